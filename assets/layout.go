@@ -1,0 +1,160 @@
+package assets
+
+// Sizes that the file format fixes.
+const (
+	// MaxBlockBytes bounds a block, before and after compression.
+	MaxBlockBytes = 1 << 20
+
+	// TileQuads is the side of a height tile, in quads of its own level.
+	TileQuads = 64
+	// TileSamples is the side of a tile in samples: the shared edge, plus one beyond each edge for normals.
+	TileSamples = TileQuads + 3
+	// PatchQuads is the side of a patch, the piece of a tile that is chosen and drawn.
+	PatchQuads = 16
+	// TilePatches is the side of a tile in patches.
+	TilePatches = TileQuads / PatchQuads
+
+	// PageTexels is the side of a virtual-texture page without its border.
+	PageTexels = 128
+	// PageBorder is the width of the copy of its neighbours that surrounds a page, so that filtering never leaves it.
+	PageBorder = 4
+	// PageSide is the side of a page as stored.
+	PageSide = PageTexels + 2*PageBorder
+	// PageColourBytes is the first part of a page: PageSide² texels of sRGB colour as BC1.
+	PageColourBytes = (PageSide / 4) * (PageSide / 4) * 8
+	// PageNormalBytes is the second part: the same ground at half the resolution as unsigned BC5,
+	// holding x and z of the world-space normal as n/2 + 1/2.
+	PageNormalBytes = (PageSide / 8) * (PageSide / 8) * 16
+	// PageBytes is the size of an unpacked page.
+	PageBytes = PageColourBytes + PageNormalBytes
+
+	// IndexSide is the side of an index page, in entries.
+	IndexSide = 32
+
+	// TailSide is the side of the largest mip that is always resident.
+	TailSide = 32
+	// TailBytes holds one texture's BC1 mips of side 32, 16, 8 and 4, in that order.
+	TailBytes = 512 + 128 + 32 + 8
+	// TailsPerBlock is how many textures share one block of tails.
+	TailsPerBlock = 256
+	// MaxTextureSide bounds an object texture.
+	MaxTextureSide = 1024
+
+	// VertexBytes is the size of a stored Vertex.
+	VertexBytes = 24
+)
+
+// A Block locates one independently compressed piece of the file. The zero Block means that there is none.
+type Block struct {
+	Offset int64
+	Stored uint32 // bytes in the file; equal to Size when the block is not compressed
+	Size   uint32 // bytes once unpacked
+	CRC    uint32 // CRC32C of the stored bytes
+}
+
+// A Table is a family of blocks laid out on a grid, with one grid for each level.
+type Table uint8
+
+// The tables of a world. Level 0 is the finest; the last level of Tiles and of Pages is a single block.
+const (
+	Tiles Table = iota
+	Pages
+	Cells // level 0 only
+)
+
+// An Address names one block of a table, or one page of its index.
+type Address struct {
+	Table Table
+	Level int
+	X, Z  int
+}
+
+// An Entry is what the index knows about a block before it is read.
+type Entry struct {
+	Block
+	Low, High float32 // metres; the heights that a tile's ground or a cell's objects span
+}
+
+// An IndexPage holds the entries of IndexSide² neighbouring blocks, row by row.
+type IndexPage [IndexSide * IndexSide]Entry
+
+// A Patch describes PatchQuads² quads of one level.
+type Patch struct {
+	// Error is the root mean square, in metres, of the height difference between the patch's triangles and the
+	// bilinear surface through the finest samples. Each quad is split from its north-west to its south-east corner.
+	Error float32
+	// Low and High bound the finest samples under the patch, edges included.
+	Low, High float32
+}
+
+// A Tile is a square of heights. Level L keeps every 2^L-th sample unchanged, so a point that two tiles share, on the
+// same level or not, has bit for bit the same height in both. Samples beyond the world repeat its edge.
+type Tile struct {
+	Heights  [TileSamples * TileSamples]float32   // metres, row by row, starting one sample outside the north-west corner
+	Patches  [TilePatches * TilePatches]Patch     // row by row
+	Children [4 * TilePatches * TilePatches]Patch // the next finer level's patches over the same ground; zero on level 0
+}
+
+// An Object is one placed model.
+type Object struct {
+	ID       uint64     // unique in the world, and the same after a re-cook
+	Position [3]float32 // metres; x and z from the cell's north-west corner, y absolute
+	Yaw      float32    // radians clockwise seen from above: π/2 turns the model's -z to the east
+	Scale    float32
+	Model    uint32 // index into Info.Models
+}
+
+// A Vertex is stored little-endian, exactly as the GPU reads it.
+type Vertex struct {
+	Position [3]float32 // metres
+	Normal   [4]int8    // x, y, z over 127; the fourth is ambient light, 127 in the open and 0 fully occluded
+	UV       [2]float32 // repeats outside 0 to 1
+}
+
+// A Part is the triangles of one mesh level that share a texture. Front faces wind counter-clockwise.
+type Part struct {
+	Texture    uint32 // index into Info.Textures
+	FirstIndex uint32
+	Indices    uint32
+	UVPerMetre float32 // how fast the texture coordinates run over the surface, by area, at scale 1
+	Cutout     bool    // alpha-tested and two-sided
+}
+
+// A MeshLevel is one level of detail of a model.
+type MeshLevel struct {
+	Error float32 // metres at scale 1; 0 for the finest, and growing
+	Parts []Part
+}
+
+// A Model is a mesh with its levels, finest first. Its block holds the vertices, then 16-bit indices.
+type Model struct {
+	Name     string
+	Min, Max [3]float32 // bounds in metres
+	Vertices uint32
+	Indices  uint32
+	Levels   []MeshLevel
+	Block    Block
+}
+
+// A Texture is a square of sRGB BC1 with a side that is a power of two, from TailSide to MaxTextureSide.
+type Texture struct {
+	Name string
+	Side int
+	Mips []Block // one for each mip larger than TailSide, the top mip first
+}
+
+// Info is the part of a world that is read when it is opened.
+type Info struct {
+	Samples  [2]int     // height samples along x and z
+	Spacing  [2]float64 // metres between them
+	Heights  [2]float64 // lowest and highest, metres
+	Voids    int64      // samples that the source lacked
+	Texels   [2]int     // level 0 of the virtual texture, which covers the world's span exactly
+	CellSize float64    // metres
+	Objects  int64
+	Places   map[string][2]float64 // name to x, z
+	Road     [][3]float64          // the middle of a closed road's surface, at most 10 m between points; may be empty
+	Models   []Model
+	Textures []Texture
+	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
+}

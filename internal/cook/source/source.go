@@ -1,0 +1,84 @@
+// Package source says what the cooker needs to know about a world, whether it was imported or generated.
+//
+// Every method may be called from several goroutines at once, in any order and more than once,
+// and must give the same answer each time: that is what makes cooking parallel, out of core and deterministic.
+package source
+
+import (
+	"image"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A World is everything that goes into one world file.
+type World struct {
+	Samples [2]int     // height samples along x and z
+	Spacing [2]float64 // metres between them
+	// Heights are rounded to HeightBase plus a whole number of HeightStep, in metres.
+	HeightBase, HeightStep float64
+	Voids                  int64
+	Ground                 Ground
+
+	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
+	Painter Painter
+
+	CellSize float64 // metres
+	Placer   Placer  // nil for bare terrain
+	Models   []Model
+	Textures []Texture
+
+	Places map[string][2]float64
+	Road   [][3]float64 // as assets.Info.Road
+}
+
+// Ground gives heights.
+type Ground interface {
+	// Heights fills dst, row by row, with the samples in r, in metres. r lies within the map.
+	Heights(dst []float32, r image.Rectangle) error
+}
+
+// A Surface is the ground under a rectangle of texels, at their centres, row by row.
+type Surface struct {
+	Height []float32    // metres
+	Normal [][3]float32 // unit length, y up
+}
+
+// A Painter colours the ground.
+type Painter interface {
+	// Paint fills dst, row by row, with the sRGB colour of the texels in r. r lies within the texture.
+	Paint(dst [][3]uint8, r image.Rectangle, ground Surface) error
+}
+
+// A Placer puts objects into cells.
+type Placer interface {
+	// Place appends the objects that stand in cell (x, z), in any order.
+	Place(dst []assets.Object, x, z int) ([]assets.Object, error)
+}
+
+// A Model is a mesh with its levels, finest first. All levels together have at most 30,000 vertices.
+type Model struct {
+	Name   string
+	Levels []Level
+}
+
+// A Level is one level of detail.
+type Level struct {
+	Error float32 // as assets.MeshLevel.Error
+	Parts []Part
+}
+
+// A Part is the triangles of a level that share a texture.
+type Part struct {
+	Texture  int // index into World.Textures
+	Cutout   bool
+	Vertices []assets.Vertex
+	Indices  []uint16 // into Vertices
+}
+
+// A Texture is drawn only when the cooker asks, so that few are in memory at once.
+type Texture struct {
+	Name string
+	Side int // a power of two from assets.TailSide to assets.MaxTextureSide
+	// Draw fills dst, which is Side² sRGB texels. Alpha below 128 is a hole in a cutout part.
+	Draw func(dst *image.NRGBA) error
+}

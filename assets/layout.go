@@ -157,4 +157,7 @@ type Info struct {
 	Models   []Model
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
+
+	// Every height is HeightBase plus a whole number of HeightStep, in metres: see Metres.
+	HeightBase, HeightStep float64
 }

@@ -1,0 +1,101 @@
+package assets
+
+import (
+	"fmt"
+	"math"
+	"sync"
+)
+
+// lookupCache spares Lookup and Height a read for each of a run of nearby questions.
+type lookupCache struct {
+	sync.Mutex
+	index recent[IndexPage]
+	tiles recent[Tile]
+}
+
+// recent remembers one decoded block for each place on a small wrapping grid.
+type recent[T any] [16]struct {
+	address Address
+	value   *T
+}
+
+func (r *recent[T]) get(a Address, fill func(*T) error) (*T, error) {
+	slot := &r[a.Z%4*4+a.X%4]
+	if slot.value == nil || slot.address != a {
+		value := new(T)
+		if err := fill(value); err != nil {
+			return nil, err
+		}
+		slot.address, slot.value = a, value
+	}
+	return slot.value, nil
+}
+
+// Lookup returns a block's entry, reading the index if it must. It is for tools: a frame never waits for a drive.
+func (w *World) Lookup(a Address) (Entry, error) {
+	w.cache.Lock()
+	defer w.cache.Unlock()
+	return w.lookup(a)
+}
+
+func (w *World) lookup(a Address) (Entry, error) {
+	if !w.contains(a) {
+		return Entry{}, fmt.Errorf("%s has no %v", w.file.Name(), a)
+	}
+	address, slot := a.locate()
+	page, err := w.cache.index.get(address, func(page *IndexPage) error {
+		raw, err := w.Read(w.IndexBlock(address))
+		if err != nil {
+			return err
+		}
+		return w.DecodeIndex(page, raw)
+	})
+	if err != nil {
+		return Entry{}, fmt.Errorf("%s: the index of %v: %w; %s", w.file.Name(), a, err, cure)
+	}
+	return page[slot], nil
+}
+
+// Height returns the height at a point, bilinear between the finest samples. A point outside the world takes the
+// height of the nearest edge. Like Lookup, it waits for the drive.
+func (w *World) Height(x, z float64) (float64, error) {
+	if math.IsNaN(x) || math.IsNaN(z) {
+		return 0, fmt.Errorf("%g,%g is not a point", x, z)
+	}
+	col, fx := quadAt(x/w.Spacing[0], w.Samples[0])
+	row, fz := quadAt(z/w.Spacing[1], w.Samples[1])
+	tile, err := w.tile(Address{Table: Tiles, X: col / TileQuads, Z: row / TileQuads})
+	if err != nil {
+		return 0, err
+	}
+	h := tile.Heights[(row%TileQuads+1)*TileSamples+col%TileQuads+1:]
+	north := float64(h[0])*(1-fx) + float64(h[1])*fx
+	south := float64(h[TileSamples])*(1-fx) + float64(h[TileSamples+1])*fx
+	return north*(1-fz) + south*fz, nil
+}
+
+// quadAt splits a position, in samples, into a quad of the map and a fraction of it.
+func quadAt(position float64, samples int) (quad int, fraction float64) {
+	position = min(max(position, 0), float64(samples-1))
+	quad = min(int(position), samples-2)
+	return quad, position - float64(quad)
+}
+
+func (w *World) tile(a Address) (*Tile, error) {
+	w.cache.Lock()
+	defer w.cache.Unlock()
+	return w.cache.tiles.get(a, func(tile *Tile) error {
+		entry, err := w.lookup(a)
+		if err != nil {
+			return err
+		}
+		raw, err := w.Read(entry.Block)
+		if err == nil {
+			err = w.DecodeTile(tile, raw)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %v: %w; %s", w.file.Name(), a, err, cure)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,156 @@
+package assets
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Finish writes the world to dst, once, after the last Put has returned.
+//
+// The order of the blocks is what a slow drive feels: a seek costs as much as reading a megabyte, and the streamer
+// merges reads that touch. So blocks that are wanted at the same moment are made neighbours: the texture tails; the
+// meshes; the mips of each size; then cells, tiles and pages, coarse levels first and each level along a Morton curve;
+// then the whole index.
+func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
+	c := &contents{Info: w.info}
+	out := &output{
+		ctx: ctx, scratch: w.scratch, offset: headerBytes, buf: make([]byte, MaxBlockBytes),
+		file: bufio.NewWriterSize(io.NewOffsetWriter(dst, headerBytes), 1<<20),
+	}
+	for tails := range slices.Chunk(w.tails, TailsPerBlock*TailBytes) {
+		c.Tails = append(c.Tails, out.add(tails))
+	}
+	for i := range c.Models {
+		out.move(&c.Models[i].Block)
+	}
+	for side := 2 * TailSide; side <= MaxTextureSide; side *= 2 {
+		for _, t := range c.Textures {
+			if mip := len(t.Mips) - streamedMips(side); mip >= 0 {
+				out.move(&t.Mips[mip])
+			}
+		}
+	}
+	for _, t := range []Table{Cells, Tiles, Pages} {
+		if err := w.moveTable(out, t); err != nil {
+			return err
+		}
+	}
+	c.directory = w.addIndex(out)
+
+	tail, h := encodeContents(c, out.offset)
+	if out.write(tail); out.err != nil {
+		return out.err
+	}
+	if err := c.check(h.fileBytes); err != nil {
+		return fmt.Errorf("the world is incomplete: %w", err)
+	}
+	if err := out.file.Flush(); err != nil {
+		return err
+	}
+	// The header goes last, so a file that was cut short on the way never looks like a world.
+	_, err := dst.WriteAt(h.encode(), 0)
+	return err
+}
+
+func (w *Writer) moveTable(out *output, t Table) error {
+	for level := w.info.Levels(t) - 1; level >= 0; level-- {
+		// IndexSide is a power of two, so the curve finishes one index page before it enters the next.
+		for px, pz := range morton(w.info.indexGrid(t, level)) {
+			page := w.index[Address{t, level, px, pz}]
+			if page == nil && t == Cells {
+				continue
+			}
+			nx, nz := w.info.Grid(t, level)
+			for x, z := range morton(min(IndexSide, nx-px*IndexSide), min(IndexSide, nz-pz*IndexSide)) {
+				if t != Cells && (page == nil || page[z*IndexSide+x].Stored == 0) {
+					return fmt.Errorf("the world is incomplete: %v is missing", Address{t, level, px*IndexSide + x, pz*IndexSide + z})
+				}
+				out.move(&page[z*IndexSide+x].Block)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Writer) addIndex(out *output) (d directory) {
+	for t := range Table(tables) {
+		d[t] = make([][]Block, w.info.Levels(t))
+		empty := encodeIndex(t, new(IndexPage))
+		for level := len(d[t]) - 1; level >= 0; level-- {
+			nx, nz := w.info.indexGrid(t, level)
+			d[t][level] = make([]Block, nx*nz)
+			for x, z := range morton(nx, nz) {
+				raw := empty
+				if page := w.index[Address{t, level, x, z}]; page != nil {
+					raw = encodeIndex(t, page)
+				}
+				d[t][level][z*nx+x] = out.add(raw)
+			}
+		}
+	}
+	return d
+}
+
+// morton visits a grid along the Z-shaped curve that keeps most neighbours close in both directions.
+func morton(nx, nz int) iter.Seq2[int, int] {
+	return func(yield func(x, z int) bool) {
+		var visit func(x, z, side int) bool
+		visit = func(x, z, side int) bool {
+			if x >= nx || z >= nz {
+				return true
+			}
+			if side == 1 {
+				return yield(x, z)
+			}
+			side /= 2
+			return visit(x, z, side) && visit(x+side, z, side) && visit(x, z+side, side) && visit(x+side, z+side, side)
+		}
+		visit(0, 0, 1<<bits.Len(uint(max(nx, nz))))
+	}
+}
+
+// An output appends to the file, and does nothing after its first error.
+type output struct {
+	ctx     context.Context
+	scratch Scratch
+	file    *bufio.Writer
+	offset  int64
+	buf     []byte
+	err     error
+}
+
+func (o *output) write(b []byte) {
+	if o.err == nil {
+		o.err = o.ctx.Err()
+	}
+	if o.err == nil {
+		_, o.err = o.file.Write(b)
+	}
+	o.offset += int64(len(b))
+}
+
+// move copies a parked block to the file and points b at its new place.
+func (o *output) move(b *Block) {
+	if o.err != nil || b.Stored == 0 {
+		return
+	}
+	stored := o.buf[:b.Stored]
+	_, o.err = o.scratch.ReadAt(stored, b.Offset)
+	b.Offset = o.offset
+	o.write(stored)
+}
+
+// add compresses a new block into the file.
+func (o *output) add(raw []byte) Block {
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	stored := p.pack(raw)
+	b := Block{Offset: o.offset, Stored: uint32(len(stored)), Size: uint32(len(raw)), CRC: checksum(stored)}
+	o.write(stored)
+	return b
+}

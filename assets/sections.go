@@ -1,0 +1,150 @@
+package assets
+
+import (
+	"maps"
+	"slices"
+)
+
+// contents is everything that the sections hold.
+type contents struct {
+	Info
+	directory directory
+}
+
+// sections lists the parts of a file that Open reads. A reader skips tags that it does not know, and bytes after the
+// end of a section that it does, so the format can grow without a new version.
+var sections = []struct {
+	tag    string
+	encode func(*contents, *encoder)
+	decode func(*contents, *decoder)
+}{
+	{"TERR", encodeTerrain, decodeTerrain},
+	{"PLAC", encodePlaces, decodePlaces},
+	{"MODL", encodeModels, decodeModels},
+	{"TEXT", encodeTextures, decodeTextures},
+	{"INDX", encodeDirectory, decodeDirectory},
+}
+
+func encodeTerrain(c *contents, e *encoder) {
+	for _, n := range []int{c.Samples[0], c.Samples[1], c.Texels[0], c.Texels[1]} {
+		e.count(n)
+	}
+	e.f64(c.Spacing[0], c.Spacing[1], c.Heights[0], c.Heights[1], c.HeightBase, c.HeightStep, c.CellSize)
+	e.u64(uint64(c.Voids))
+	e.u64(uint64(c.Objects))
+}
+
+func decodeTerrain(c *contents, d *decoder) {
+	c.Samples = [2]int{int(d.u32()), int(d.u32())}
+	c.Texels = [2]int{int(d.u32()), int(d.u32())}
+	c.Spacing, c.Heights = d.pair(), d.pair()
+	c.HeightBase, c.HeightStep, c.CellSize = d.f64(), d.f64(), d.f64()
+	c.Voids, c.Objects = int64(d.u64()), int64(d.u64())
+}
+
+func encodePlaces(c *contents, e *encoder) {
+	e.count(len(c.Places))
+	for _, name := range slices.Sorted(maps.Keys(c.Places)) {
+		e.text(name)
+		e.f64(c.Places[name][0], c.Places[name][1])
+	}
+	e.count(len(c.Road))
+	for _, p := range c.Road {
+		e.f64(p[:]...)
+	}
+}
+
+func decodePlaces(c *contents, d *decoder) {
+	c.Places = map[string][2]float64{}
+	for range d.count(20) {
+		name := d.text()
+		c.Places[name] = d.pair()
+	}
+	c.Road = list(d, 24, func() [3]float64 { return [3]float64{d.f64(), d.f64(), d.f64()} })
+}
+
+func encodeModels(c *contents, e *encoder) {
+	e.count(len(c.Models))
+	for _, m := range c.Models {
+		e.text(m.Name)
+		e.f32(m.Min[:]...)
+		e.f32(m.Max[:]...)
+		e.u32(m.Vertices)
+		e.u32(m.Indices)
+		e.block(m.Block)
+		e.count(len(m.Levels))
+		for _, level := range m.Levels {
+			e.f32(level.Error)
+			e.count(len(level.Parts))
+			for _, p := range level.Parts {
+				encodePart(p, e)
+			}
+		}
+	}
+}
+
+const flagCutout = 1
+
+func encodePart(p Part, e *encoder) {
+	e.u32(p.Texture)
+	e.u32(p.FirstIndex)
+	e.u32(p.Indices)
+	e.f32(p.UVPerMetre)
+	var flags uint32
+	if p.Cutout {
+		flags |= flagCutout
+	}
+	e.u32(flags)
+}
+
+func decodeModels(c *contents, d *decoder) {
+	part := func() Part {
+		return Part{Texture: d.u32(), FirstIndex: d.u32(), Indices: d.u32(), UVPerMetre: d.f32(), Cutout: d.u32()&flagCutout != 0}
+	}
+	level := func() MeshLevel { return MeshLevel{Error: d.f32(), Parts: list(d, 20, part)} }
+	c.Models = list(d, 60, func() Model {
+		return Model{
+			Name: d.text(), Min: d.vec3(), Max: d.vec3(), Vertices: d.u32(), Indices: d.u32(),
+			Block: d.block(), Levels: list(d, 8, level),
+		}
+	})
+}
+
+func encodeTextures(c *contents, e *encoder) {
+	e.count(len(c.Textures))
+	for _, t := range c.Textures {
+		e.text(t.Name)
+		e.count(t.Side)
+		e.blocks(t.Mips)
+	}
+	e.blocks(c.Tails)
+}
+
+func decodeTextures(c *contents, d *decoder) {
+	c.Textures = list(d, 12, func() Texture { return Texture{Name: d.text(), Side: int(d.u32()), Mips: d.blocks()} })
+	c.Tails = d.blocks()
+}
+
+func encodeDirectory(c *contents, e *encoder) {
+	for _, levels := range c.directory {
+		e.count(len(levels))
+		for _, pages := range levels {
+			e.blocks(pages)
+		}
+	}
+}
+
+func decodeDirectory(c *contents, d *decoder) {
+	for t := range c.directory {
+		c.directory[t] = list(d, 4, d.blocks)
+	}
+}
+
+func (e *encoder) blocks(blocks []Block) {
+	e.count(len(blocks))
+	for _, b := range blocks {
+		e.block(b)
+	}
+}
+
+func (d *decoder) blocks() []Block { return list(d, blockBytes, d.block) }

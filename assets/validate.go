@@ -1,0 +1,169 @@
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+)
+
+// Limits on a world.
+const (
+	// MaxSamples bounds each side of the height map.
+	MaxSamples = 1<<18 + 1
+	// MaxTexels bounds each side of the virtual texture.
+	MaxTexels = 1 << 19
+	// MaxCells bounds each side of the grid of cells.
+	MaxCells = 1 << 14
+	// MaxHeight bounds the distance of any height from zero, in metres.
+	MaxHeight = 1e7
+
+	maxLevel    = 16
+	maxModels   = 1 << 18
+	maxTextures = 1 << 16
+	minLength   = 1e-4 // metres, for spacings and cells
+	maxLength   = 1e7
+)
+
+// checkShape checks the fields that say how large the world is, on which all other arithmetic rests.
+func (in *Info) checkShape() error {
+	length := func(v float64) bool { return v >= minLength && v <= maxLength }
+	for axis := range 2 {
+		switch {
+		case in.Samples[axis] < 2 || in.Samples[axis] > MaxSamples:
+			return fmt.Errorf("%dx%d height samples: each side must be from 2 to %d", in.Samples[0], in.Samples[1], MaxSamples)
+		case in.Texels[axis] < 1 || in.Texels[axis] > MaxTexels:
+			return fmt.Errorf("%dx%d texels: each side must be from 1 to %d", in.Texels[0], in.Texels[1], MaxTexels)
+		case !length(in.Spacing[axis]) || !length(in.CellSize):
+			return fmt.Errorf("a spacing of %g m with cells of %g m: both must be from %g to %g m",
+				in.Spacing[axis], in.CellSize, minLength, maxLength)
+		case in.Size()[axis]/in.CellSize > MaxCells:
+			return fmt.Errorf("%g m across in cells of %g m: the limit is %d cells a side, so the cells must be larger",
+				in.Size()[axis], in.CellSize, MaxCells)
+		}
+	}
+	switch {
+	case !(math.Abs(in.HeightBase) <= MaxHeight && in.HeightStep > 0 && in.HeightStep <= MaxHeight):
+		return fmt.Errorf("heights from %g m in steps of %g m: the limit for both is %g m", in.HeightBase, in.HeightStep, MaxHeight)
+	case len(in.Models) > maxModels:
+		return fmt.Errorf("%d models: the limit is %d", len(in.Models), maxModels)
+	case len(in.Textures) > maxTextures:
+		return fmt.Errorf("%d textures: the limit is %d", len(in.Textures), maxTextures)
+	}
+	for _, t := range in.Textures {
+		if t.Side < TailSide || t.Side > MaxTextureSide || bits.OnesCount(uint(t.Side)) != 1 {
+			return fmt.Errorf("texture %q has side %d: it must be a power of two from %d to %d", t.Name, t.Side, TailSide, MaxTextureSide)
+		}
+	}
+	for name, p := range in.Places {
+		if !finite(p[:]...) {
+			return fmt.Errorf("place %q is at %v", name, p)
+		}
+	}
+	for _, p := range in.Road {
+		if !finite(p[:]...) {
+			return fmt.Errorf("the road passes through %v", p)
+		}
+	}
+	return nil
+}
+
+// check lets the rest of the engine trust every count, range and reference in c.
+func (c *contents) check(fileBytes int64) error {
+	if err := c.checkShape(); err != nil {
+		return err
+	}
+	if !finite(c.Heights[:]...) || c.Heights[0] > c.Heights[1] {
+		return fmt.Errorf("the heights run from %g to %g m", c.Heights[0], c.Heights[1])
+	}
+	if c.Voids < 0 || c.Voids > int64(c.Samples[0])*int64(c.Samples[1]) || c.Objects < 0 || c.Objects > c.blocks(Cells)*MaxCellObjects {
+		return fmt.Errorf("it cannot hold %d voids and %d objects", c.Voids, c.Objects)
+	}
+	holds := func(b Block, size int64) bool { return b.within(fileBytes) && int64(b.Size) == size }
+
+	for i := range c.Models {
+		m := &c.Models[i]
+		if err := m.check(len(c.Textures)); err != nil {
+			return fmt.Errorf("model %q: %w", m.Name, err)
+		}
+		if !holds(m.Block, m.meshBytes()) {
+			return fmt.Errorf("model %q has no valid block", m.Name)
+		}
+	}
+	for _, t := range c.Textures {
+		if len(t.Mips) != streamedMips(t.Side) {
+			return fmt.Errorf("texture %q has %d mips for side %d", t.Name, len(t.Mips), t.Side)
+		}
+		for i, b := range t.Mips {
+			if !holds(b, int64(mipBytes(t.Side>>i))) {
+				return fmt.Errorf("texture %q has no valid block for mip %d", t.Name, i)
+			}
+		}
+	}
+	if len(c.Tails) != ceilDiv(len(c.Textures), TailsPerBlock) {
+		return fmt.Errorf("%d textures have %d blocks of tails", len(c.Textures), len(c.Tails))
+	}
+	for i, b := range c.Tails {
+		if !holds(b, int64(min(TailsPerBlock, len(c.Textures)-i*TailsPerBlock))*TailBytes) {
+			return fmt.Errorf("block %d of the texture tails is not valid", i)
+		}
+	}
+	return c.checkDirectory(fileBytes)
+}
+
+func (c *contents) checkDirectory(fileBytes int64) error {
+	for t := range Table(tables) {
+		if len(c.directory[t]) != c.Levels(t) {
+			return fmt.Errorf("the %v index has %d levels instead of %d", t, len(c.directory[t]), c.Levels(t))
+		}
+		for level, pages := range c.directory[t] {
+			nx, nz := c.indexGrid(t, level)
+			valid := len(pages) == nx*nz
+			for _, b := range pages {
+				valid = valid && b.within(fileBytes) && b.Size == IndexBytes
+			}
+			if !valid {
+				return fmt.Errorf("level %d of the %v index is not valid", level, t)
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Model) check(textures int) error {
+	if m.Vertices > 1<<16 || m.meshBytes() > MaxBlockBytes {
+		return fmt.Errorf("%d vertices and %d indices are too many: the limits are %d vertices and %d bytes",
+			m.Vertices, m.Indices, 1<<16, MaxBlockBytes)
+	}
+	if len(m.Levels) == 0 || m.Vertices == 0 || m.Indices == 0 {
+		return errors.New("it has no triangles")
+	}
+	for axis := range 3 {
+		if !finite(m.Min[axis], m.Max[axis]) || m.Min[axis] > m.Max[axis] {
+			return fmt.Errorf("its bounds are %v to %v", m.Min, m.Max)
+		}
+	}
+	var finer float32
+	for i, level := range m.Levels {
+		if !finite(level.Error) || level.Error < finer {
+			return fmt.Errorf("level %d has an error of %g m after %g m: errors must grow", i, level.Error, finer)
+		}
+		finer = level.Error
+		for _, p := range level.Parts {
+			switch {
+			case int64(p.Texture) >= int64(textures):
+				return fmt.Errorf("level %d uses texture %d, and there are %d", i, p.Texture, textures)
+			case p.Indices%3 != 0 || int64(p.FirstIndex)+int64(p.Indices) > int64(m.Indices):
+				return fmt.Errorf("level %d has a part that is not whole triangles of the mesh", i)
+			case !finite(p.UVPerMetre) || p.UVPerMetre < 0:
+				return fmt.Errorf("level %d has %g texture repeats a metre", i, p.UVPerMetre)
+			}
+		}
+	}
+	return nil
+}
+
+// streamedMips counts the mips of a texture that are larger than its tail.
+func streamedMips(side int) int { return bits.Len(uint(side/TailSide)) - 1 }
+
+func mipBytes(side int) int { return side * side / 2 }

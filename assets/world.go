@@ -1,0 +1,84 @@
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// A World is an open world file. Its methods may be called from several goroutines at once.
+type World struct {
+	Info
+
+	directory directory
+	file      *os.File
+	fileBytes int64
+	cache     lookupCache
+}
+
+// Open reads a world's Info and the directory of its index, and checks every count, range and reference in them.
+// Its errors name the file, the cause and the cure.
+func Open(path string) (*World, error) {
+	// Asking first keeps a named pipe from blocking the open for ever.
+	stat, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w; check the path, or make a world with `cook build` or `cook sample`", path, fs.ErrNotExist)
+	case err != nil:
+		return nil, err
+	case stat.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name a .ffw world file", path)
+	case !stat.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file; name a .ffw world file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	w, err := load(file)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s %w", path, err), file.Close())
+	}
+	return w, nil
+}
+
+func load(file *os.File) (*World, error) {
+	stat, err := file.Stat()
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	h, err := readHeader(file, stat.Size())
+	if err != nil {
+		return nil, err
+	}
+	c, err := readContents(file, h)
+	if err != nil {
+		return nil, err
+	}
+	return &World{Info: c.Info, directory: c.directory, file: file, fileBytes: h.fileBytes}, nil
+}
+
+// Close releases the file. Info and the decoders stay usable.
+func (w *World) Close() error { return w.file.Close() }
+
+// FileBytes returns the size of the file.
+func (w *World) FileBytes() int64 { return w.fileBytes }
+
+// Read reads, checks and unpacks a block, and waits for the drive meanwhile. The zero Block has no bytes.
+func (w *World) Read(b Block) ([]byte, error) {
+	if b == (Block{}) {
+		return nil, nil
+	}
+	if !b.within(w.fileBytes) {
+		return nil, errBlock
+	}
+	stored, raw := make([]byte, b.Stored), make([]byte, b.Size)
+	if _, err := w.file.ReadAt(stored, b.Offset); err != nil {
+		return nil, fmt.Errorf("reading %d bytes at %d: %w", b.Stored, b.Offset, err)
+	}
+	if err := Unpack(raw, stored, b.CRC); err != nil {
+		return nil, err
+	}
+	return raw, nil
+}

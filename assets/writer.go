@@ -1,0 +1,166 @@
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"sync"
+)
+
+// Scratch is where a Writer keeps blocks until their order is known: usually a temporary file.
+type Scratch interface {
+	io.ReaderAt
+	io.WriterAt
+}
+
+// A Writer builds a world. Its Put methods may be called in any order and from several goroutines at once: they
+// compress a block and park it in the scratch space. Finish then copies the blocks out in one fixed order, so the file
+// does not depend on who came first.
+type Writer struct {
+	scratch Scratch
+
+	mu    sync.Mutex
+	info  Info // until Finish, the offsets in it and in index are those in scratch
+	index map[Address]*IndexPage
+	tails []byte
+	end   int64
+}
+
+// NewWriter starts a world, or names the limit that info passes. info has a Model for each mesh to come and the Name
+// and Side of each Texture. The Writer works out Heights, Objects and all blocks.
+func NewWriter(info Info, scratch Scratch) (*Writer, error) {
+	if err := info.checkShape(); err != nil {
+		return nil, err
+	}
+	info.Models, info.Textures = slices.Clone(info.Models), slices.Clone(info.Textures)
+	info.Heights, info.Objects, info.Tails = [2]float64{math.Inf(1), math.Inf(-1)}, 0, nil
+	for i := range info.Models {
+		m := &info.Models[i]
+		if err := m.check(len(info.Textures)); err != nil {
+			return nil, fmt.Errorf("model %q: %w", m.Name, err)
+		}
+		m.Block = Block{}
+	}
+	for i := range info.Textures {
+		info.Textures[i].Mips = nil
+	}
+	return &Writer{
+		scratch: scratch, info: info, index: map[Address]*IndexPage{}, tails: make([]byte, len(info.Textures)*TailBytes),
+	}, nil
+}
+
+// PutTile adds a tile. Its entry spans the heights of its patches.
+func (w *Writer) PutTile(level, x, z int, t *QuantisedTile) error {
+	low, high := t.Patches[0].Low, t.Patches[0].High
+	for _, p := range t.Patches {
+		low, high = min(low, p.Low), max(high, p.High)
+	}
+	return w.put(Address{Tiles, level, x, z}, encodeTile(t, level > 0), low, high)
+}
+
+// PutPage adds a page of the virtual texture.
+func (w *Writer) PutPage(level, x, z int, page *[PageBytes]byte) error {
+	return w.put(Address{Pages, level, x, z}, page[:], 0, 0)
+}
+
+// PutCell sorts objects and adds them as a cell. A cell without objects need not be put.
+func (w *Writer) PutCell(x, z int, objects []Object) error {
+	a := Address{Cells, 0, x, z}
+	if len(objects) == 0 {
+		return nil
+	}
+	if len(objects) > MaxCellObjects {
+		return fmt.Errorf("%v has %d objects: the limit is %d, so the cells must be smaller", a, len(objects), MaxCellObjects)
+	}
+	slices.SortFunc(objects, compareObjects)
+	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
+	for i, o := range objects {
+		if w.info.checkObject(&o) != nil {
+			return fmt.Errorf("%v: object %+v needs a model that exists, finite numbers and a scale above 0", a, o)
+		}
+		if i > 0 && compareObjects(objects[i-1], o) == 0 {
+			return fmt.Errorf("%v: two objects have the id %d", a, o.ID)
+		}
+		m := &w.info.Models[o.Model]
+		low = min(low, o.Position[1]+float32(m.Min[1]*o.Scale))
+		high = max(high, o.Position[1]+float32(m.Max[1]*o.Scale))
+	}
+	return w.put(a, encodeCell(objects), low, high)
+}
+
+// PutMesh adds the vertices and indices of a model.
+func (w *Writer) PutMesh(model int, vertices []Vertex, indices []uint16) (err error) {
+	m, raw := &w.info.Models[model], encodeMesh(vertices, indices)
+	if m.checkMesh(raw) != nil {
+		return fmt.Errorf("model %q needs %d finite vertices and %d indices of them", m.Name, m.Vertices, m.Indices)
+	}
+	m.Block, err = w.park(raw)
+	return err
+}
+
+// PutTexture adds a texture's BC1 mips, one after the other from the top down to side 4.
+func (w *Writer) PutTexture(texture int, mips []byte) error {
+	t := &w.info.Textures[texture]
+	size := TailBytes
+	for side := t.Side; side > TailSide; side /= 2 {
+		size += mipBytes(side)
+	}
+	if len(mips) != size {
+		return fmt.Errorf("texture %q has %d bytes of mips instead of %d", t.Name, len(mips), size)
+	}
+	for side := t.Side; side > TailSide; side /= 2 {
+		b, err := w.park(mips[:mipBytes(side)])
+		if err != nil {
+			return err
+		}
+		t.Mips, mips = append(t.Mips, b), mips[mipBytes(side):]
+	}
+	copy(w.tails[texture*TailBytes:], mips)
+	return nil
+}
+
+func (w *Writer) put(a Address, raw []byte, low, high float32) error {
+	if !w.info.contains(a) {
+		return fmt.Errorf("%v is outside the world", a)
+	}
+	if !finite(low, high) {
+		return fmt.Errorf("%v reaches from %g to %g m", a, low, high)
+	}
+	b, err := w.park(raw)
+	if err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	page, slot := a.locate()
+	if w.index[page] == nil {
+		w.index[page] = new(IndexPage)
+	}
+	if w.index[page][slot].Stored != 0 {
+		return errors.New(a.String() + " was put twice")
+	}
+	w.index[page][slot] = Entry{b, low, high}
+	switch a.Table {
+	case Tiles:
+		w.info.Heights = [2]float64{min(w.info.Heights[0], float64(low)), max(w.info.Heights[1], float64(high))}
+	case Cells:
+		w.info.Objects += int64(CellObjects(len(raw)))
+	}
+	return nil
+}
+
+// park compresses raw into the scratch space.
+func (w *Writer) park(raw []byte) (Block, error) {
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	stored := p.pack(raw)
+	b := Block{Stored: uint32(len(stored)), Size: uint32(len(raw)), CRC: checksum(stored)}
+	w.mu.Lock()
+	b.Offset = w.end
+	w.end += int64(len(stored))
+	w.mu.Unlock()
+	_, err := w.scratch.WriteAt(stored, b.Offset)
+	return b, err
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit codes.
+const (
+	ExitFailure     = 1   // the work failed
+	ExitUsage       = 2   // the call was wrong
+	ExitRequirement = 3   // a --require was missed
+	ExitInterrupted = 130 // Ctrl-C, as shells report it
+)
+
+// An Error is an error that chooses the program's exit code. Any other error exits with ExitFailure.
+type Error struct {
+	Code int
+	Err  error
+}
+
+// Error returns the message of the wrapped error.
+func (e *Error) Error() string { return e.Err.Error() }
+
+// Unwrap returns the wrapped error.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Usagef returns an error that exits with ExitUsage.
+func Usagef(format string, args ...any) error {
+	return &Error{Code: ExitUsage, Err: fmt.Errorf(format, args...)}
+}
+
+// Streams says where a command writes: results to Out, progress and messages to Err.
+type Streams struct{ Out, Err io.Writer }
+
+// A Program is a command line.
+type Program struct {
+	Name, Description string
+	// Grammar points to a kong struct. Its commands have a Run method that returns an error, and may ask for a
+	// context.Context and for Streams as arguments.
+	Grammar any
+	Options []kong.Option
+}
+
+// Main runs the program on the process's arguments, and exits.
+func (p Program) Main() {
+	ctx, stop := Interruptible(context.Background())
+	code := p.Run(ctx, os.Args[1:], Streams{Out: os.Stdout, Err: os.Stderr})
+	stop()
+	os.Exit(code)
+}
+
+// Run parses args, runs the command that they select, reports its error and returns the exit code.
+func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
+	err := p.run(ctx, args, streams)
+	if err == nil {
+		return 0
+	}
+	code := ExitFailure
+	if coded, ok := errors.AsType[*Error](err); ok {
+		code = coded.Code
+	} else if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		code, err = ExitInterrupted, errors.New("interrupted")
+	}
+	_, _ = fmt.Fprintf(streams.Err, "%s: %v\n", p.Name, err) // there is nowhere left to report a failure to
+	return code
+}
+
+func (p Program) run(ctx context.Context, args []string, streams Streams) error {
+	answered := false // by a flag such as --help, after which kong expects not to come back
+	parser, err := kong.New(p.Grammar, append([]kong.Option{
+		kong.Name(p.Name), kong.Description(p.Description), kong.Writers(streams.Out, streams.Err),
+		kong.Exit(func(int) { answered = true }),
+		kong.WithHyphenPrefixedParameters(true), // --nodata -9999
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(streams),
+	}, p.Options...)...)
+	if err != nil {
+		return err
+	}
+	call, err := parser.Parse(args)
+	if answered {
+		return nil
+	}
+	if err != nil {
+		command := p.Name
+		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+			command += " " + wrong.Context.Selected().Name
+		}
+		return Usagef("%w\nSee `%s --help`.", err, command)
+	}
+	return call.Run()
+}
+
+// Interruptible returns a context that Ctrl-C or SIGTERM cancels. A second one ends the process at once.
+func Interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

@@ -1,0 +1,15 @@
+// Package lod decides how much detail a view wants: which terrain patches, which mesh level, which mip.
+// It is arithmetic over plain values. It loads nothing and draws nothing.
+//
+// The obvious rule is distance: halve the detail each time the distance doubles. It spends as much on a lake as on a
+// cliff. So every choice here starts from an error in metres, measured when the world was cooked, and projects it to
+// pixels. Each refinement of that rule cures a glitch:
+//
+//   - A patch that splits pops. Its children start in its shape and morph to their own as the error grows.
+//   - Neighbours of different levels crack. The finer one moves its edge vertices onto the coarser one's, and both
+//     morph that edge by the same amount. This needs nothing but the cut, so it holds while a neighbour is late.
+//   - A camera that arrives before its ground can be underneath the coarse stand-in. The ground round it is pressed
+//     down until the fine tiles come; see [Cut.Clearing].
+//   - An object at a threshold flickers between two levels. [MeshLevel] has hysteresis.
+//   - Textures want more memory than there is. [MipFitter] takes one mip at a time from the least visible.
+package lod

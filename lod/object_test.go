@@ -1,0 +1,63 @@
+package lod
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func ExampleMeshLevel() {
+	errors := []float32{0, 0.1, 0.5} // metres
+	level := uint8(NoLevel)
+	for _, distance := range []float32{160, 150, 160, 200} {
+		level = MeshLevel(errors, 312/distance, level, 0.2)
+		fmt.Printf("%g m: level %d\n", distance, level)
+	}
+	// Output:
+	// 160 m: level 2
+	// 150 m: level 1
+	// 160 m: level 1
+	// 200 m: level 2
+}
+
+func TestMipFollowsTheTexelToPixelRatio(t *testing.T) {
+	if got := Mip(128, 16); got != 3 {
+		t.Errorf("eight texels a pixel gave mip %g", got)
+	}
+}
+
+func TestFitStaysInBudgetAndSparesTheMostVisible(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		f := MipFitter{PerSlab: []int{1, 256, 256, 90, 23, 5}}
+		wanted := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) MipDemand {
+			return MipDemand{rapid.IntRange(0, 5).Draw(t, "class"), rapid.Float32Range(1, 1e6).Draw(t, "visibility")}
+		}), 0, 200).Draw(t, "demands")
+		slabs := rapid.IntRange(0, 20).Draw(t, "slabs")
+		used := func(demands []MipDemand) (total int) {
+			var counts [6]int
+			for _, d := range demands {
+				if counts[d.Class]++; d.Class > 0 && (counts[d.Class]-1)%f.PerSlab[d.Class] == 0 {
+					total++
+				}
+			}
+			return total
+		}
+		got := slices.Clone(wanted)
+		f.Fit(got, slabs)
+		if used(got) > slabs {
+			t.Fatalf("%d slabs used of %d", used(got), slabs)
+		}
+		if used(wanted) <= slabs && !slices.Equal(got, wanted) {
+			t.Fatal("demands that fit were lowered")
+		}
+		for i, a := range wanted {
+			for j, b := range wanted {
+				if a.Visibility > b.Visibility && got[j].Class > 0 && a.Class-got[i].Class > b.Class-got[j].Class {
+					t.Fatalf("texture %d lost more than the less visible %d", i, j)
+				}
+			}
+		}
+	})
+}

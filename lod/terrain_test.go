@@ -1,0 +1,155 @@
+package lod
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// patchyTiles is a terrain whose roughness jumps from patch to patch, with a share of its tiles missing.
+type patchyTiles struct {
+	seed    uint64
+	missing float64
+	top     int
+	made    map[[3]int]*Tile
+}
+
+func (p *patchyTiles) random(level, x, z, salt int) float64 {
+	return rand.New(rand.NewPCG(p.seed, uint64(level<<48|x<<28|z<<8|salt))).Float64()
+}
+
+func (p *patchyTiles) bounds(level, x, z int) Bounds {
+	return Bounds{Error: float32(math.Ldexp(math.Pow(p.random(level, x, z, 1), 4), level)), High: 100}
+}
+
+func (p *patchyTiles) Tile(level, x, z int, _ float32) *Tile {
+	if tile, ok := p.made[[3]int{level, x, z}]; ok {
+		return tile
+	}
+	var tile *Tile
+	if level == p.top || p.random(level, x, z, 0) >= p.missing {
+		tile = &Tile{}
+		for i := range tile.Patches {
+			tile.Patches[i] = p.bounds(level, x*4+i%4, z*4+i/4)
+		}
+		for i := 0; level > 0 && i < len(tile.Children); i++ {
+			tile.Children[i] = p.bounds(level-1, x*8+i%8, z*8+i/8)
+		}
+	}
+	p.made[[3]int{level, x, z}] = tile
+	return tile
+}
+
+func patchy(seed uint64, missing float64) *Terrain {
+	return &Terrain{Samples: [2]int{4000, 3001}, Spacing: [2]float64{2, 3}, Levels: 7,
+		Tiles: &patchyTiles{seed: seed, missing: missing, top: 6, made: map[[3]int]*Tile{}}}
+}
+
+func drawView(t *rapid.T) View {
+	position := [3]float64{rapid.Float64Range(-500, 8500).Draw(t, "x"), rapid.Float64Range(1, 400).Draw(t, "y"),
+		rapid.Float64Range(-500, 9500).Draw(t, "z")}
+	return NewView(position, rapid.Float64Range(0, 360).Draw(t, "yaw"), rapid.Float64Range(-90, 30).Draw(t, "pitch"), 60, 640, 360)
+}
+
+// span returns a patch's corners in units of the finest level.
+func span(p Patch) (x0, z0, x1, z1 int64) {
+	side := int64(patchQuads) << (p.Level - FinestLevel)
+	return int64(p.X) * side, int64(p.Z) * side, int64(p.X+1) * side, int64(p.Z+1) * side
+}
+
+func TestNeighboursAgreeOnTheirEdgeWhateverIsMissing(t *testing.T) {
+	stepped := 0
+	rapid.Check(t, func(t *rapid.T) {
+		view := drawView(t)
+		cut := patchy(rapid.Uint64().Draw(t, "seed"), rapid.Float64Range(0, 0.5).Draw(t, "missing")).Select(&view, 1)
+		for _, a := range cut.Patches {
+			ax0, az0, ax1, az1 := span(a)
+			for _, b := range cut.Patches {
+				bx0, bz0, bx1, bz1 := span(b)
+				side := east
+				if az1 == bz0 && ax0 < bx1 && bx0 < ax1 {
+					side = south
+				} else if ax1 != bx0 || az0 >= bz1 || bz0 >= az1 {
+					continue
+				}
+				ea, eb := a.Edges[side], b.Edges[side^1]
+				if a.Level+int32(ea.Step) != b.Level+int32(eb.Step) || ea.Morph != eb.Morph || max(ea.Step, eb.Step) > maxStep {
+					t.Fatalf("crack between %+v and %+v", a, b)
+				}
+				stepped += int(ea.Step) / maxStep
+			}
+		}
+	})
+	if stepped == 0 {
+		t.Error("no case reached the largest step between neighbours")
+	}
+}
+
+func TestVisibleGroundIsCoveredExactlyOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		view := drawView(t)
+		seed := rapid.Uint64().Draw(t, "seed")
+		cut := patchy(seed, 0.3).Select(&view, 1)
+		random := rand.New(rand.NewPCG(seed, 0))
+		for range 300 {
+			x, z := random.Float64()*3999, random.Float64()*3000
+			if !view.SeesSphere(float32(x*2-view.Position[0]), float32(50-view.Position[1]), float32(z*3-view.Position[2]), 0) {
+				continue
+			}
+			covers := 0
+			for _, p := range cut.Patches {
+				if x0, z0, x1, z1 := span(p); float64(x0) <= x*64 && x*64 < float64(x1) && float64(z0) <= z*64 && z*64 < float64(z1) {
+					covers++
+				}
+			}
+			if covers != 1 {
+				t.Fatalf("sample %g,%g is under %d patches", x, z, covers)
+			}
+		}
+	})
+}
+
+func TestOnlyAStarvedCutIsCoarseOrCleared(t *testing.T) {
+	view := NewView([3]float64{4000, 50, 4000}, 30, -10, 60, 640, 360)
+	for _, missing := range []float64{0, 1} {
+		cut := patchy(1, missing).Select(&view, 1)
+		coarse := false
+		for _, p := range cut.Patches {
+			coarse = coarse || p.Coarse != 0
+		}
+		if starved := missing == 1; coarse != starved || (cut.Clearing > 0) != starved {
+			t.Errorf("with %g of the tiles missing: coarse %v, clearing %g", missing, coarse, cut.Clearing)
+		}
+	}
+}
+
+func TestChildrenAppearInTheirParentsShape(t *testing.T) {
+	terrain := patchy(3, 0)
+	before := map[[3]int32]bool{}
+	splits := 0
+	for y := 20000.0; y > 300; y *= 0.999 {
+		view := NewView([3]float64{4000, y, 4500}, 0, -90, 170, 4000, 4000)
+		now := map[[3]int32]bool{}
+		for _, p := range terrain.Select(&view, 1).Patches {
+			now[[3]int32{p.Level, p.X, p.Z}] = true
+			if before[[3]int32{p.Level + 1, p.X / 2, p.Z / 2}] {
+				if splits++; p.Morph < 0.98 {
+					t.Fatalf("at height %g, %+v pops", y, p)
+				}
+			}
+		}
+		before = now
+	}
+	if splits == 0 {
+		t.Error("nothing split during the descent")
+	}
+}
+
+func TestSelectDoesNotAllocate(t *testing.T) {
+	terrain, view := patchy(1, 0), NewView([3]float64{4000, 120, 4000}, 30, -10, 60, 640, 360)
+	if n := testing.AllocsPerRun(10, func() { terrain.Select(&view, 1) }); n != 0 {
+		t.Errorf("%g allocations", n)
+	}
+}

@@ -1,0 +1,103 @@
+package lod
+
+import "math"
+
+// A View is a camera and the picture that it makes. Positions are metres: x east, y up, z south.
+type View struct {
+	Position           [3]float64
+	Right, Up, Forward [3]float64 // unit axes
+	TanX, TanY         float64    // tangents of half the field of view
+	Focal              float64    // pixels that one metre covers at one metre's distance
+
+	sides [4][3]float32 // inward unit normals of the frustum's sides, which all pass through Position
+}
+
+// NewView makes a view from angles in degrees. Yaw 0 looks north and 90 east, pitch is positive upwards, and fov is
+// the vertical field of view.
+func NewView(position [3]float64, yaw, pitch, fov float64, width, height int) View {
+	const radians = math.Pi / 180
+	sy, cy := math.Sincos(yaw * radians)
+	sp, cp := math.Sincos(pitch * radians)
+	v := View{
+		Position: position,
+		Right:    [3]float64{cy, 0, sy},
+		Up:       [3]float64{-sp * sy, cp, sp * cy},
+		Forward:  [3]float64{cp * sy, sp, -cp * cy},
+		TanY:     math.Tan(fov / 2 * radians),
+	}
+	v.TanX = v.TanY * float64(width) / float64(height)
+	v.Focal = float64(height) / 2 / v.TanY
+	for i := range v.sides {
+		axis, tan, sign := v.Right, v.TanX, float64(1-2*(i&1))
+		if i >= 2 {
+			axis, tan = v.Up, v.TanY
+		}
+		for c := range 3 {
+			v.sides[i][c] = float32((v.Forward[c]*tan + axis[c]*sign) / math.Hypot(1, tan))
+		}
+	}
+	return v
+}
+
+// A Box is axis-aligned, in metres from the camera.
+type Box struct{ Min, Max [3]float32 }
+
+// Box moves a box from world to camera-relative coordinates, which is what makes float32 enough.
+func (v *View) Box(low, high [3]float64) Box {
+	var b Box
+	for c := range 3 {
+		b.Min[c], b.Max[c] = float32(low[c]-v.Position[c]), float32(high[c]-v.Position[c])
+	}
+	return b
+}
+
+// gap is how far 0 lies outside the interval.
+func gap(low, high float32) float32 {
+	switch {
+	case low > 0:
+		return low
+	case high < 0:
+		return -high
+	}
+	return 0
+}
+
+// Distance is from the camera to the nearest point of the box; 0 inside it.
+func (b *Box) Distance() float32 {
+	x, y, z := gap(b.Min[0], b.Max[0]), gap(b.Min[1], b.Max[1]), gap(b.Min[2], b.Max[2])
+	return float32(math.Sqrt(float64(x*x + y*y + z*z)))
+}
+
+// GroundDistance is Distance seen from above.
+func (b *Box) GroundDistance() float32 {
+	x, z := gap(b.Min[0], b.Max[0]), gap(b.Min[2], b.Max[2])
+	return float32(math.Sqrt(float64(x*x + z*z)))
+}
+
+// SeesBox reports whether part of the box may be in the picture.
+func (v *View) SeesBox(b *Box) bool {
+	for i := range v.sides {
+		var deepest float32
+		for c, n := range &v.sides[i] {
+			if n > 0 {
+				deepest += n * b.Max[c]
+			} else {
+				deepest += n * b.Min[c]
+			}
+		}
+		if deepest < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// SeesSphere reports whether part of a sphere, with its centre in metres from the camera, may be in the picture.
+func (v *View) SeesSphere(x, y, z, radius float32) bool {
+	for i := range v.sides {
+		if n := &v.sides[i]; n[0]*x+n[1]*y+n[2]*z < -radius {
+			return false
+		}
+	}
+	return true
+}

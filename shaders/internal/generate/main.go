@@ -1,0 +1,40 @@
+// Generate compiles the GLSL in the current folder to SPIR-V with glslc.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+
+	"github.com/farfield/farfield/shaders/internal/sources"
+)
+
+func main() {
+	if err := generate(); err != nil {
+		fmt.Fprintln(os.Stderr, "shaders:", err)
+		os.Exit(1)
+	}
+}
+
+func generate() error {
+	if err := os.WriteFile(sources.ConstantsFile, []byte(sources.Constants()), 0o644); err != nil {
+		return err
+	}
+	stages, err := sources.Stages()
+	if err != nil {
+		return err
+	}
+	for _, name := range stages {
+		// -g embeds the source, which RenderDoc shows.
+		glslc := exec.Command("glslc", "--target-env=vulkan1.2", "-g", "-Werror", name, "-o", "spirv/"+name+".spv")
+		glslc.Stderr = os.Stderr
+		if err := glslc.Run(); err != nil {
+			return fmt.Errorf("compile %s: %w", name, err)
+		}
+	}
+	hashes, err := sources.Hashes()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(sources.HashFile, []byte(hashes), 0o644)
+}

@@ -1,0 +1,56 @@
+#version 460
+#include "frame.glsl"
+#include "light.glsl"
+#include "pixel.glsl"
+#include "virtual.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 air;
+layout(location = 2) in vec3 slope;
+layout(location = 3) in vec2 inPatch;
+layout(location = 4) flat in ivec2 patchFacts; // level, coarse quarters
+
+layout(location = 0) out vec4 colour;
+layout(location = 1) out uvec4 note;
+
+// 0.35 on the lines where a coordinate is whole, 1 between them.
+float lines(vec2 p, vec2 perPixel) {
+    vec2 pixels = abs(fract(p + 0.5) - 0.5) / max(perPixel, 1e-9);
+    return mix(0.35, 1.0, clamp(min(pixels.x, pixels.y), 0.0, 1.0));
+}
+
+void main() {
+    int quarter = int(inPatch.x >= float(PATCH_QUADS / 2)) + 2 * int(inPatch.y >= float(PATCH_QUADS / 2));
+    bool sharp = (patchFacts.y >> quarter & 1) == 0;
+
+    if (VIEW == VIEW_CLAY) {
+        note = uvec4(0, 0, 0, sharp ? SHARP : BLURRED);
+        colour = display(shade(vec3(0.36, 0.31, 0.26), normalize(slope), 1.0) * (1.0 - air.a) + air.rgb);
+        return;
+    }
+
+    VirtualSample s = sampleVirtual(position.xz);
+    sharp = sharp && s.shown.level <= s.ideal + 1;
+    note = uvec4(s.wanted.id & (TABLE_SIDE - 1), s.wanted.level + 1, sharp ? SHARP : BLURRED);
+
+    vec3 albedo = s.ground.albedo;
+    if (VIEW == VIEW_ALBEDO) {
+        colour = vec4(encodeSRGB(albedo), 1.0);
+        return;
+    } else if (VIEW == VIEW_LOD) {
+        albedo = palette(float(patchFacts.x)) * lines(inPatch / float(PATCH_QUADS), fwidth(inPatch) / float(PATCH_QUADS));
+    } else if (VIEW == VIEW_CELLS) {
+        vec2 cell = position.xz / frame.cellSize + frame.cellPhase;
+        albedo = mix(albedo, cellColour(frame.cell + ivec2(floor(cell))), 0.4) * lines(cell, fwidth(cell));
+    } else if (VIEW == VIEW_MIPS) {
+        albedo = mix(albedo, palette(float(max(s.ideal, s.shown.level))), 0.7);
+    } else if (VIEW == VIEW_PAGES) {
+        vec2 perPixel = fwidth(position.xz) * frame.pagesPerMetre / float(1 << s.shown.level);
+        albedo = mix(albedo, palette(float(s.shown.level)), 0.5) * lines(s.shown.within, perPixel);
+    } else if (VIEW == VIEW_SHARP) {
+        albedo = verdictColour(sharp);
+    }
+    vec2 tilt = s.ground.tilt;
+    vec3 normal = vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
+    colour = display(shade(albedo, normal, 1.0) * (1.0 - air.a) + air.rgb);
+}

@@ -1,0 +1,113 @@
+package textio
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxTitleLines bounds the search for the header. Comments and blank lines do not count.
+const maxTitleLines = 50
+
+// A Column is one that a [Table] looks for.
+type Column struct {
+	Name     string // in lower case
+	Optional bool
+	// Units lists the spellings of the column's unit, in lower case. The header may add one in brackets, as in
+	// "t (s)". Any other is an error, since the numbers would be wrong.
+	Units []string
+}
+
+// readHeader finds the first line that names every required column, whichever delimiter that takes. The line may be
+// a comment, as NumPy writes it.
+func (t *Table) readHeader() error {
+	var lacking []string // by the line that came closest
+	var closest int
+	for titles := 0; titles < maxTitleLines; {
+		line, ok := t.readLine()
+		if !ok {
+			break
+		}
+		if strings.ContainsRune(line, 0) || strings.HasPrefix(line, "PK\x03\x04") {
+			return fmt.Errorf("%s is not a text file; save it as CSV", t.name)
+		}
+		if !isComment(line) && strings.Trim(line, delimiters) != "" {
+			titles++
+		}
+		for _, delimiter := range []byte(delimiters) {
+			cells, _ := split(strings.TrimPrefix(strings.TrimLeft(line, " "), "#"), delimiter)
+			missing := t.missing(cells)
+			// Prose that mentions the columns is not the header, so in a comment or between spaces all must be columns.
+			if (isComment(line) || delimiter == ' ') && slices.ContainsFunc(cells, t.isForeign) {
+				continue
+			}
+			if len(missing) == 0 && slices.ContainsFunc(cells, func(c string) bool { return !t.isForeign(c) }) {
+				t.header, t.delimiter, t.numbers.doubtPoint = cells, delimiter, delimiter == ';'
+				return t.placeColumns()
+			}
+			if lacking == nil || len(missing) < len(lacking) {
+				lacking, closest = missing, t.lines
+			}
+		}
+	}
+	required := t.missing(nil)
+	switch header := strings.Join(required, ","); {
+	case t.pending != nil:
+		return t.pending
+	case lacking == nil || len(lacking) == len(required):
+		return fmt.Errorf("%s has no header; its first line should be %s", t.name, header)
+	default:
+		return t.errorAt(closest, "the header has no column %s; it should be %s", strings.Join(lacking, " or "), header)
+	}
+}
+
+// missing lists the required columns that cells does not name.
+func (t *Table) missing(cells []string) (names []string) {
+	for _, column := range t.columns {
+		if !column.Optional && !slices.ContainsFunc(cells, column.isNamedBy) {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+func (t *Table) isForeign(cell string) bool {
+	return !slices.ContainsFunc(t.columns, func(c Column) bool { return c.isNamedBy(cell) })
+}
+
+func (t *Table) placeColumns() error {
+	t.places = map[string]int{}
+	for _, column := range t.columns {
+		for place, cell := range t.header {
+			if !column.isNamedBy(cell) {
+				continue
+			}
+			if _, twice := t.places[column.Name]; twice {
+				return t.errorAt(t.lines, "two columns are named %s; remove or rename one", column.Name)
+			}
+			if _, unit := nameAndUnit(cell); unit != "" && !slices.Contains(column.Units, unit) {
+				wanted := strings.Join(column.Units, " or ")
+				if wanted == "" {
+					wanted = "no unit"
+				}
+				return t.errorAt(t.lines, "column %s is in %q, but takes %s; convert it", column.Name, unit, wanted)
+			}
+			t.places[column.Name] = place
+		}
+	}
+	return nil
+}
+
+func (c Column) isNamedBy(cell string) bool {
+	name, _ := nameAndUnit(cell)
+	return name == c.Name
+}
+
+// nameAndUnit reads a header cell such as "Yaw (deg)".
+func nameAndUnit(cell string) (name, unit string) {
+	name = strings.ToLower(cell)
+	if i := strings.IndexAny(name, "(["); i > 0 {
+		name, unit = name[:i], strings.Trim(name[i:], "()[] ")
+	}
+	return strings.Join(strings.Fields(name), "_"), unit
+}

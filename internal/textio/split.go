@@ -1,0 +1,60 @@
+package textio
+
+import (
+	"strings"
+	"unicode"
+)
+
+// delimiters are tried on the header in this order. A space stands for any run of white space.
+const delimiters = ",;\t| "
+
+// split cuts a record into trimmed cells and drops the empty ones at its end. open reports that the record ends
+// inside quotes, and so goes on in the next line. A # after a space and before one starts a comment.
+func split(record string, delimiter byte) (cells []string, open bool) {
+	padding := func(c rune) bool { return unicode.IsSpace(c) && (c != '\t' || delimiter != '\t') }
+	ends := string(delimiter)
+	if delimiter == ' ' {
+		ends = " \t"
+	}
+	for more := true; more; {
+		record = strings.TrimLeftFunc(record, padding)
+		var quoted string
+		if strings.HasPrefix(record, `"`) {
+			if quoted, record, open = unquote(record); open {
+				return nil, true
+			}
+		}
+		end := strings.IndexAny(record, ends)
+		if more = end >= 0; !more {
+			end = len(record)
+		}
+		plain, _, comment := strings.Cut(" "+record[:end]+" ", " # ")
+		cells = append(cells, strings.TrimSpace(quoted+strings.TrimSpace(plain)))
+		if more = more && !comment; more {
+			record = record[end+1:]
+		}
+	}
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells, false
+}
+
+// unquote reads the quoted text that s starts with, in which "" is a quote.
+func unquote(s string) (text, rest string, open bool) {
+	for i := 1; i < len(s); i++ {
+		if s[i] != '"' {
+			continue
+		}
+		if i+1 == len(s) || s[i+1] != '"' {
+			return strings.ReplaceAll(s[1:i], `""`, `"`), s[i+1:], false
+		}
+		i++
+	}
+	return "", "", true
+}
+
+func isComment(line string) bool {
+	line = strings.TrimLeft(line, " \t\"")
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// Compare sets two reports side by side as text: first whatever differs in what ran, then every figure that either
+// has, with the ratio of b to a.
+func Compare(nameA string, a *Report, nameB string, b *Report) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "A: %s%s\nB: %s%s\n\n", nameA, a.caveats(), nameB, b.caveats())
+	var setup, figures []string
+	for _, pair := range pairFields(a.fields(""), b.fields("")) {
+		left, right := pair[0], pair[1]
+		switch group, _, _ := strings.Cut(left.path, "."); {
+		case group == "schema" || group == "partial" || group == "digest":
+		case group == "device" || group == "world" || group == "settings":
+			if left.exact() != right.exact() {
+				setup = append(setup, fmt.Sprintf("%s\t%s\t%s", printable(left.path), left.exact(), right.exact()))
+			}
+		case !math.IsNaN(left.number) || !math.IsNaN(right.number):
+			u := unitOf(left.path)
+			figures = append(figures, fmt.Sprintf("%s\t%s\t%s\t%s",
+				printable(left.path), u.format(left.number), u.format(right.number), ratio(left.number, right.number)))
+		}
+	}
+	if setup == nil {
+		text.WriteString("The device, world and settings are the same.\n")
+	} else {
+		text.WriteString(tabulate("The runs differ in\tA\tB", setup))
+	}
+	text.WriteString("\n" + tabulate("Figure\tA\tB\tB/A", figures))
+	switch {
+	case a.Digest == nil || b.Digest == nil:
+	case *a.Digest == *b.Digest:
+		text.WriteString("\nThe digests match: both runs loaded and evicted the same things in the same order.\n")
+	default:
+		text.WriteString("\nThe digests differ: the runs did not load and evict the same things in the same order.\n")
+	}
+	return text.String()
+}
+
+func (r *Report) caveats() (text string) {
+	if r.Device.Software {
+		text += " (software device)"
+	}
+	if r.Partial {
+		text += " (interrupted)"
+	}
+	return text
+}
+
+// pairFields matches fields by path, keeping the order of both lists. A side that lacks one gets a null.
+func pairFields(a, b []field) (pairs [][2]field) {
+	for _, f := range a {
+		pairs = append(pairs, [2]field{f, {path: f.path, number: math.NaN()}})
+	}
+	at := -1
+	for _, f := range b {
+		if i := slices.IndexFunc(pairs, func(p [2]field) bool { return p[0].path == f.path }); i >= 0 {
+			at = i
+		} else {
+			at++
+			pairs = slices.Insert(pairs, at, [2]field{{path: f.path, number: math.NaN()}})
+		}
+		pairs[at][1] = f
+	}
+	return pairs
+}
+
+func (f field) exact() string {
+	if !math.IsNaN(f.number) {
+		return strconv.FormatFloat(f.number, 'f', -1, 64)
+	}
+	return cmp.Or(printable(f.text), "–")
+}
+
+// printable keeps a name from a file from steering the terminal or the table.
+func printable(s string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) {
+			return ' '
+		}
+		return c
+	}, s)
+}
+
+func ratio(a, b float64) string {
+	switch {
+	case a == b:
+		return "="
+	case !finite(b / a):
+		return "–"
+	}
+	return strconv.FormatFloat(b/a, 'f', 2, 64) + "×"
+}
+
+func tabulate(header string, rows []string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(w, header+"\n"+strings.Join(rows, "\n"))
+	_ = w.Flush() // a Builder takes everything
+	return text.String()
+}

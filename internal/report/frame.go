@@ -1,0 +1,144 @@
+package report
+
+import (
+	"bufio"
+	"encoding/csv"
+	"math"
+	"strconv"
+)
+
+// A Pool is one use of VRAM.
+type Pool int
+
+// The pools, and their number.
+const (
+	PoolTargets Pool = iota
+	PoolPages
+	PoolTiles
+	PoolMeshes
+	PoolTextures
+	PoolOther
+	Pools
+)
+
+// String returns the pool's name in reports.
+func (p Pool) String() string {
+	return [Pools]string{"targets", "pages", "tiles", "meshes", "textures", "other"}[p]
+}
+
+// PoolBytes is a size for each pool.
+type PoolBytes [Pools]int64
+
+// Total returns the sum over the pools.
+func (b *PoolBytes) Total() (total int64) {
+	for _, n := range b {
+		total += n
+	}
+	return total
+}
+
+// MaxPasses bounds the GPU passes that a [Recorder] times.
+const MaxPasses = 12
+
+// A Frame is a row of frames.csv: what is known when the frame ends, and what the [Recorder] is told later.
+type Frame struct {
+	T                   float64 // seconds along the path
+	X, Y, Z, Yaw, Pitch float64 // the pose drawn, with y absolute
+	Leg                 int     // teleports so far
+
+	FrameMs, StreamMs, StreamWallMs float64
+
+	Allocated, Occupied  PoolBytes
+	RAM                  int64
+	IOBytes, UploadBytes int64 // during this frame alone
+	Triangles, Draws     int64
+
+	// These are NaN until they arrive, and for good if they never do.
+	sharp, gpuMs float64
+	passMs       [MaxPasses]float32
+}
+
+// Sharp returns the share of the frame's pixels that had their detail, if it has been counted.
+func (f *Frame) Sharp() (share float64, known bool) { return f.sharp, !math.IsNaN(f.sharp) }
+
+// SaveFrames writes frames.csv. A cell that was not measured is empty.
+func (r *Recorder) SaveFrames(path string) error {
+	columns := r.columns()
+	return WriteFile(path, func(w *bufio.Writer) error {
+		out, row := csv.NewWriter(w), []string{"frame"}
+		for _, c := range columns {
+			row = append(row, c.name)
+		}
+		for n := 0; ; n++ {
+			if err := out.Write(row); err != nil || n == r.Len() {
+				out.Flush()
+				return out.Error()
+			}
+			row = append(row[:0], strconv.Itoa(n))
+			for _, c := range columns {
+				row = append(row, c.format(r.Frame(n)))
+			}
+		}
+	})
+}
+
+// A figure picks one number from a frame, or NaN.
+type figure func(*Frame) float64
+
+func frameMs(f *Frame) float64      { return f.FrameMs }
+func streamMs(f *Frame) float64     { return f.StreamMs }
+func streamWallMs(f *Frame) float64 { return f.StreamWallMs }
+func gpuMs(f *Frame) float64        { return f.gpuMs }
+func sharp(f *Frame) float64        { return f.sharp }
+func allocated(f *Frame) float64    { return float64(f.Allocated.Total()) }
+func occupied(f *Frame) float64     { return float64(f.Occupied.Total()) }
+func triangles(f *Frame) float64    { return float64(f.Triangles) }
+func draws(f *Frame) float64        { return float64(f.Draws) }
+
+// passMs rounds to nanoseconds, which hides the noise of widening a float32.
+func passMs(pass int) figure {
+	return func(f *Frame) float64 { return math.Round(float64(f.passMs[pass])*1e6) / 1e6 }
+}
+
+type column struct {
+	name string
+	of   figure
+}
+
+// format writes the shortest digits that read back exactly, so a pose can be given to shot and the report's figures
+// can be worked out again from the rows.
+func (c column) format(f *Frame) string {
+	v := c.of(f)
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+func (r *Recorder) columns() []column {
+	columns := []column{
+		{"t", func(f *Frame) float64 { return f.T }},
+		{"x", func(f *Frame) float64 { return f.X }},
+		{"y", func(f *Frame) float64 { return f.Y }},
+		{"z", func(f *Frame) float64 { return f.Z }},
+		{"yaw", func(f *Frame) float64 { return f.Yaw }},
+		{"pitch", func(f *Frame) float64 { return f.Pitch }},
+		{"frame_ms", frameMs}, {"stream_ms", streamMs}, {"sharp", sharp}, {"vram_occupied", occupied},
+		{"stream_wall_ms", streamWallMs}, {"gpu_ms", gpuMs},
+	}
+	for i, pass := range r.options.Passes {
+		columns = append(columns, column{"gpu_" + pass + "_ms", passMs(i)})
+	}
+	columns = append(columns, column{"vram_allocated", allocated})
+	for p := range Pools {
+		columns = append(columns,
+			column{p.String() + "_allocated", func(f *Frame) float64 { return float64(f.Allocated[p]) }},
+			column{p.String() + "_occupied", func(f *Frame) float64 { return float64(f.Occupied[p]) }})
+	}
+	return append(columns,
+		column{"ram", func(f *Frame) float64 { return float64(f.RAM) }},
+		column{"io_bytes", func(f *Frame) float64 { return float64(f.IOBytes) }},
+		column{"upload_bytes", func(f *Frame) float64 { return float64(f.UploadBytes) }},
+		column{"triangles", triangles}, column{"draws", draws},
+		column{"leg", func(f *Frame) float64 { return float64(f.Leg) }})
+}

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"math"
+	"slices"
+)
+
+// Summarise fills in the fields of report that follow from the frames so far and from the process. It reads
+// Settings.BudgetMs. It only ever raises a memory peak, since the caller may know of one between two frames.
+func (r *Recorder) Summarise(report *Report) {
+	report.AllocsPerFrame, report.GCPauseMs = r.heap.results()
+	report.Schema, report.Frames, report.RAM.RSSPeak = Schema, r.frames, PeakRSS()
+	report.FrameMs, report.GPUMs = r.distribution(frameMs), r.distribution(gpuMs)
+	report.StreamMs, report.StreamWallMs = r.distribution(streamMs), r.distribution(streamWallMs)
+	report.Triangles, report.Draws = r.distribution(triangles), r.distribution(draws)
+	report.TimeToSharpS = r.timesToSharp()
+
+	report.Passes = nil
+	for i, name := range r.options.Passes {
+		if d := r.distribution(passMs(i)); d != nil {
+			if report.Passes == nil {
+				report.Passes = map[string]Distribution{}
+			}
+			report.Passes[name] = *d
+		}
+	}
+	if budget := report.Settings.BudgetMs; budget > 0 {
+		report.Hitches = count(r.sorted(streamMs), func(ms float64) bool { return isHitch(ms, budget) })
+	}
+	shares := r.sorted(sharp)
+	report.LateFrames = count(shares, func(share float64) bool { return share < SharpEnough })
+	if len(shares) > 0 {
+		sum := 0.0
+		for _, share := range shares {
+			sum += share
+		}
+		report.Sharp = &Sharpness{Mean: sum / float64(len(shares)), P1: percentile(shares, 1), Min: shares[0]}
+	}
+	r.raisePeaks(report)
+}
+
+func isHitch(streamMs, budgetMs float64) bool { return budgetMs > 0 && streamMs > 2*budgetMs }
+
+func (r *Recorder) raisePeaks(report *Report) {
+	vram := &report.VRAM
+	if vram.Pools == nil && r.frames > 0 {
+		vram.Pools = map[string]PoolPeak{}
+	}
+	for n := range r.frames {
+		f := r.Frame(n)
+		vram.AllocatedPeak = max(vram.AllocatedPeak, f.Allocated.Total())
+		vram.OccupiedPeak = max(vram.OccupiedPeak, f.Occupied.Total())
+		report.RAM.Peak = max(report.RAM.Peak, f.RAM)
+		for p := range Pools {
+			peak := vram.Pools[p.String()]
+			vram.Pools[p.String()] = PoolPeak{max(peak.AllocatedPeak, f.Allocated[p]), max(peak.OccupiedPeak, f.Occupied[p])}
+		}
+	}
+}
+
+// timesToSharp has an entry for the hold, then one for each teleport flown. A sharp frame counts only for its own leg.
+func (r *Recorder) timesToSharp() []*float64 {
+	times := []*float64{r.firstSharp}
+	var since float64
+	for n := 1; n < r.frames; n++ {
+		f := r.Frame(n)
+		for leg := r.Frame(n - 1).Leg; leg < f.Leg; leg++ {
+			times, since = append(times, nil), f.T
+			if leg < len(r.options.Teleports) {
+				since = r.options.Teleports[leg]
+			}
+		}
+		if last := len(times) - 1; last > 0 && times[last] == nil && f.sharp >= SharpEnough {
+			times[last] = new(math.Round((f.T-since)*1e6) / 1e6)
+		}
+	}
+	return times
+}
+
+// sorted returns a figure for the frames that have it, in ascending order.
+func (r *Recorder) sorted(of figure) []float64 {
+	values := make([]float64, 0, r.frames)
+	for n := range r.frames {
+		if v := of(r.Frame(n)); finite(v) {
+			values = append(values, v)
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+func (r *Recorder) distribution(of figure) *Distribution {
+	values := r.sorted(of)
+	if len(values) == 0 {
+		return nil
+	}
+	return &Distribution{P50: percentile(values, 50), P99: percentile(values, 99), Max: values[len(values)-1]}
+}
+
+// percentile returns the smallest value that at least percent of the sorted values do not exceed.
+func percentile(sorted []float64, percent int) float64 { return sorted[(len(sorted)*percent+99)/100-1] }
+
+// count is nil for no values.
+func count(values []float64, counts func(float64) bool) *int {
+	if len(values) == 0 {
+		return nil
+	}
+	n := 0
+	for _, v := range values {
+		if counts(v) {
+			n++
+		}
+	}
+	return &n
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+)
+
+const (
+	// MaxPSNR stands for identical pictures, whose true figure is infinite and has no form in JSON.
+	MaxPSNR = 100
+	// GoodPSNR is the quality that a sweep looks for, in decibels: a typical error of 2.55 levels in 255.
+	GoodPSNR = 40
+)
+
+// A SweepPoint is the quality of the settled picture at one VRAM budget.
+type SweepPoint struct {
+	VRAM   int64    `json:"vram"`
+	PSNRdB *float64 `json:"psnr_db"` // nil if the budget was too small to start
+	Sharp  *float64 `json:"sharp"`
+}
+
+// A Sweep is sweep.json.
+type Sweep []SweepPoint
+
+// Save writes the sweep as JSON.
+func (s Sweep) Save(path string) error { return saveJSON(path, append(Sweep{}, s...)) }
+
+// Enough returns the point with the smallest budget that reaches [GoodPSNR], if any does.
+func (s Sweep) Enough() (SweepPoint, bool) {
+	for _, p := range s.sorted() {
+		if orNaN(p.PSNRdB) >= GoodPSNR {
+			return p, true
+		}
+	}
+	return SweepPoint{}, false
+}
+
+// Answer says in one line how much VRAM the world needs.
+func (s Sweep) Answer() string {
+	measured := slices.DeleteFunc(s.sorted(), func(p SweepPoint) bool { return p.PSNRdB == nil })
+	if len(measured) == 0 {
+		return "No budget was measured."
+	}
+	p, ok := s.Enough()
+	if !ok {
+		p = measured[len(measured)-1]
+		return fmt.Sprintf("No budget tried reaches %d dB; the largest, %s, gives %s.", GoodPSNR, size(p.VRAM), decibels(*p.PSNRdB))
+	}
+	if p.VRAM == s.sorted()[0].VRAM {
+		return fmt.Sprintf("%s, the smallest budget tried, already reaches %d dB (%s).", size(p.VRAM), GoodPSNR, decibels(*p.PSNRdB))
+	}
+	return fmt.Sprintf("%s is the smallest budget tried that reaches %d dB (%s).", size(p.VRAM), GoodPSNR, decibels(*p.PSNRdB))
+}
+
+func (s Sweep) sorted() Sweep {
+	return slices.SortedStableFunc(slices.Values(s), func(a, b SweepPoint) int { return cmp.Compare(a.VRAM, b.VRAM) })
+}
+
+// PSNR returns the peak signal-to-noise ratio between two pictures of one size, in decibels, over red, green and
+// blue as stored. It stops at [MaxPSNR].
+func PSNR(a, b *image.RGBA) float64 {
+	var d Difference
+	d.Add(a, b)
+	return d.PSNR()
+}
+
+// A Difference pools the error of several pairs of pictures. A mean of their PSNRs would let one identical pair, at
+// the cap, hide a bad one. The zero value is empty.
+type Difference struct{ squares, samples int64 }
+
+// Add counts a pair of pictures, which must have one size.
+func (d *Difference) Add(a, b *image.RGBA) {
+	size := a.Rect.Size()
+	if size != b.Rect.Size() {
+		panic(fmt.Sprintf("report: cannot compare a picture of %v with one of %v", size, b.Rect.Size()))
+	}
+	for y := range size.Y {
+		rowA, rowB := a.Pix[y*a.Stride:], b.Pix[y*b.Stride:]
+		for i := range 4 * size.X {
+			if delta := int64(rowA[i]) - int64(rowB[i]); i%4 != 3 {
+				d.squares += delta * delta
+			}
+		}
+	}
+	d.samples += 3 * int64(size.X) * int64(size.Y)
+}
+
+// PSNR returns the ratio over all the pairs, as the function [PSNR] does for one.
+func (d *Difference) PSNR() float64 {
+	if d.squares == 0 {
+		return MaxPSNR
+	}
+	return min(10*math.Log10(255*255*float64(d.samples)/float64(d.squares)), MaxPSNR)
+}
+
+// decibels rounds down, so that a miss never reads as 40.0 dB.
+func decibels(v float64) string {
+	switch {
+	case math.IsNaN(v):
+		return "–"
+	case v >= MaxPSNR:
+		return "no difference"
+	}
+	return fmt.Sprintf("%.1f dB", math.Floor(v*10+1e-9)/10)
+}
+
+func size(bytes int64) string { return inBytes.format(float64(bytes)) }
+
+func orNaN[T int | int64 | float64](v *T) float64 {
+	if v == nil {
+		return math.NaN()
+	}
+	return float64(*v)
+}

@@ -149,6 +149,7 @@ type Info struct {
 	Spacing  [2]float64 // metres between them
 	Heights  [2]float64 // lowest and highest, metres
 	Voids    int64      // samples that the source lacked
+	Water    *float64   // the level in metres to which lower ground was raised, and painted as water; nil for none
 	Texels   [2]int     // level 0 of the virtual texture, which covers the world's span exactly
 	CellSize float64    // metres
 	Objects  int64

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -32,6 +33,11 @@ func encodeTerrain(c *contents, e *encoder) {
 	e.f64(c.Spacing[0], c.Spacing[1], c.Heights[0], c.Heights[1], c.HeightBase, c.HeightStep, c.CellSize)
 	e.u64(uint64(c.Voids))
 	e.u64(uint64(c.Objects))
+	if c.Water == nil {
+		e.f64(math.Inf(-1))
+	} else {
+		e.f64(*c.Water)
+	}
 }
 
 func decodeTerrain(c *contents, d *decoder) {
@@ -40,6 +46,9 @@ func decodeTerrain(c *contents, d *decoder) {
 	c.Spacing, c.Heights = d.pair(), d.pair()
 	c.HeightBase, c.HeightStep, c.CellSize = d.f64(), d.f64(), d.f64()
 	c.Voids, c.Objects = int64(d.u64()), int64(d.u64())
+	if water := d.f64(); !math.IsInf(water, -1) {
+		c.Water = &water
+	}
 }
 
 func encodePlaces(c *contents, e *encoder) {

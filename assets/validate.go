@@ -45,6 +45,8 @@ func (in *Info) checkShape() error {
 	switch {
 	case !(math.Abs(in.HeightBase) <= MaxHeight && in.HeightStep > 0 && in.HeightStep <= MaxHeight):
 		return fmt.Errorf("heights from %g m in steps of %g m: the limit for both is %g m", in.HeightBase, in.HeightStep, MaxHeight)
+	case in.Water != nil && !(math.Abs(*in.Water) <= MaxHeight):
+		return fmt.Errorf("water at %g m: the limit is %g m", *in.Water, MaxHeight)
 	case len(in.Models) > maxModels:
 		return fmt.Errorf("%d models: the limit is %d", len(in.Models), maxModels)
 	case len(in.Textures) > maxTextures:

@@ -18,6 +18,9 @@ type World struct {
 	HeightBase, HeightStep float64
 	Voids                  int64
 	Ground                 Ground
+	// Water is a level in metres, or nil. The cooker raises the ground below it to it, and paints that as water.
+	// Ground and Painter go on describing the bed.
+	Water *float64
 
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter
@@ -79,6 +82,7 @@ type Part struct {
 type Texture struct {
 	Name string
 	Side int // a power of two from assets.TailSide to assets.MaxTextureSide
-	// Draw fills dst, which is Side² sRGB texels. Alpha below 128 is a hole in a cutout part.
+	// Draw fills dst, which is Side² sRGB texels. Alpha below 128 is a hole if any cutout part uses the texture,
+	// and is ignored if none does. Holes have no colour: an opaque part that needs theirs needs a Texture of its own.
 	Draw func(dst *image.NRGBA) error
 }

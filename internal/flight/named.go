@@ -1,0 +1,44 @@
+package flight
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/assets"
+)
+
+var named = map[string]func(*land) *Path{"tour": tour, "race": race, "teleport": teleport, "spin": spin, "pace": pace}
+
+// Names lists the paths that [Named] makes.
+func Names() []string { return slices.Sorted(maps.Keys(named)) }
+
+// Named works out one of the standard paths for a world. The same world always gives the same path.
+func Named(name string, w *assets.World) (*Path, error) {
+	build, ok := named[strings.ToLower(name)]
+	if !ok {
+		return nil, fmt.Errorf("no path is named %q; choose one of %s", name, strings.Join(Names(), ", "))
+	}
+	return build(newLand(w)), nil
+}
+
+// Open returns the standard path of that name, or else the one in that file.
+func Open(nameOrFile string, w *assets.World) (*Path, error) {
+	if named[strings.ToLower(nameOrFile)] != nil {
+		return Named(nameOrFile, w)
+	}
+	path, err := Load(nameOrFile, w)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is neither a file nor a named path; give a CSV file or one of %s", nameOrFile, strings.Join(Names(), ", "))
+	}
+	return path, err
+}
+
+// Start returns a good first view of a world, at an absolute height. The tour sets out from there.
+func Start(w *assets.World) Pose {
+	l := newLand(w)
+	return l.opening(l.sights())
+}

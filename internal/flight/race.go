@@ -1,0 +1,112 @@
+package flight
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	raceSpeed   = 89.4 // metres a second along the path, slopes included: 200 mph
+	raceSeconds = 60   // without a road
+
+	aboveRoad   = 3  // metres
+	aboveGround = 30 // metres
+	lookAhead   = 40 // metres
+)
+
+// race is a lap of the road, or a minute across country.
+func race(l *land) *Path {
+	if lap := l.lap(); lap != nil {
+		return drive(lap, true, -2)
+	}
+	route := l.circuit(raceSpeed*raceSeconds + lookAhead)
+	stations := make([]Pose, len(route))
+	for i, y := range cover(l.floor(route), 12) {
+		stations[i] = route[i].pose(y+aboveGround, 0, 0)
+	}
+	whole, path := drive(stations, false, -8), &Path{}
+	for _, r := range whole.rows {
+		if r.t < raceSeconds {
+			path.add(r.t, r.pose)
+		}
+	}
+	end, _, _ := whole.At(raceSeconds)
+	path.add(raceSeconds, end)
+	return path
+}
+
+// lap returns positions above the road, from its first point round to the same again, or nil without a road.
+func (l *land) lap() []Pose {
+	stations := make([]Pose, 0, len(l.Road)+1)
+	for _, p := range slices.Concat(l.Road, l.Road[:min(len(l.Road), 1)]) {
+		if at := (point{p[0], p[2]}); len(stations) == 0 || stations[len(stations)-1].point().distance(at) > 1e-3 {
+			stations = append(stations, at.pose(p[1]+aboveRoad, 0, 0))
+		}
+	}
+	if len(stations) < 4 {
+		return nil
+	}
+	route := make([]point, len(stations))
+	for i, s := range stations {
+		route[i] = s.point()
+	}
+	// A road that the terrain buries is flown over.
+	lift := l.floor(route)
+	for i, s := range stations {
+		lift[i] = max(lift[i]+aboveRoad/2.0-s.Y, 0)
+	}
+	for i, by := range cover(lift, 4) {
+		stations[i].Y += by
+	}
+	return stations
+}
+
+// circuit returns points a metre or two apart round a stadium-shaped track, lap after lap, for a length in metres.
+// On a large world that is one straight; on one narrower than its tightest bend, the track leaves the map.
+func (l *land) circuit(length float64) []point {
+	const step, tightest, widest = 2, 25, 900 // metres
+	radius := clamp(0.35*min(l.size.x, l.size.z), tightest, widest)
+	straight := clamp(0.8*l.longSide()-2*radius, 0, length)
+	yaw := 90.0
+	if l.size.z > l.size.x {
+		yaw = 180
+	}
+	route := make([]point, int(length/step)+2)
+	for i := range route {
+		halves, along := math.Modf(float64(i) * step / (straight + math.Pi*radius))
+		along *= straight + math.Pi*radius
+		forward, turned := yaw+180*halves, max(along-straight, 0)/radius*degrees
+		route[i] = l.middle().step(heading(forward), min(along, straight)-straight/2).step(heading(forward-90+turned), radius)
+	}
+	return route
+}
+
+// drive times the stations at raceSpeed, and turns each to look at the route ahead, tilted by some degrees.
+func drive(stations []Pose, closed bool, tilt float64) *Path {
+	var line, path Path
+	t, before := 0.0, stations[0]
+	for _, s := range stations {
+		t += math.Hypot(before.point().distance(s.point()), s.Y-before.Y) / raceSpeed
+		line.add(t, s)
+		before = s
+	}
+	at := func(t float64) Pose {
+		if closed {
+			t -= math.Floor(t/line.Duration()) * line.Duration()
+		}
+		pose, _, _ := line.At(t)
+		return pose
+	}
+	ahead := min(lookAhead/raceSpeed, line.Duration()/16)
+	for i, r := range line.rows {
+		// A chord is steady where the way from one station to the next is not.
+		from, to := at(r.t-ahead/4), at(r.t+ahead)
+		chord := from.point().to(to.point())
+		if r.pose.Yaw = chord.yaw(); i > 0 {
+			r.pose.Yaw = nearestTurn(r.pose.Yaw, path.rows[i-1].pose.Yaw)
+		}
+		r.pose.Pitch = tilt + 0.5*math.Atan2(to.Y-from.Y, chord.length())*degrees // half the slope keeps the horizon in view
+		path.add(r.t, r.pose)
+	}
+	return &path
+}

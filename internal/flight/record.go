@@ -1,0 +1,88 @@
+package flight
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+)
+
+const (
+	flushSeconds = 1
+	flushBytes   = 32 << 10
+)
+
+// A Recorder writes a flight as a path that [Load] plays back exactly. It writes whole rows, once a second, so the
+// file is a valid path even if the program is killed. Adding a row allocates nothing.
+type Recorder struct {
+	file    *os.File
+	waiting []byte
+	written int64
+	err     error
+
+	started bool
+	origin  float64 // the caller's time at the first row
+	last    row
+	flushAt float64
+}
+
+// Record creates the file, or empties it.
+func Record(file string) (*Recorder, error) {
+	f, err := os.Create(file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record the flight: %w", err)
+	}
+	return &Recorder{file: f, waiting: append(make([]byte, 0, 2*flushBytes), header+"\n"...)}, nil
+}
+
+// Add records where the camera has moved to by t seconds, on a clock that may start anywhere. Yaw may wrap: the file
+// gets the shorter turn. A pose that is no later than the last is left out, since it would read as a teleport.
+func (r *Recorder) Add(t float64, pose Pose) {
+	if !r.started {
+		r.started, r.origin = true, t
+		r.write(0, pose)
+	} else if t -= r.origin; t > r.last.t {
+		pose.Yaw = nearestTurn(pose.Yaw, r.last.pose.Yaw)
+		r.write(t, pose)
+	}
+}
+
+// Teleport is Add for a camera that has jumped.
+func (r *Recorder) Teleport(t float64, pose Pose) {
+	if !r.started {
+		r.Add(t, pose)
+		return
+	}
+	r.Add(t, r.last.pose)
+	r.write(r.last.t, pose)
+}
+
+func (r *Recorder) write(t float64, pose Pose) {
+	r.waiting = append(strconv.AppendFloat(r.waiting, t, 'f', -1, 64), ',')
+	r.waiting = append(pose.appendTo(r.waiting), '\n')
+	r.last = row{t: t, pose: pose}
+	if t >= r.flushAt || len(r.waiting) >= flushBytes {
+		r.flushAt = t + flushSeconds
+		r.flush()
+	}
+}
+
+func (r *Recorder) flush() {
+	if r.err == nil {
+		if _, r.err = r.file.Write(r.waiting); r.err == nil {
+			r.written += int64(len(r.waiting))
+		} else {
+			_ = r.file.Truncate(r.written) // a full disk may have taken half a row
+		}
+	}
+	r.waiting = r.waiting[:0]
+}
+
+// Close writes the last rows, and returns the first error that any write met.
+func (r *Recorder) Close() error {
+	r.flush()
+	if err := errors.Join(r.err, r.file.Close()); err != nil {
+		return fmt.Errorf("the recording is incomplete: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package paint
+
+import (
+	"image"
+
+	"github.com/farfield/farfield/internal/cook/sample/colour"
+	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/sample/land"
+)
+
+var (
+	lush, parched = colour.Hex(0x4e6c2e), colour.Hex(0x6e7a3c)
+	alpine, heath = colour.Hex(0x6c7040), colour.Hex(0x505630)
+	leafFloor     = colour.Hex(0x364422)
+	needleFloor   = colour.Hex(0x2c3620)
+	scree         = colour.Hex(0x8a857a)
+	darkRock      = colour.Hex(0x5a5854)
+	paleRock      = colour.Hex(0x8a8274)
+	snow          = colour.Hex(0xe4e8ee)
+)
+
+// A recipe is what changes slowly about the ground's colour.
+type recipe struct {
+	soil, rock colour.RGB
+	cliff      float64 // rock shows where the normal's y is less than this
+	snow       float64 // above 0, level ground is under snow
+	farm       float64
+	shore      float64 // metres
+}
+
+func (p *Painter) recipe(r *recipe, at field.Point) {
+	l := p.land
+	cover, altitude := l.Cover(at), l.Altitude(at)
+	broad, fine := l.Mottle(at.X/19, at.Z/19), l.Mottle(0.21*at.X+0.13*at.Z, 0.21*at.Z-0.13*at.X)
+	high := field.Smooth(land.TreeLine-0.22, land.TreeLine+0.05, altitude+0.02*broad)
+	barren := field.Smooth(land.TreeLine, land.SnowLine, altitude+0.025*(broad+fine))
+
+	dry := field.Clamp(0.4+0.17*broad+0.1*fine-0.35*cover.Hollow-0.3*cover.Stream, 0, 1)
+	r.soil = lush.Mix(parched, dry)
+	if high > 0 {
+		r.soil = r.soil.Mix(heath.Mix(alpine, dry), high)
+		// Stones gather in the gullies, and reach down them into the grass.
+		r.soil = r.soil.Mix(scree, field.Smooth(0.45, 0.85, barren+high*(0.55*cover.Hollow+0.3*cover.Stream)+0.05*fine))
+	}
+	wooded := field.Smooth(0.3, 0.62, cover.Forest)
+	if wooded > 0 {
+		r.soil = r.soil.Mix(leafFloor.Mix(needleFloor, l.Coniferous(at, altitude)).Warm(0.07*fine), wooded)
+	}
+	strata := l.Mottle(altitude*l.Relief/3+2*broad, at.X/160)
+	r.rock = darkRock.Mix(paleRock, field.Clamp(0.5+0.16*strata+0.12*broad-0.25*cover.Hollow, 0, 1))
+	r.cliff = 0.69 + 0.07*high + 0.14*barren + 0.018*fine - 0.2*wooded - 0.05*cover.Hollow
+	r.snow = field.Clamp((altitude-land.SnowLine)*5+0.35*cover.Hollow+0.07*broad+0.03*fine, -1, 0.85)
+	r.farm, r.shore = cover.Farm, l.Shore(at)
+}
+
+// weights are the bilinear weights of a square's corners at a texel.
+func weights(x, z int) (a, b, c, d float64) {
+	u, v := float64(x&(stride-1))/stride, float64(z&(stride-1))/stride
+	return (1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v
+}
+
+// soil paints one square of the lattice with grass, rock and snow.
+func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
+	nw, ne, sw, se := corners[0], corners[1], corners[2], corners[3]
+	snowy := nw.snow > -0.6
+	for z := square.Min.Y; z < square.Max.Y; z++ {
+		i := s.index(square.Min.X, z)
+		for x := square.Min.X; x < square.Max.X; x, i = x+1, i+1 {
+			a, b, c, d := weights(x, z)
+			mix := func(nw, ne, sw, se float64) float64 { return a*nw + b*ne + c*sw + d*se }
+			grain, level := s.grain.Entry(x, z), float64(s.ground.Normal[i][1])
+			paint := colour.RGB{
+				R: mix(nw.soil.R, ne.soil.R, sw.soil.R, se.soil.R) * (1 + 0.05*grain),
+				G: mix(nw.soil.G, ne.soil.G, sw.soil.G, se.soil.G) * (1 + 0.04*grain),
+				B: mix(nw.soil.B, ne.soil.B, sw.soil.B, se.soil.B) * (1 + 0.04*grain),
+			}
+			if bare := (mix(nw.cliff, ne.cliff, sw.cliff, se.cliff) - level + 0.014*grain) * 16; bare > 0 {
+				rock := colour.RGB{
+					R: mix(nw.rock.R, ne.rock.R, sw.rock.R, se.rock.R),
+					G: mix(nw.rock.G, ne.rock.G, sw.rock.G, se.rock.G),
+					B: mix(nw.rock.B, ne.rock.B, sw.rock.B, se.rock.B),
+				}
+				ledges := s.grain.Entry(int(s.ground.Height[i]*0.7), (x+z)>>4)
+				paint = paint.Mix(rock.Shade(0.8+0.3*level+0.05*(grain+ledges)), field.Clamp(bare, 0, 1))
+			}
+			if snowy { // snow slides off steep ground
+				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 2.2*(level-0.86) + 0.025*grain
+				paint = paint.Mix(snow, field.Clamp(depth*9, 0, 1))
+			}
+			t := &s.texels[i]
+			t[0], t[1], t[2] = colour.Byte(paint.R), colour.Byte(paint.G), colour.Byte(paint.B)
+		}
+	}
+}

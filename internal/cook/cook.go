@@ -1,0 +1,135 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
+const Version = 1
+
+// A cooker is the state of one cook.
+type cooker struct {
+	src   *source.World
+	info  assets.Info
+	out   *assets.Writer
+	dir   string // for scratch files
+	meter meter
+}
+
+// Cook writes src to path, on all cores. If it fails or ctx ends, path is as it was and no other file remains.
+// Scratch files lie beside path, where there must be room for the world anyway; the system's temporary folder is
+// often memory. progress may be nil.
+func Cook(ctx context.Context, src *source.World, path string, progress Progress) error {
+	target, err := Destination(path)
+	if err != nil {
+		return err
+	}
+	c := &cooker{src: src, dir: filepath.Dir(target), meter: meter{report: progress}}
+	err = c.cook(ctx, target)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && isTemporary(failed.Path) {
+		return fmt.Errorf("%s cannot be written: %w; make room in its folder, or choose another", path, failed.Err)
+	}
+	return err
+}
+
+func (c *cooker) cook(ctx context.Context, path string) error {
+	meshes, err := c.describe()
+	if err != nil {
+		return err
+	}
+	blocks, err := newScratch(c.dir)
+	if err != nil {
+		return err
+	}
+	defer blocks.discard()
+	if c.out, err = assets.NewWriter(c.info, blocks); err != nil {
+		return fmt.Errorf("the world cannot be cooked: %w", err)
+	}
+	c.meter.plan(&c.info, c.src.Placer != nil)
+
+	// Objects go first: they are quick, and most of what a user can get wrong is in them.
+	for i, m := range meshes {
+		if err := c.out.PutMesh(i, m.vertices, m.indices); err != nil {
+			return err
+		}
+	}
+	for _, pass := range []func(context.Context) error{c.cookCells, c.cookTextures, c.cookGround} {
+		if err := pass(ctx); err != nil {
+			return err
+		}
+	}
+	c.meter.begin(writing)
+	err = replace(path, func(file io.WriterAt) error { return c.out.Finish(ctx, file) })
+	if err == nil {
+		c.meter.advance(1)
+	}
+	return err
+}
+
+// describe fills in c.info, and returns the meshes of its models.
+func (c *cooker) describe() ([]mesh, error) {
+	s := c.src
+	c.info = assets.Info{
+		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: s.HeightStep, Voids: s.Voids,
+		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road,
+	}
+	for _, t := range s.Textures {
+		c.info.Textures = append(c.info.Textures, assets.Texture{Name: t.Name, Side: t.Side})
+	}
+	meshes := make([]mesh, len(s.Models))
+	c.info.Models = make([]assets.Model, len(s.Models))
+	for i, m := range s.Models {
+		var err error
+		if c.info.Models[i], meshes[i], err = joinModel(m); err != nil {
+			return nil, fmt.Errorf("model %q: %w", m.Name, err)
+		}
+	}
+	return meshes, nil
+}
+
+func (c *cooker) cookGround(ctx context.Context) error {
+	heights, err := newScratch(c.dir)
+	if err != nil {
+		return err
+	}
+	defer heights.discard()
+	squares, err := newScratch(c.dir)
+	if err != nil {
+		return err
+	}
+	defer squares.discard()
+
+	f, err := c.readHeights(ctx, heights)
+	if err != nil {
+		return err
+	}
+	if err := c.cookTiles(ctx, f); err != nil {
+		return err
+	}
+	p := newPyramid(&c.info, squares)
+	if err := c.paint(ctx, f, p); err != nil {
+		return err
+	}
+	heights.discard()
+	return c.cookPages(ctx, p)
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func clamp(v, low, high int) int { return min(max(v, low), high) }
+
+// resize returns a slice of length n, in s's memory if it fits.
+func resize[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}

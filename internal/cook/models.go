@@ -1,0 +1,85 @@
+package cook
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// A mesh is all the parts of all the levels of a model, in one pair of buffers.
+type mesh struct {
+	vertices []assets.Vertex
+	indices  []uint16
+}
+
+// joinModel joins a model's parts and measures them. Its bounds hold every level, so that culling is safe for each.
+func joinModel(src source.Model) (assets.Model, mesh, error) {
+	inf := float32(math.Inf(1))
+	model := assets.Model{Name: src.Name, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf}}
+	var m mesh
+	for l, level := range src.Levels {
+		joined := assets.MeshLevel{Error: level.Error}
+		for _, p := range level.Parts {
+			if len(p.Indices) == 0 {
+				continue
+			}
+			first := len(m.indices)
+			for _, i := range p.Indices {
+				if int(i) >= len(p.Vertices) {
+					return model, m, fmt.Errorf("level %d names vertex %d of %d", l, i, len(p.Vertices))
+				}
+				m.indices = append(m.indices, uint16(len(m.vertices))+i) // the writer refuses a mesh that overflows this
+				for axis, v := range p.Vertices[i].Position {
+					model.Min[axis], model.Max[axis] = min(model.Min[axis], v), max(model.Max[axis], v)
+				}
+			}
+			m.vertices = append(m.vertices, p.Vertices...)
+			joined.Parts = append(joined.Parts, assets.Part{
+				Texture: uint32(p.Texture), FirstIndex: uint32(first), Indices: uint32(len(p.Indices)),
+				UVPerMetre: uvPerMetre(p), Cutout: p.Cutout,
+			})
+		}
+		model.Levels = append(model.Levels, joined)
+	}
+	model.Vertices, model.Indices = uint32(len(m.vertices)), uint32(len(m.indices))
+	return model, m, nil
+}
+
+// uvPerMetre compares a part's area in the texture with its area in space.
+func uvPerMetre(p source.Part) float32 {
+	var inTexture, inSpace float64
+	for i := 0; i+2 < len(p.Indices); i += 3 {
+		var position, uv [3]mgl64.Vec3
+		for k, index := range p.Indices[i : i+3] {
+			v := p.Vertices[index]
+			position[k] = mgl64.Vec3{float64(v.Position[0]), float64(v.Position[1]), float64(v.Position[2])}
+			uv[k] = mgl64.Vec3{float64(v.UV[0]), float64(v.UV[1])}
+		}
+		inTexture, inSpace = inTexture+area(uv), inSpace+area(position)
+	}
+	if inSpace == 0 {
+		return 0
+	}
+	return float32(math.Sqrt(inTexture / inSpace))
+}
+
+func area(t [3]mgl64.Vec3) float64 { return t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len() / 2 }
+
+func (c *cooker) cookCells(ctx context.Context) error {
+	if c.src.Placer == nil {
+		return nil
+	}
+	nx, nz := c.info.Grid(assets.Cells, 0)
+	c.meter.begin(placing)
+	return parallel(ctx, &c.meter, nx*nz, func(objects *[]assets.Object, i int) (err error) {
+		if *objects, err = c.src.Placer.Place((*objects)[:0], i%nx, i/nx); err != nil {
+			return err
+		}
+		return c.out.PutCell(i%nx, i/nx, *objects)
+	})
+}

@@ -1,0 +1,177 @@
+package cook
+
+import (
+	"image"
+	"math"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A patch is what is known so far of an assets.Patch, in steps.
+type patch struct {
+	squares   float64 // the integral of the squared error
+	quads     int64   // the area that it was taken over, in finest quads
+	low, high int32
+}
+
+// patches is a rectangle of one level's patches.
+type patches struct {
+	image.Rectangle
+	all []patch
+}
+
+// quads returns the rectangle of the finest quads.
+func (f *field) quads() image.Rectangle { return image.Rect(0, 0, f.width-1, f.height-1) }
+
+// newPatches returns the patches of a level that touch a rectangle of finest quads.
+func newPatches(quads image.Rectangle, level int) patches {
+	side := assets.PatchQuads << level
+	r := image.Rect(quads.Min.X/side, quads.Min.Y/side, ceilDiv(quads.Max.X, side), ceilDiv(quads.Max.Y, side))
+	p := patches{r, make([]patch, r.Dx()*r.Dy())}
+	for i := range p.all {
+		p.all[i] = patch{low: math.MaxInt32, high: math.MinInt32}
+	}
+	return p
+}
+
+func (p patches) at(x, z int) *patch { return &p.all[(z-p.Min.Y)*p.Dx()+x-p.Min.X] }
+
+func (p patches) add(share patches) {
+	for i, s := range share.all {
+		to := p.at(share.Min.X+i%share.Dx(), share.Min.Y+i/share.Dx())
+		*to = patch{to.squares + s.squares, to.quads + s.quads, min(to.low, s.low), max(to.high, s.high)}
+	}
+}
+
+// export fills dst with the side² patches of tile x, z. One beyond the world has no error, and its neighbour's bounds.
+func (p patches) export(dst []assets.Patch, info *assets.Info, x, z, side int) {
+	for i := range dst {
+		at := image.Pt(x*side+i%side, z*side+i/side)
+		s := p.at(min(at.X, p.Max.X-1), min(at.Y, p.Max.Y-1))
+		dst[i] = assets.Patch{Low: info.Metres(s.low), High: info.Metres(s.high)}
+		if at.In(p.Rectangle) {
+			dst[i].Error = float32(math.Sqrt(max(s.squares, 0)/float64(s.quads)) * info.HeightStep)
+		}
+	}
+}
+
+// A gauge measures a level's triangles against the finest samples. It holds only buffers.
+//
+// Comparing the two at the samples would call level 0 perfect, though its triangles are not the bilinear surface.
+// So the squared difference is integrated. Over a finest quad inside one triangle, the difference is bilinear, and its
+// integral follows from the four corners. A quad on a diagonal has a crease as well, which adds a term.
+//
+// The last quad of a level may reach beyond the world. It is measured as it is drawn: squeezed to end at the edge.
+// Its diagonal then cuts finest quads obliquely, and those few are integrated numerically.
+type gauge struct {
+	north, south []int32   // the level's samples above and below the current row
+	above, below []float64 // the ground less the triangles, on the two rows of samples round the current quads
+}
+
+// measure returns the share that a rectangle of finest quads has in the patches of a level. w holds its samples.
+func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, sample sampler) patches {
+	result := newPatches(quads, level)
+	stride, side := 1<<level, assets.PatchQuads<<level
+	west := quads.Min.X &^ (stride - 1)
+	corners := ceilDiv(quads.Max.X-west, stride) + 1
+	g.north, g.south = resize(g.north, corners), resize(g.south, corners)
+	g.above, g.below = resize(g.above, quads.Dx()+1), resize(g.below, quads.Dx()+1)
+
+	for z := quads.Min.Y; z < quads.Max.Y; z++ {
+		top := z &^ (stride - 1)
+		depth := float64(min(stride, f.height-1-top))
+		if z == top || z == quads.Min.Y {
+			sample(g.north, west, top, stride)
+			sample(g.south, west, top+stride, stride)
+		}
+		upper, lower := w.row(quads.Min.X, z), w.row(quads.Min.X, z+1)
+		if z == quads.Min.Y {
+			g.subtract(g.below, upper, quads.Min.X, stride, f.width-1, float64(z-top)/depth)
+		}
+		g.above, g.below = g.below, g.above
+		g.subtract(g.below, lower, quads.Min.X, stride, f.width-1, float64(z+1-top)/depth)
+
+		for x := quads.Min.X; x < quads.Max.X; x += side {
+			from, to := x-quads.Min.X, min(x+side, quads.Max.X)-quads.Min.X+1
+			p := result.at(x/side, z/side)
+			p.integrate(g.above[from:to], g.below[from:to], upper[from:to], lower[from:to])
+		}
+		// Only the last row and the last column of a level can be squeezed.
+		first := corners - 2
+		if int(depth) < stride {
+			first = 0
+		}
+		for k := first; k < corners-1; k++ {
+			left := west + k*stride
+			q := image.Rect(left, top, min(left+stride, f.width-1), top+int(depth))
+			if q.Dx() != q.Dy() {
+				twist := float64(g.north[k]-g.north[k+1]) + float64(g.south[k+1]-g.south[k])
+				result.at(left/side, z/side).squares += g.obliqueCrease(q, twist, z, quads, upper, lower)
+			}
+		}
+	}
+	return result
+}
+
+// subtract fills dst with a row of ground, from column x on, less the triangles at v of the way from north to south.
+func (g *gauge) subtract(dst []float64, ground []int32, x, stride, lastX int, v float64) {
+	for i, k := 0, 0; i < len(dst); k++ {
+		if k == len(g.north)-1 { // the last sample is on a line of the level
+			dst[i] = float64(ground[i]) - float64(g.north[k]) - v*float64(g.south[k]-g.north[k])
+			return
+		}
+		nw, ne, sw, se := float64(g.north[k]), float64(g.north[k+1]), float64(g.south[k]), float64(g.south[k+1])
+		left := (x + i) &^ (stride - 1)
+		width := min(stride, lastX-left)
+		perSample := 1 / float64(width)
+		for end := min(left+width-x, len(dst)); i < end; i++ {
+			u := float64(x+i-left) * perSample
+			if u < v {
+				dst[i] = float64(ground[i]) - (nw + v*(sw-nw) + u*(se-sw))
+			} else {
+				dst[i] = float64(ground[i]) - (nw + u*(ne-nw) + v*(se-ne))
+			}
+		}
+	}
+}
+
+// integrate adds a run of finest quads, given the difference and the ground along its north and south edges.
+func (p *patch) integrate(above, below []float64, upper, lower []int32) {
+	below, upper, lower = below[:len(above)], upper[:len(above)], lower[:len(above)]
+	low, high := min(p.low, upper[0], lower[0]), max(p.high, upper[0], lower[0])
+	s0, d0, rise0 := above[0]+below[0], below[0]-above[0], float64(lower[0]-upper[0])
+	var sum float64
+	for i := 1; i < len(above); i++ {
+		low, high = min(low, upper[i], lower[i]), max(high, upper[i], lower[i])
+		s1, d1, rise1 := above[i]+below[i], below[i]-above[i], float64(lower[i]-upper[i])
+		// The triangles' twist over this quad: zero unless their diagonal crosses it.
+		twist := rise1 - rise0 - (d1 - d0)
+		sum += 30*(s0*(s0+s1)+s1*s1) + 10*(d0*(d0+d1)+d1*d1) + twist*(4*twist-15*(s0+s1)-(d1-d0))
+		s0, d0, rise0 = s1, d1, rise1
+	}
+	*p = patch{p.squares + sum/360, p.quads + int64(len(above)-1), low, high}
+}
+
+// obliqueCrease returns what integrate has missed on row z of the squeezed quad q, whose corners have the given twist.
+func (g *gauge) obliqueCrease(q image.Rectangle, twist float64, z int, quads image.Rectangle, upper, lower []int32) (missed float64) {
+	const points = 16 // each way, in a finest quad
+	z -= q.Min.Y
+	from, to := q.Min.X+z*q.Dx()/q.Dy(), q.Min.X+ceilDiv((z+1)*q.Dx(), q.Dy())
+	for x := max(from, quads.Min.X); x < min(to, quads.Max.X); x++ {
+		// The triangles are a plane plus this fold.
+		fold := func(fx, fz float64) float64 {
+			return twist * min((float64(x-q.Min.X)+fx)/float64(q.Dx()), (float64(z)+fz)/float64(q.Dy()))
+		}
+		i := x - quads.Min.X
+		nw, ne, sw, se := g.above[i]+fold(0, 0), g.above[i+1]+fold(1, 0), g.below[i]+fold(0, 1), g.below[i+1]+fold(1, 1)
+		for k := range points * points {
+			fx, fz := (float64(k%points)+0.5)/points, (float64(k/points)+0.5)/points
+			d := (nw+(ne-nw)*fx)*(1-fz) + (sw+(se-sw)*fx)*fz - fold(fx, fz)
+			missed += d * d / (points * points)
+		}
+		var counted patch
+		counted.integrate(g.above[i:i+2], g.below[i:i+2], upper[i:], lower[i:])
+		missed -= counted.squares
+	}
+	return missed
+}

@@ -1,0 +1,84 @@
+package cook
+
+import (
+	"sync"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A Progress hears what the cook is doing and how much of the whole is done, from 0 to 1. It is called often, by one
+// goroutine at a time, and done never falls.
+type Progress func(doing string, done float64)
+
+type stage int
+
+const (
+	placing stage = iota
+	texturing
+	reading
+	tiling
+	painting
+	paging
+	writing
+	stages
+)
+
+var stageNames = [stages]string{
+	"placing objects", "making textures", "reading heights", "cutting tiles", "painting ground", "cutting pages", "writing",
+}
+
+// A meter turns the jobs finished in each stage into a share of the whole.
+type meter struct {
+	report Progress
+
+	mu     sync.Mutex
+	ends   [stages]float64 // the share that is done at the end of each stage
+	stage  stage
+	within float64 // how much of the stage is done
+}
+
+// plan weighs the stages, in rough nanoseconds. Only the estimate of the time left depends on it.
+func (m *meter) plan(info *assets.Info, objects bool) {
+	samples := float64(info.Samples[0]) * float64(info.Samples[1])
+	texels := float64(info.Texels[0]) * float64(info.Texels[1])
+	cost := [stages]float64{reading: 40 * samples, tiling: 45 * samples, painting: 90 * texels, paging: 6 * texels, writing: 2 * (samples + texels)}
+	for _, t := range info.Textures {
+		cost[texturing] += 60 * float64(t.Side*t.Side)
+	}
+	if objects {
+		nx, nz := info.Grid(assets.Cells, 0)
+		cost[placing] = min(2e5*float64(nx)*float64(nz), 5*texels)
+	}
+	var total float64
+	for s, c := range cost {
+		total += c
+		m.ends[s] = total
+	}
+	for s := range m.ends {
+		m.ends[s] /= total
+	}
+}
+
+func (m *meter) begin(s stage) {
+	m.stage, m.within = s, 0
+	m.advance(0)
+}
+
+// advance adds a share of the stage. A nil meter counts nothing.
+func (m *meter) advance(share float64) {
+	if m == nil || m.report == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.within += share
+	start, end := 0.0, m.ends[m.stage]
+	if m.stage > 0 {
+		start = m.ends[m.stage-1]
+	}
+	done := end
+	if m.within < 1 {
+		done = min(start+(end-start)*m.within, end)
+	}
+	m.report(stageNames[m.stage], done)
+}

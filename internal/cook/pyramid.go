@@ -1,0 +1,180 @@
+package cook
+
+import (
+	"context"
+	"image"
+	"math"
+	"sync"
+
+	"github.com/farfield/farfield/assets"
+)
+
+const (
+	pageTexels = assets.PageTexels
+	pageTilts  = pageTexels / 2 // the side of a page in normals
+
+	// A slot is a page without its border, as it waits on disk: BC1, then x and z of each normal in 16 bits.
+	slotColourBytes = pageTexels * pageTexels / 2
+	slotBytes       = slotColourBytes + pageTilts*pageTilts*4
+)
+
+// A canvas is a page without its border, before compression.
+type canvas struct {
+	colour [pageTexels * pageTexels][3]uint8
+	// normal is the mean of the finest unit normals. It is not made unit length, so that each of those counts equally.
+	normal  [pageTilts * pageTilts][3]float32
+	awaited int // children that have yet to draw their quarter
+}
+
+// A pyramid builds the levels of the virtual texture from the finest one.
+type pyramid struct {
+	info   *assets.Info
+	file   scratch
+	starts []int64 // the first slot of each level
+
+	mu   sync.Mutex
+	open map[assets.Address]*canvas // parents with some of their children
+	free sync.Pool
+}
+
+func newPyramid(info *assets.Info, file scratch) *pyramid {
+	p := &pyramid{info: info, file: file, open: map[assets.Address]*canvas{}, free: sync.Pool{New: func() any { return new(canvas) }}}
+	var slots int64
+	for level := range info.Levels(assets.Pages) {
+		nx, nz := info.Grid(assets.Pages, level)
+		p.starts = append(p.starts, slots)
+		slots += int64(nx) * int64(nz)
+	}
+	return p
+}
+
+func (p *pyramid) offset(level, x, z int) int64 {
+	nx, _ := p.info.Grid(assets.Pages, level)
+	return (p.starts[level] + int64(z)*int64(nx) + int64(x)) * slotBytes
+}
+
+// A paintWorker is one core's buffers.
+type paintWorker struct {
+	surveyor
+	page    canvas
+	normals [pageTexels * pageTexels][3]float32
+	slot    [slotBytes]byte
+}
+
+// paint makes the finest pages along a Morton curve, which finishes one parent before it begins the next.
+func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
+	nx, nz := c.info.Grid(assets.Pages, 0)
+	c.meter.begin(painting)
+	return parallel(ctx, &c.meter, nx*nz, func(w *paintWorker, i int) error {
+		x, z := mortonAt(i, nx, nz, len(p.starts)-1)
+		r := square(x, z, pageTexels).Intersect(image.Rect(0, 0, c.info.Texels[0], c.info.Texels[1]))
+		if err := w.survey(f, &c.info, r); err != nil {
+			return err
+		}
+		colour := w.page.colour[:r.Dx()*r.Dy()]
+		if err := c.src.Painter.Paint(colour, r, w.Surface); err != nil {
+			return err
+		}
+		if c.info.Water != nil {
+			flood(colour, w.Surface, &c.info)
+		}
+		normals := w.Normal
+		if len(colour) < len(w.page.colour) {
+			normals = w.normals[:]
+			copy(normals, w.Normal)
+			extend(normals, pageTexels, r.Dx(), r.Dx(), r.Dy())
+			extend(w.page.colour[:], pageTexels, r.Dx(), r.Dx(), r.Dy())
+		}
+		halveNormals(w.page.normal[:], pageTilts, normals, pageTexels)
+		return p.add(&w.page, assets.Address{X: x, Z: z}, w.slot[:0])
+	})
+}
+
+// mortonAt returns the i-th place along the Z-shaped curve through a grid that fits into a square of side 2^levels.
+func mortonAt(i, nx, nz, levels int) (x, z int) {
+	for side := 1 << levels >> 1; side > 0; side /= 2 {
+		for quarter := range 4 {
+			qx, qz := x+quarter%2*side, z+quarter/2*side
+			inside := clamp(nx-qx, 0, side) * clamp(nz-qz, 0, side)
+			if i < inside {
+				x, z = qx, qz
+				break
+			}
+			i -= inside
+		}
+	}
+	return x, z
+}
+
+// add stores a finished page and draws it into its parent. If it was the last child, the parent is added in turn.
+func (p *pyramid) add(page *canvas, a assets.Address, buf []byte) error {
+	if _, err := p.file.WriteAt(page.appendSlot(buf), p.offset(a.Level, a.X, a.Z)); err != nil || a.Level == len(p.starts)-1 {
+		return err
+	}
+	up := assets.Address{Level: a.Level + 1, X: a.X / 2, Z: a.Z / 2}
+	nx, nz := p.info.Grid(assets.Pages, a.Level)
+	across, down := min(nx-2*up.X, 2), min(nz-2*up.Z, 2)
+	p.mu.Lock()
+	parent := p.open[up]
+	if parent == nil {
+		parent = p.free.Get().(*canvas)
+		parent.awaited, p.open[up] = across*down, parent
+	}
+	p.mu.Unlock()
+
+	quarter := parent.colour[(a.Z%2*pageTexels+a.X%2)*pageTexels/2:]
+	for z := range pageTexels / 2 {
+		halveRow(quarter[z*pageTexels:][:pageTexels/2], page.colour[2*z*pageTexels:], page.colour[(2*z+1)*pageTexels:])
+	}
+	halveNormals(parent.normal[(a.Z%2*pageTilts+a.X%2)*pageTilts/2:], pageTilts, page.normal[:], pageTilts)
+
+	p.mu.Lock()
+	parent.awaited--
+	last := parent.awaited == 0
+	if last {
+		delete(p.open, up)
+	}
+	p.mu.Unlock()
+	if !last {
+		return nil
+	}
+	defer p.free.Put(parent)
+	if across*down < 4 {
+		extend(parent.colour[:], pageTexels, pageTexels, across*pageTexels/2, down*pageTexels/2)
+		extend(parent.normal[:], pageTilts, pageTilts, across*pageTilts/2, down*pageTilts/2)
+	}
+	return p.add(parent, up, buf)
+}
+
+func (c *canvas) appendSlot(dst []byte) []byte {
+	dst = appendBC1(dst, c.colour[:], nil, pageTexels)
+	for i := range c.normal {
+		n := &c.normal[i]
+		scale := 32767 / float32(math.Sqrt(float64(n[0]*n[0]+n[1]*n[1]+n[2]*n[2])))
+		dst = le.AppendUint32(dst, uint32(int32(32768+n[0]*scale))|uint32(int32(32768+n[2]*scale))<<16)
+	}
+	return dst
+}
+
+// halveNormals averages a square of normals into one of half the side, whose rows are stride apart.
+func halveNormals(dst [][3]float32, stride int, src [][3]float32, side int) {
+	for z := range side / 2 {
+		upper, lower, row := src[2*z*side:], src[(2*z+1)*side:], dst[z*stride:][:side/2]
+		for x := range row {
+			a, b := (*[2][3]float32)(upper[2*x:]), (*[2][3]float32)(lower[2*x:])
+			mean := func(c int) float32 { return (a[0][c] + a[1][c] + b[0][c] + b[1][c]) / 4 }
+			row[x][0], row[x][1], row[x][2] = mean(0), mean(1), mean(2)
+		}
+	}
+}
+
+// extend fills a square from the width×height texels at its start, whose rows are stride apart, repeating their edges.
+func extend[T any](texels []T, side, stride, width, height int) {
+	for z := side - 1; z >= 0; z-- { // backwards, since rows move down in memory
+		row := texels[z*side:][:side]
+		copy(row, texels[min(z, height-1)*stride:][:width])
+		for x := width; x < side; x++ {
+			row[x] = row[width-1]
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package cook
+
+import (
+	"context"
+	"fmt"
+	"image"
+)
+
+// A mipChain turns a picture into compressed mips. Each mip is made in the memory of the one before.
+type mipChain struct {
+	picture image.NRGBA
+	colour  [][3]uint8
+	cover   []uint8 // how much of each texel was solid in the top mip, out of 255
+	solid   []bool
+	out     []byte
+}
+
+func (c *cooker) cookTextures(ctx context.Context) error {
+	cutout := make([]bool, len(c.info.Textures))
+	for _, m := range c.info.Models {
+		for _, level := range m.Levels {
+			for _, p := range level.Parts {
+				cutout[p.Texture] = cutout[p.Texture] || p.Cutout
+			}
+		}
+	}
+	c.meter.begin(texturing)
+	return parallel(ctx, &c.meter, len(cutout), func(m *mipChain, i int) error {
+		t := c.src.Textures[i]
+		m.picture = image.NRGBA{Pix: resize(m.picture.Pix, 4*t.Side*t.Side), Stride: 4 * t.Side, Rect: image.Rect(0, 0, t.Side, t.Side)}
+		clear(m.picture.Pix) // or what Draw leaves out would depend on this core's last texture
+		if err := t.Draw(&m.picture); err != nil {
+			return fmt.Errorf("texture %q: %w", t.Name, err)
+		}
+		return c.out.PutTexture(i, m.compress(t.Side, cutout[i]))
+	})
+}
+
+// compress returns the picture's mips down to side 4.
+func (m *mipChain) compress(side int, cutout bool) []byte {
+	n := side * side
+	m.colour, m.cover, m.solid, m.out = resize(m.colour, n), resize(m.cover, n), resize(m.solid, n), m.out[:0]
+	solids := 0
+	for i := range m.colour {
+		texel := m.picture.Pix[4*i:][:4]
+		m.colour[i], m.cover[i] = [3]uint8(texel), texel[3]>>7*255
+		solids += int(texel[3] >> 7)
+	}
+	for ; side >= 4; side /= 2 {
+		if cutout && solids < n {
+			m.keepCoverage(side*side, float64(solids)/float64(n))
+			m.out = appendBC1(m.out, m.colour, m.solid, side)
+			m.halveCutout(side)
+			continue
+		}
+		m.out = appendBC1(m.out, m.colour, nil, side)
+		for z := range side / 2 {
+			halveRow(m.colour[z*side/2:][:side/2], m.colour[2*z*side:], m.colour[(2*z+1)*side:])
+		}
+	}
+	return m.out
+}
+
+// keepCoverage makes the best-covered of n texels solid, as many as keep the share that the top mip has. With a fixed
+// threshold instead, thin leaves would fall below it mip by mip, and a forest would go bald with distance.
+func (m *mipChain) keepCoverage(n int, share float64) {
+	var histogram [256]int
+	for _, c := range m.cover[:n] {
+		histogram[c]++
+	}
+	wanted, threshold := int(share*float64(n)+0.5), 255
+	for ; threshold > 1 && histogram[threshold] < wanted; threshold-- {
+		wanted -= histogram[threshold]
+	}
+	// Of the texels at the threshold itself, an evenly spread part makes up the number.
+	owed := 0
+	for i, c := range m.cover[:n] {
+		m.solid[i] = int(c) > threshold
+		if int(c) == threshold {
+			if owed += wanted; owed >= histogram[threshold] {
+				m.solid[i], owed = true, owed-histogram[threshold]
+			}
+		}
+	}
+}
+
+// halveCutout weighs each colour by its cover, so that whatever colour the holes have does not bleed into the edges.
+func (m *mipChain) halveCutout(side int) {
+	for z := range side / 2 {
+		for x := range side / 2 {
+			var r, g, b, cover uint32
+			first, to := 2*(z*side+x), z*side/2+x
+			for _, i := range [4]int{first, first + 1, first + side, first + side + 1} {
+				w, c := uint32(m.cover[i]), &m.colour[i]
+				r, g, b, cover = r+w*uint32(linear[c[0]]), g+w*uint32(linear[c[1]]), b+w*uint32(linear[c[2]]), cover+w
+			}
+			if m.cover[to] = uint8((cover + 3) / 4); cover > 0 {
+				m.colour[to] = [3]uint8{encoded[r/cover], encoded[g/cover], encoded[b/cover]}
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package format
+
+import (
+	"fmt"
+	"image"
+	"image/draw"
+	"image/jpeg"
+	"io"
+
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+const (
+	// maxJPEGPixels bounds the one format that is decoded whole.
+	maxJPEGPixels = 1 << 30
+	// maxJPEGPixelsPerByte follows from the one bit that each block of 8×8 needs at least.
+	maxJPEGPixelsPerByte = 512
+)
+
+func readJPEG(file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, error) {
+	config, err := jpeg.DecodeConfig(io.NewSectionReader(file, 0, file.Size()))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	switch pixels := int64(config.Width) * int64(config.Height); {
+	case pixels > file.Size()*maxJPEGPixelsPerByte:
+		return nil, damaged(fmt.Errorf("it claims %dx%d pixels, more than its %d bytes can hold", config.Width, config.Height, file.Size()))
+	case pixels > maxJPEGPixels:
+		return nil, fmt.Errorf("a JPEG is read whole, and %dx%d is above the limit of %d pixels; convert it to TIFF or PNG",
+			config.Width, config.Height, maxJPEGPixels)
+	}
+	r, err := raster.New(int64(config.Width), int64(config.Height), 4, raster.U8)
+	if err != nil {
+		return nil, err
+	}
+	r.RGB = true
+	store, err := scratch.Attach(r)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := jpeg.Decode(io.NewSectionReader(file, 0, file.Size()))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	row := image.NewRGBA(image.Rect(0, 0, r.Size.X, 1))
+	for y := range r.Size.Y {
+		draw.Draw(row, row.Rect, picture, image.Pt(0, y), draw.Src)
+		if _, err := store.WriteAt(row.Pix, int64(y)*int64(len(row.Pix))); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}

@@ -1,0 +1,164 @@
+package format
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+// MaxTiles bounds the rasters in one folder or archive.
+const MaxTiles = 4096
+
+var le = binary.LittleEndian
+
+// errForeign marks a file that is sound as far as we can tell, but that only GDAL can read.
+var errForeign = errors.New("it is in no format that Farfield reads itself")
+
+// An Opener opens rasters, and remembers which files it read.
+type Opener struct {
+	Scratch *raster.Scratch
+	Raw     Raw
+	Say     func(string)
+	Files   []string
+}
+
+func (o *Opener) sayf(format string, args ...any) { o.Say(fmt.Sprintf(format, args...)) }
+
+// Open returns the rasters in files, archives and folders. They can be read until the Scratch is closed.
+func (o *Opener) Open(ctx context.Context, paths ...string) ([]*raster.Raster, error) {
+	var all []*raster.Raster
+	for _, path := range paths {
+		files, err := list(path)
+		if err != nil {
+			return nil, Named(path, err)
+		}
+		for _, name := range files {
+			rasters, err := o.openFile(ctx, name)
+			if err != nil {
+				return nil, Named(name, err)
+			}
+			all = append(all, rasters...)
+		}
+	}
+	return all, nil
+}
+
+// Named puts a file's name before an error, without repeating it.
+func Named(name string, err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped is about another file
+		err = pathErr.Err
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %w; check the name and the folder", name, err)
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// list returns path itself, or the tiles in it if it is a folder: those of the first kind of which it has any, so
+// that the previews and notes that come with a download are left alone.
+func list(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		if !info.Mode().IsRegular() {
+			return nil, errors.New("it is a pipe or a device, and cannot be read twice; save it to a file first")
+		}
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range [][]string{
+		{".hgt", ".tif", ".tiff", ".asc"}, {".zip", ".gz"}, {".img", ".bil", ".dem", ".flt", ".jp2", ".dt0", ".dt1", ".dt2"},
+		{".png", ".jpg", ".jpeg"},
+	} {
+		var files []string
+		for _, e := range entries {
+			if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") && slices.Contains(kind, extension(e.Name())) {
+				files = append(files, filepath.Join(path, e.Name()))
+			}
+		}
+		if len(files) > MaxTiles {
+			return nil, fmt.Errorf("it holds %d tiles: the limit is %d; join them with gdalbuildvrt", len(files), MaxTiles)
+		} else if files != nil {
+			return files, nil
+		}
+	}
+	return nil, errors.New("the folder holds no tiles (.hgt, .tif, .asc, .zip); give a file, or a folder that has some")
+}
+
+func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	o.Scratch.Defer(f.Close)
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	o.Files = append(o.Files, name)
+	if info.Size() > 256<<20 {
+		o.sayf("%s: reading %d MiB", name, info.Size()>>20)
+	}
+	return o.decode(ctx, name, io.NewSectionReader(f, 0, info.Size()))
+}
+
+// decode goes by the first bytes, since extensions lie; but a file without a header has only its name to go by.
+func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader) ([]*raster.Raster, error) {
+	first := make([]byte, 1024)
+	n, _ := file.ReadAt(first, 0) // a short file is for its reader to refuse
+	head, ext := string(first[:n]), extension(name)
+	_, raw := rawExtensions[ext]
+	var (
+		r   *raster.Raster
+		err error
+	)
+	switch {
+	case n == 0:
+		err = damaged(errors.New("it is empty"))
+	case strings.HasPrefix(head, pngMagic):
+		r, err = readPNG(ctx, file, o.Scratch)
+	case raw:
+		r, err = o.readRaw(name, file)
+	case strings.HasPrefix(head, "PK\x03\x04"):
+		return o.readZip(ctx, name, file)
+	case ext == ".hgt":
+		r, err = o.readHGT(name, file, file.Size())
+	case strings.HasSuffix(strings.ToLower(name), ".hgt.gz"):
+		r, err = o.readGzippedHGT(name, file)
+	case strings.HasPrefix(head, "\xff\xd8\xff"):
+		r, err = readJPEG(file, o.Scratch)
+	case o.Raw != Raw{}:
+		r, err = o.readRaw(name, file)
+	default:
+		err = errForeign
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Name = name
+	return []*raster.Raster{r}, nil
+}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// damaged adds the cure to the cause.
+func damaged(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it ends too early")
+	}
+	return fmt.Errorf("%w; the file is damaged or cut short, so fetch or export it again", err)
+}

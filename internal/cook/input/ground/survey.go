@@ -1,0 +1,125 @@
+package ground
+
+import (
+	"context"
+	"image"
+	"math"
+	"sync"
+
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+// A Field is a grid of numbers in which NaN is a void.
+type Field interface {
+	Bounds() image.Rectangle
+	// Values fills dst, row by row, with the samples in r, which lies within the bounds.
+	Values(dst []float32, r image.Rectangle) error
+}
+
+const (
+	blockSide = 128 // samples; the unit in which voids are found and filled
+	runBlocks = 16  // read side by side, since a read costs the same for a short row as for a long one
+)
+
+// A Survey is what one pass over a field finds. All but Voids is over the samples that are there.
+type Survey struct {
+	Low, High, Mean float64
+	Highest         image.Point
+	Step            float64 // the mean difference between neighbours in a row
+	Valid, Voids    int64
+
+	holed []image.Point // the blocks that have voids
+}
+
+var buffers = sync.Pool{New: func() any { return new([blockSide * blockSide * runBlocks]float32) }}
+
+// runs cuts bounds into pieces that fit a buffer.
+func runs(bounds image.Rectangle) (pieces []image.Rectangle) {
+	for y := 0; y < bounds.Max.Y; y += blockSide {
+		for x := 0; x < bounds.Max.X; x += blockSide * runBlocks {
+			pieces = append(pieces, image.Rect(x, y, x+blockSide*runBlocks, y+blockSide).Intersect(bounds))
+		}
+	}
+	return pieces
+}
+
+// eachRun reads all of f, on all cores.
+func eachRun(ctx context.Context, f Field, pieces []image.Rectangle, visit func(i int, values []float32) error) error {
+	return raster.Each(ctx, len(pieces), func(i int) error {
+		buffer, _ := buffers.Get().(*[blockSide * blockSide * runBlocks]float32)
+		defer buffers.Put(buffer)
+		values := buffer[:pieces[i].Dx()*pieces[i].Dy()]
+		if err := f.Values(values, pieces[i]); err != nil {
+			return err
+		}
+		return visit(i, values)
+	})
+}
+
+// Measure surveys a field. The result does not depend on the number of cores.
+func Measure(ctx context.Context, f Field) (Survey, error) {
+	pieces := runs(f.Bounds())
+	tallies := make([]tally, len(pieces))
+	err := eachRun(ctx, f, pieces, func(i int, values []float32) error {
+		tallies[i] = count(values, pieces[i])
+		return nil
+	})
+	s := Survey{Low: math.Inf(1), High: math.Inf(-1)}
+	var pairs int64
+	for _, t := range tallies {
+		if float64(t.high) > s.High {
+			s.High, s.Highest = float64(t.high), t.highest
+		}
+		s.Low, s.Mean, s.Step = min(s.Low, float64(t.low)), s.Mean+t.sum, s.Step+t.steps
+		s.Voids, pairs, s.holed = s.Voids+t.voids, pairs+t.pairs, append(s.holed, t.holed...)
+	}
+	s.Valid = int64(f.Bounds().Dx())*int64(f.Bounds().Dy()) - s.Voids
+	s.Mean, s.Step = s.Mean/float64(max(s.Valid, 1)), s.Step/float64(max(pairs, 1))
+	return s, err
+}
+
+type tally struct {
+	low, high    float32
+	highest      image.Point
+	sum, steps   float64
+	pairs, voids int64
+	holed        []image.Point
+}
+
+func count(values []float32, r image.Rectangle) tally {
+	t := tally{low: float32(math.Inf(1)), high: float32(math.Inf(-1))}
+	var holed [runBlocks]bool
+	for y := range r.Dy() {
+		left := void
+		for x, v := range values[y*r.Dx():][:r.Dx()] {
+			step := v - left
+			left = v
+			if isVoid(v) {
+				t.voids++
+				holed[x/blockSide] = true
+				continue
+			}
+			if v < t.low {
+				t.low = v
+			}
+			if v > t.high {
+				t.high, t.highest = v, r.Min.Add(image.Pt(x, y))
+			}
+			t.sum += float64(v)
+			if !isVoid(step) {
+				t.steps += math.Abs(float64(step))
+				t.pairs++
+			}
+		}
+	}
+	for i, has := range holed {
+		if has {
+			t.holed = append(t.holed, r.Min.Div(blockSide).Add(image.Pt(i, 0)))
+		}
+	}
+	return t
+}
+
+var void = float32(math.NaN())
+
+func isVoid(v float32) bool { return v != v }

@@ -1,0 +1,78 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/input/format"
+	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// An Input is a world that is ready to cook. It reads from its files until it is closed.
+type Input struct {
+	World *source.World
+	Files []string // every file that was read
+
+	scratch *raster.Scratch
+}
+
+// Close lets go of the files, and of what was unpacked from them.
+func (in *Input) Close() error { return in.scratch.Close() }
+
+// Open reads a heightmap, a folder of georeferenced tiles or a manifest. What cannot be read at random is unpacked into
+// scratchDir, which must exist, and leaves no trace there. say is told each assumption and warning, a line at a time.
+func Open(ctx context.Context, path string, flags Flags, scratchDir string, say func(string)) (*Input, error) {
+	return OpenAll(ctx, []string{path}, flags, scratchDir, say)
+}
+
+// OpenAll is Open for one path, and joins several as georeferenced tiles.
+func OpenAll(ctx context.Context, paths []string, flags Flags, scratchDir string, say func(string)) (*Input, error) {
+	if flag, want := flags.check(); flag != "" {
+		return nil, cli.Usagef("--%s takes %s", flag, want)
+	}
+	if say == nil {
+		say = func(string) {}
+	}
+	scratch := &raster.Scratch{Dir: scratchDir}
+	b := &builder{flags: flags, opener: format.Opener{Scratch: scratch, Say: say}}
+	if err := b.build(ctx, paths); err != nil {
+		return nil, errors.Join(err, scratch.Close())
+	}
+	slices.Sort(b.opener.Files)
+	return &Input{World: &b.world, Files: slices.Compact(b.opener.Files), scratch: scratch}, nil
+}
+
+// A builder fills in a world, step by step.
+type builder struct {
+	flags  Flags
+	opener format.Opener
+	world  source.World
+	land   land
+}
+
+func (b *builder) sayf(format string, args ...any) { b.opener.Say(fmt.Sprintf(format, args...)) }
+
+func (b *builder) build(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return cli.Usagef("give a heightmap or a world.toml")
+	}
+	for _, path := range paths {
+		switch strings.ToLower(filepath.Ext(path)) {
+		case ".gltf", ".glb":
+			return cli.Usagef("%s is a model, and needs ground to stand on; name it under [[model]] in a world.toml (see docs/manifest.md)", path)
+		case ".ffw":
+			return cli.Usagef("%s is cooked already; open it with `explorer`, or give a heightmap or a world.toml", path)
+		}
+	}
+	if err := b.readTerrain(ctx, paths); err != nil {
+		return err
+	}
+	_, err := b.paintGround(ctx, 0)
+	return err
+}

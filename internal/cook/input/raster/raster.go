@@ -1,0 +1,215 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// Limits on one raster.
+const (
+	MaxSide  = assets.MaxTexels
+	MaxBands = 64
+)
+
+// ErrColour is the answer to asking a coloured picture for heights.
+var ErrColour = errors.New("it is a picture in colour, not a heightmap")
+
+// A Raster is rows of pixels, each of one or more samples.
+type Raster struct {
+	Name  string // for messages
+	Size  image.Point
+	Bands int
+	Type  Type
+
+	Data      io.ReaderAt
+	BigEndian bool
+	Planar    bool // Data holds each band whole, and not each pixel
+	BottomUp  bool // the last row of Data is row 0
+
+	RGB     bool       // the first three bands are red, green and blue
+	Alpha   int        // the band that holds opacity, or 0
+	Palette [][4]uint8 // if not nil, band 0 indexes these sRGB colours with alpha
+	White   float64    // the sample that is full brightness; 0 for Type.Full
+	Nodata  []float32  // samples that stand for "unknown"
+
+	// A height is Offset + Scale × sample, in units of HeightUnit metres. HeightUnit is 0 where the file does not say.
+	Scale, Offset, HeightUnit float64
+
+	Geo *Geo // nil if the file does not say where it lies
+}
+
+// New returns a raster without data, or an error if its shape is beyond the limits.
+func New(w, h int64, bands int, t Type) (*Raster, error) {
+	if w < 1 || h < 1 || w > MaxSide || h > MaxSide {
+		return nil, fmt.Errorf("it claims %dx%d pixels: each side must be from 1 to %d", w, h, MaxSide)
+	}
+	if bands < 1 || bands > MaxBands {
+		return nil, fmt.Errorf("it claims %d bands: the limit is %d", bands, MaxBands)
+	}
+	return &Raster{Size: image.Pt(int(w), int(h)), Bands: bands, Type: t, Scale: 1}, nil
+}
+
+// Bytes returns the size of Data.
+func (r *Raster) Bytes() int64 {
+	return int64(r.Size.X) * int64(r.Size.Y) * int64(r.Bands*r.Type.Bytes())
+}
+
+// Bounds returns the rectangle of all pixels.
+func (r *Raster) Bounds() image.Rectangle { return image.Rectangle{Max: r.Size} }
+
+// Rows calls visit with the stored samples of each row of rect, band by band: at most the first four, and Alpha.
+func (r *Raster) Rows(rect image.Rectangle, visit func(y int, bands [][]float32) error) error {
+	size, w := r.Type.Bytes(), rect.Dx()
+	stride := size * r.Bands
+	if r.Planar {
+		stride = size
+	}
+	raw := make([]byte, w*stride)
+	bands := make([][]float32, min(r.Bands, max(4, r.Alpha+1)))
+	for b := range bands {
+		bands[b] = make([]float32, w)
+	}
+	for y := rect.Min.Y; y < rect.Max.Y; y++ {
+		row := y
+		if r.BottomUp {
+			row = r.Size.Y - 1 - y
+		}
+		for b, dst := range bands {
+			if b > 0 && !r.Planar {
+				r.Type.Decode(dst, raw[b*size:], stride)
+				continue
+			}
+			first := int64(b*r.Size.Y+row)*int64(r.Size.X) + int64(rect.Min.X)
+			if n, err := r.Data.ReadAt(raw, first*int64(stride)); n < len(raw) {
+				return fmt.Errorf("%s: reading row %d: %w", r.Name, row, err)
+			}
+			if r.BigEndian {
+				r.Type.Swap(raw)
+			}
+			r.Type.Decode(dst, raw, stride)
+		}
+		if err := visit(y-rect.Min.Y, bands); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Values fills dst, row by row, with Offset + Scale × the grey of the pixels in rect, and with NaN for voids.
+func (r *Raster) Values(dst []float32, rect image.Rectangle) error {
+	void := float32(math.NaN())
+	return r.Rows(rect, func(y int, bands [][]float32) error {
+		row := dst[y*rect.Dx():][:rect.Dx()]
+		copy(row, bands[0])
+		for _, marker := range r.Nodata {
+			for x, v := range row {
+				if v == marker {
+					row[x] = void
+				}
+			}
+		}
+		if r.Type.Float() {
+			for x, v := range row {
+				if v < -1e30 || v > 1e30 { // the many spellings of FLT_MAX, and the infinities
+					row[x] = void
+				}
+			}
+		}
+		if r.Palette != nil || r.RGB || r.Alpha > 0 {
+			if err := r.grey(row, bands); err != nil {
+				return fmt.Errorf("%s: %w; give it as --imagery, or take one channel with `gdal_translate -b 1`", r.Name, err)
+			}
+		}
+		if r.Scale != 1 || r.Offset != 0 {
+			for x, v := range row {
+				row[x] = float32(r.Offset + float64(r.Scale*float64(v)))
+			}
+		}
+		return nil
+	})
+}
+
+// grey looks up the palette, turns transparent pixels into voids and checks that the others have no colour.
+func (r *Raster) grey(row []float32, bands [][]float32) error {
+	tolerance := r.white() / 64 // for what dithering and lossy compression add
+	for x, v := range row {
+		if math.IsNaN(float64(v)) {
+			continue
+		}
+		green, blue, seen := v, v, r.Alpha == 0 || bands[r.Alpha][x] != 0
+		if r.Palette != nil {
+			c := r.entry(v)
+			v, green, blue, seen = float32(c[0]), float32(c[1]), float32(c[2]), c[3] != 0
+		} else if r.RGB {
+			green, blue = bands[1][x], bands[2][x]
+		}
+		switch {
+		case !seen:
+			row[x] = float32(math.NaN())
+		case math.Abs(float64(green-v)) > tolerance || math.Abs(float64(blue-v)) > tolerance:
+			return ErrColour
+		default:
+			row[x] = v
+		}
+	}
+	return nil
+}
+
+// Colours fills dst, row by row, with the sRGB colour and the opacity of the pixels in rect.
+func (r *Raster) Colours(dst [][4]uint8, rect image.Rectangle) error {
+	toByte, toAlpha := float32(255/r.white()), float32(255/r.Type.Full())
+	return r.Rows(rect, func(y int, bands [][]float32) error {
+		red, green, blue := bands[0], bands[0], bands[0]
+		if r.RGB {
+			green, blue = bands[1], bands[2]
+		}
+		row := dst[y*rect.Dx():][:rect.Dx()]
+		for x := range row {
+			c := [4]uint8{Byte(red[x] * toByte), Byte(green[x] * toByte), Byte(blue[x] * toByte), 255}
+			if r.Palette != nil {
+				c = r.entry(red[x])
+			}
+			if r.Alpha > 0 {
+				c[3] = Byte(bands[r.Alpha][x] * toAlpha)
+			}
+			if len(r.Nodata) > 0 && red[x] == r.Nodata[0] && green[x] == red[x] && blue[x] == red[x] {
+				c[3] = 0
+			}
+			row[x] = c
+		}
+		return nil
+	})
+}
+
+func (r *Raster) white() float64 {
+	if r.White > 0 {
+		return r.White
+	}
+	return r.Type.Full()
+}
+
+func (r *Raster) entry(index float32) [4]uint8 {
+	if i := int(index); i >= 0 && i < len(r.Palette) {
+		return r.Palette[i]
+	}
+	return [4]uint8{3: 255} // black, as PNG viewers show it
+}
+
+// FlipRows turns the raster upside down, in place.
+func (r *Raster) FlipRows() { r.BottomUp = !r.BottomUp }
+
+// Byte rounds v into the range of a byte. NaN is 0.
+func Byte(v float32) uint8 {
+	switch {
+	case v >= 255:
+		return 255
+	case v > 0:
+		return uint8(v + 0.5)
+	}
+	return 0
+}

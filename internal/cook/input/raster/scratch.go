@@ -1,0 +1,120 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+)
+
+// scratchMemory is how much a Scratch hands out from memory before it turns to the disk.
+const scratchMemory = 128 << 20
+
+// A Store is a fixed number of bytes, zero at first. Goroutines may use different parts of it at once.
+type Store interface {
+	io.ReaderAt
+	io.WriterAt
+}
+
+// A Scratch hands out stores, and holds open the files that rasters read from.
+type Scratch struct {
+	Dir   string // where its file goes; empty for the system's temporary folder
+	Limit int64  // bytes in all; 0 for as many as the disk holds
+
+	mu       sync.Mutex
+	inMemory int64
+	file     *os.File
+	inFile   int64
+	cleanup  []func() error
+}
+
+// New returns a store of size bytes.
+func (s *Scratch) New(size int64) (Store, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.Limit > 0 && s.inMemory+s.inFile+size > s.Limit {
+		return nil, fmt.Errorf("it unpacks to %d bytes: the limit is %d", size, s.Limit)
+	}
+	if s.inMemory+size <= scratchMemory {
+		s.inMemory += size
+		return make(memory, size), nil
+	}
+	if s.file == nil {
+		f, err := os.CreateTemp(s.Dir, ".farfield-import-*")
+		if err != nil {
+			return nil, diskError(err)
+		}
+		s.file = f
+		s.cleanup = append(s.cleanup, Unname(f))
+	}
+	if err := s.file.Truncate(s.inFile + size); err != nil {
+		return nil, diskError(err)
+	}
+	s.inFile += size
+	return section{s.file, s.inFile - size}, nil
+}
+
+// Attach gives r a new store as its data, and returns that for writing.
+func (s *Scratch) Attach(r *Raster) (Store, error) {
+	store, err := s.New(r.Bytes())
+	r.Data = store
+	return store, err
+}
+
+// Defer has Close call f.
+func (s *Scratch) Defer(f func() error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanup = append(s.cleanup, f)
+}
+
+// Close gives everything back. No store may be used afterwards.
+func (s *Scratch) Close() (err error) {
+	for _, f := range s.cleanup {
+		err = errors.Join(err, f())
+	}
+	s.cleanup = nil
+	return err
+}
+
+// Unname removes an open file's name, so that not even a killed process leaves it behind, and returns the function
+// that closes it. Windows keeps the name of an open file; there that function removes it.
+func Unname(f *os.File) (release func() error) {
+	if os.Remove(f.Name()) == nil {
+		return f.Close
+	}
+	return func() error { return errors.Join(f.Close(), os.Remove(f.Name())) }
+}
+
+func diskError(err error) error {
+	return fmt.Errorf("unpacking to a temporary file: %w; make room there, or choose another output folder", err)
+}
+
+type memory []byte
+
+func (m memory) ReadAt(p []byte, at int64) (int, error) {
+	if n := copy(p, m[min(at, int64(len(m))):]); n < len(p) {
+		return n, io.EOF
+	}
+	return len(p), nil
+}
+
+func (m memory) WriteAt(p []byte, at int64) (int, error) {
+	return copy(m[at:at+int64(len(p))], p), nil
+}
+
+type section struct {
+	file  *os.File
+	start int64
+}
+
+func (s section) ReadAt(p []byte, at int64) (int, error) { return s.file.ReadAt(p, s.start+at) }
+
+func (s section) WriteAt(p []byte, at int64) (int, error) {
+	n, err := s.file.WriteAt(p, s.start+at)
+	if err != nil {
+		return n, diskError(err)
+	}
+	return n, nil
+}

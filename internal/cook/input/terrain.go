@@ -1,0 +1,205 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/input/ground"
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+// land is the terrain. As a ground.Field, it gives metres.
+type land struct {
+	name   string
+	tiles  []*raster.Raster
+	geo    *raster.Geo
+	field  ground.Field
+	survey ground.Survey // of field, before its voids were filled
+	even   bool          // every sample is a whole number of the first tile's steps
+
+	// Metres are offset + scale × a value of field.
+	scale, offset float64
+	guessed       bool // the scale is made up, so it says nothing of the climate
+}
+
+func (l *land) metres(v float64) float64 { return l.offset + float64(l.scale*v) }
+
+// Bounds implements ground.Field.
+func (l *land) Bounds() image.Rectangle { return l.field.Bounds() }
+
+// Values implements ground.Field.
+func (l *land) Values(dst []float32, r image.Rectangle) error {
+	err := l.field.Values(dst, r)
+	if l.scale != 1 || l.offset != 0 {
+		for i, v := range dst[:r.Dx()*r.Dy()] {
+			dst[i] = float32(l.metres(float64(v)))
+		}
+	}
+	return err
+}
+
+// Heights implements source.Ground.
+func (l *land) Heights(dst []float32, r image.Rectangle) error { return l.Values(dst, r) }
+
+// readTerrain sets everything in the world that has to do with heights.
+func (b *builder) readTerrain(ctx context.Context, paths []string) error {
+	b.opener.Raw = b.flags.raw()
+	tiles, err := b.opener.Open(ctx, paths...)
+	if err != nil {
+		return err
+	}
+	l := &b.land
+	*l = land{name: paths[0], tiles: tiles, scale: 1}
+	if err := b.join(); err != nil {
+		return err
+	}
+	if err := b.measure(ctx); err != nil {
+		return err
+	}
+	if err := b.chooseScale(); err != nil {
+		return err
+	}
+	low, high := l.metres(l.survey.Low), l.metres(l.survey.High)
+	for _, h := range []float64{low, high} {
+		if math.Abs(h) > assets.MaxHeight {
+			return fmt.Errorf("%s: it has a height of %g m, and the limit is %g; give a void's mark to --nodata, or check --raw-type and --byte-order",
+				l.name, h, float64(assets.MaxHeight))
+		}
+	}
+	if l.field, err = ground.Fill(ctx, l.field, l.survey, b.opener.Scratch); err != nil {
+		return err
+	}
+	if l.survey.Voids > 0 {
+		b.sayf("%s: filled %d voids, %.2g%% of the samples", l.name, l.survey.Voids, 100*float64(l.survey.Voids)/float64(l.survey.Voids+l.survey.Valid))
+	}
+
+	w := &b.world
+	w.Samples, w.Ground, w.Voids, w.Water = [2]int{l.Bounds().Dx(), l.Bounds().Dy()}, l, l.survey.Voids, b.flags.WaterLevel
+	w.HeightBase, w.HeightStep = low, b.heightStep(high-low)
+	w.Places = map[string][2]float64{"summit": {float64(l.survey.Highest.X) * w.Spacing[0], float64(l.survey.Highest.Y) * w.Spacing[1]}}
+	if w.Water != nil && *w.Water >= high {
+		b.sayf("%s: warning: water at %g m covers all the ground, which reaches %g m", l.name, *w.Water, high)
+	}
+	return b.chooseCells()
+}
+
+// join makes one field of the tiles.
+func (b *builder) join() error {
+	l := &b.land
+	first := l.tiles[0]
+	l.even = true
+	for _, t := range l.tiles {
+		if b.flags.FlipRows {
+			t.FlipRows()
+		}
+		if b.flags.Nodata != nil {
+			t.Nodata = append(t.Nodata, float32(*b.flags.Nodata))
+		}
+		b.chooseUnit(t)
+		l.even = l.even && !t.Type.Float() && t.Scale == first.Scale && t.Offset == first.Offset
+	}
+	l.field, l.geo = first, first.Geo
+	if len(l.tiles) > 1 {
+		mosaic, err := ground.NewMosaic(l.tiles)
+		if err != nil {
+			return err
+		}
+		l.field, l.geo, l.even = mosaic, &mosaic.Geo, l.even && mosaic.Resampled == 0
+		b.sayf("%s: joined %d tiles into %dx%d samples", l.name, len(l.tiles), l.Bounds().Dx(), l.Bounds().Dy())
+		if mosaic.Resampled > 0 {
+			b.sayf("%s: resampled %d tiles that are not on the grid of the finest", l.name, mosaic.Resampled)
+		}
+	}
+	if size := l.Bounds().Size(); min(size.X, size.Y) < 2 || max(size.X, size.Y) > assets.MaxSamples {
+		return fmt.Errorf("%s: it has %dx%d samples, and each side must be from 2 to %d; crop or resample it", l.name, size.X, size.Y, assets.MaxSamples)
+	}
+	return nil
+}
+
+// voidMarks are what programs write for a void, often without declaring it.
+var voidMarks = []float64{-32768, -32767, -9999, -99999, -999999, math.MinInt32, 32767}
+
+// measure surveys the field. A lowest or highest value that is a usual mark, and far from all others, is taken for one.
+func (b *builder) measure(ctx context.Context) (err error) {
+	const gap = 1000 // between a mark and the nearest height
+	l := &b.land
+	if l.survey, err = ground.Measure(ctx, l.field); err != nil {
+		return err
+	}
+	if l.survey.Valid == 0 {
+		return fmt.Errorf("%s: it has no valid samples: all %d are voids; check --nodata, or the area that was exported", l.name, l.survey.Voids)
+	}
+	first := l.tiles[0]
+	if b.flags.Nodata != nil || first.Type.Unsigned() || first.Scale != 1 || first.Offset != 0 {
+		return nil
+	}
+	for _, mark := range []float64{l.survey.Low, l.survey.High} {
+		if !slices.Contains(voidMarks, mark) {
+			continue
+		}
+		for _, t := range l.tiles {
+			t.Nodata = append(t.Nodata, float32(mark))
+		}
+		without, err := ground.Measure(ctx, l.field)
+		if err != nil {
+			return err
+		}
+		if without.Valid > 0 && (mark < without.Low-gap || mark > without.High+gap) {
+			l.survey = without
+			b.sayf("%s: assuming that %.0f marks a void; else set --nodata nan", l.name, mark)
+			continue
+		}
+		for _, t := range l.tiles {
+			t.Nodata = t.Nodata[:len(t.Nodata)-1]
+		}
+	}
+	return nil
+}
+
+// heightStep keeps whole-numbered samples exactly, and others to 2 mm or better.
+func (b *builder) heightStep(relief float64) float64 {
+	l, spacing := &b.land, min(b.world.Spacing[0], b.world.Spacing[1])
+	step := math.Abs(l.scale * l.tiles[0].Scale)
+	if !l.even {
+		step = min(1.0/256, powerOfTwo(max(relief, 1e-3)/65536))
+	}
+	// The ground across a void and the level of water fall between the source's steps.
+	for (l.survey.Voids > 0 || b.flags.WaterLevel != nil) && step > spacing/128 {
+		step /= 2
+	}
+	return max(step, powerOfTwo(relief/(1<<24))) // float32 holds no more
+}
+
+// powerOfTwo rounds v down to one.
+func powerOfTwo(v float64) float64 { return math.Exp2(math.Floor(math.Log2(v))) }
+
+func (b *builder) chooseCells() error {
+	span := max(b.size()[0], b.size()[1])
+	if size := b.flags.CellSize; size != nil {
+		if b.world.CellSize = *size; span / *size > assets.MaxCells {
+			return cli.Usagef("--cell-size: %g m across in cells of %g m is above the limit of %d cells a side; make them at least %g m",
+				span, *size, assets.MaxCells, math.Ceil(span/assets.MaxCells*1000)/1000)
+		}
+		return nil
+	}
+	// The index has an entry for every cell, empty or not, and a continent's would outweigh its ground.
+	const usual, most = 256, 2048
+	for b.world.CellSize = usual; span/b.world.CellSize > most; {
+		b.world.CellSize *= 2
+	}
+	if b.world.CellSize != usual {
+		b.sayf("%s: assuming cells of %g m, as it is %.0f km across; else set --cell-size", b.land.name, b.world.CellSize, span/1000)
+	}
+	return nil
+}
+
+// size returns the world's span in metres.
+func (b *builder) size() [2]float64 {
+	w := &b.world
+	return [2]float64{float64(w.Samples[0]-1) * w.Spacing[0], float64(w.Samples[1]-1) * w.Spacing[1]}
+}

@@ -82,3 +82,6 @@ func (w *World) Read(b Block) ([]byte, error) {
 	}
 	return raw, nil
 }
+
+// Path returns the name by which the file was opened.
+func (w *World) Path() string { return w.file.Name() }

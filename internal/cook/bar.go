@@ -1,7 +1,6 @@
 package cook
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"sync/atomic"
@@ -57,7 +56,7 @@ func (b *Bar) Report(doing string, done float64) {
 		b.bar.SetCurrent(min(int64(done*barSteps), barSteps-1)) // Close ends it
 	case now.Sub(b.lastLine) >= lineEvery && done < 1:
 		b.lastLine = now
-		_, _ = fmt.Fprintf(b.out, "%s: %d%%, %s\n", b.title, int(100*done), doing) // a cook need not fail with its log
+		say(b.out, "%s: %d%%, %s", b.title, int(100*done), doing)
 	}
 }
 

@@ -92,3 +92,10 @@ func replace(path string, write func(io.WriterAt) error) error {
 	}
 	return nil
 }
+
+// SameFile reports whether two paths lead to one file that exists, by whatever links or spelling.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

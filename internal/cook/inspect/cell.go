@@ -1,0 +1,72 @@
+package inspect
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A Cell is one cell in the units that people use.
+type Cell struct {
+	Cell    [2]int     `json:"cell"`
+	Origin  [2]float64 `json:"origin_m"` // x and z of its north-west corner
+	Size    float64    `json:"size_m"`
+	Objects []Object   `json:"objects"`
+}
+
+// An Object is one placed model.
+type Object struct {
+	ID       string     `json:"id"` // a string, since many JSON readers round large numbers
+	Model    string     `json:"model"`
+	Position [3]float64 `json:"pos"` // in the world, to the millimetre
+	Yaw      float64    `json:"yaw"` // degrees
+	Scale    float32    `json:"scale"`
+}
+
+// ReadCell reads cell x, z.
+func ReadCell(w *assets.World, x, z int) (*Cell, error) {
+	objects, err := readObjects(w, x, z)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cell{Cell: [2]int{x, z}, Origin: [2]float64{float64(x) * w.CellSize, float64(z) * w.CellSize}, Size: w.CellSize, Objects: []Object{}}
+	round := func(origin float64, v float32) float64 { return math.Round((origin+float64(v))*1000) / 1000 }
+	for _, o := range objects {
+		c.Objects = append(c.Objects, Object{
+			ID: strconv.FormatUint(o.ID, 10), Model: w.Models[o.Model].Name, Yaw: round(0, o.Yaw*180/math.Pi), Scale: o.Scale,
+			Position: [3]float64{round(c.Origin[0], o.Position[0]), round(0, o.Position[1]), round(c.Origin[1], o.Position[2])},
+		})
+	}
+	return c, nil
+}
+
+func readObjects(w *assets.World, x, z int) ([]assets.Object, error) {
+	a := assets.Address{Table: assets.Cells, X: x, Z: z}
+	raw, err := readBlock(w, a)
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]assets.Object, assets.CellObjects(len(raw)))
+	if err := w.DecodeCell(objects, raw); err != nil {
+		return nil, blame(w, a, err)
+	}
+	return objects, nil
+}
+
+func readBlock(w *assets.World, a assets.Address) ([]byte, error) {
+	entry, err := w.Lookup(a)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := w.Read(entry.Block)
+	if err != nil {
+		return nil, blame(w, a, err)
+	}
+	return raw, nil
+}
+
+func blame(w *assets.World, a assets.Address, err error) error {
+	return fmt.Errorf("%s: %v: %w; cook or copy it again", w.Path(), a, err)
+}

@@ -1,0 +1,136 @@
+package inspect
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+)
+
+// A Summary describes a world. Scripts rely on its JSON names.
+type Summary struct {
+	Format   int                   `json:"format"`
+	Samples  [2]int                `json:"samples"`
+	Spacing  [2]float64            `json:"spacing_m"`
+	Size     [2]float64            `json:"size_m"`
+	Heights  [2]float64            `json:"height_m"`
+	Voids    int64                 `json:"voids"`
+	Cells    int64                 `json:"cells"` // that hold objects
+	Objects  int64                 `json:"objects"`
+	Textures int                   `json:"textures"`
+	Zones    int                   `json:"zones"` // of visibility, which no section of the format holds yet
+	Bytes    Bytes                 `json:"bytes"`
+	Places   map[string][2]float64 `json:"places"`
+	Models   []Model               `json:"models"`
+
+	info *assets.Info
+}
+
+// Bytes are a world's sizes.
+type Bytes struct {
+	File    int64 `json:"file"`
+	GPU     int64 `json:"gpu"`     // everything, unpacked
+	Terrain int64 `json:"terrain"` // the height tiles of all levels, as stored
+}
+
+// A Model describes one model.
+type Model struct {
+	Name      string     `json:"name"`
+	Triangles []int      `json:"triangles"` // of each level, finest first
+	Min       [3]float32 `json:"bounds_min"`
+	Max       [3]float32 `json:"bounds_max"`
+}
+
+// Summarise reads a world's index, and none of its other blocks.
+func Summarise(w *assets.World) (*Summary, error) {
+	s := &Summary{
+		Format: assets.Version, Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
+		Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
+		Places: w.Places, Models: make([]Model, len(w.Models)), info: &w.Info,
+	}
+	for i, m := range w.Models {
+		s.Models[i] = Model{Name: m.Name, Triangles: make([]int, len(m.Levels)), Min: m.Min, Max: m.Max}
+		for l, level := range m.Levels {
+			for _, p := range level.Parts {
+				s.Models[i].Triangles[l] += int(p.Indices) / 3
+			}
+		}
+	}
+	for _, table := range []assets.Table{assets.Tiles, assets.Cells} {
+		for page := range indexPages(w, table) {
+			for a := range addressesOn(w, page) {
+				e, err := w.Lookup(a)
+				switch {
+				case err != nil:
+					return nil, err
+				case table == assets.Tiles:
+					s.Bytes.Terrain += int64(e.Stored)
+				case e.Size > 0:
+					s.Cells++
+				}
+			}
+		}
+	}
+	return s, nil
+}
+
+// String returns the summary as lines for people.
+func (s *Summary) String() string {
+	var b strings.Builder
+	line := func(label, format string, args ...any) {
+		fmt.Fprintf(&b, "%-9s%s\n", label, fmt.Sprintf(format, args...))
+	}
+	in := s.info
+	nx, nz := in.Grid(assets.Cells, 0)
+	line("format", "%d", s.Format)
+	line("size", "%.7g x %.7g m", s.Size[0], s.Size[1])
+	line("heights", "%d x %d samples, %.6g x %.6g m apart, from %.7g to %.7g m; %d voids filled",
+		s.Samples[0], s.Samples[1], s.Spacing[0], s.Spacing[1], s.Heights[0], s.Heights[1], s.Voids)
+	if in.Water != nil {
+		line("water", "at %g m", *in.Water)
+	}
+	line("colour", "%d x %d texels of %.4g x %.4g m",
+		in.Texels[0], in.Texels[1], s.Size[0]/float64(in.Texels[0]), s.Size[1]/float64(in.Texels[1]))
+	line("cells", "%d x %d of %g m; %d hold objects", nx, nz, in.CellSize, s.Cells)
+	line("objects", "%d, of %d models with %d textures", s.Objects, len(s.Models), s.Textures)
+	line("bytes", "%v in the file, of which %v are heights; %v in GPU form",
+		cli.Size(s.Bytes.File), cli.Size(s.Bytes.Terrain), cli.Size(s.Bytes.GPU))
+	for _, name := range slices.Sorted(maps.Keys(s.Places)) {
+		line("place", "%s at %.1f,%.1f", name, s.Places[name][0], s.Places[name][1])
+	}
+	return b.String()
+}
+
+// indexPages visits the pages of a table's index.
+func indexPages(w *assets.World, t assets.Table) iter.Seq[assets.Address] {
+	return func(yield func(assets.Address) bool) {
+		for level := range w.Levels(t) {
+			nx, nz := w.Grid(t, level)
+			for z := 0; z*assets.IndexSide < nz; z++ {
+				for x := 0; x*assets.IndexSide < nx; x++ {
+					if !yield(assets.Address{Table: t, Level: level, X: x, Z: z}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// addressesOn visits the blocks of the world that an index page covers, with their places on it.
+func addressesOn(w *assets.World, page assets.Address) iter.Seq2[assets.Address, int] {
+	return func(yield func(assets.Address, int) bool) {
+		nx, nz := w.Grid(page.Table, page.Level)
+		for slot := range assets.IndexSide * assets.IndexSide {
+			a := page
+			a.X, a.Z = page.X*assets.IndexSide+slot%assets.IndexSide, page.Z*assets.IndexSide+slot/assets.IndexSide
+			if a.X < nx && a.Z < nz && !yield(a, slot) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A Verdict is what Verify found.
+type Verdict struct{ Blocks, Faults int }
+
+type verifier struct {
+	Verdict
+	w       *assets.World
+	report  func(fault string)
+	tile    assets.Tile
+	objects []assets.Object
+	ids     []uint64
+}
+
+// Verify reads and decodes every block, checks what refers to what, and reports each fault as a line such as
+// "tile 2/5/7: damaged: the checksum does not match". assets.Open has checked the rest of the file.
+// The only error is that of ctx.
+func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Verdict, error) {
+	v := &verifier{w: w, report: report, objects: make([]assets.Object, assets.MaxCellObjects)}
+	for i, b := range w.Tails {
+		v.check(fmt.Sprintf("texture tails %d", i), b, nil)
+	}
+	for i, m := range w.Models {
+		v.check(fmt.Sprintf("model %q", m.Name), m.Block, func(raw []byte) error { return w.CheckMesh(i, raw) })
+	}
+	for _, t := range w.Textures {
+		for mip := 0; mip < len(t.Mips) && ctx.Err() == nil; mip++ {
+			v.check(fmt.Sprintf("texture %q mip %d", t.Name, mip), t.Mips[mip], nil)
+		}
+	}
+	before := v.Faults
+	v.checkTable(ctx, assets.Cells)
+	if v.Faults == before && ctx.Err() == nil && int64(len(v.ids)) != w.Objects {
+		v.fault("the cells", fmt.Errorf("they hold %d objects, and the world counts %d", len(v.ids), w.Objects))
+	}
+	slices.Sort(v.ids)
+	for i := 1; i < len(v.ids); i++ {
+		if v.ids[i] == v.ids[i-1] {
+			v.fault(fmt.Sprintf("object %d", v.ids[i]), errors.New("another has the same id"))
+		}
+	}
+	v.checkTable(ctx, assets.Tiles)
+	v.checkTable(ctx, assets.Pages)
+	return v.Verdict, ctx.Err()
+}
+
+func (v *verifier) fault(what string, err error) {
+	v.Faults++
+	v.report(what + ": " + err.Error())
+}
+
+// check reads a block and hands it to decode, which may be nil.
+func (v *verifier) check(what string, b assets.Block, decode func(raw []byte) error) bool {
+	v.Blocks++
+	raw, err := v.w.Read(b)
+	if err == nil && decode != nil {
+		err = decode(raw)
+	}
+	if err != nil {
+		v.fault(what, err)
+	}
+	return err == nil
+}
+
+func (v *verifier) checkTable(ctx context.Context, t assets.Table) {
+	index := new(assets.IndexPage)
+	for page := range indexPages(v.w, t) {
+		if ctx.Err() != nil {
+			return
+		}
+		name := fmt.Sprintf("%v index %d/%d/%d", t, page.Level, page.X, page.Z)
+		if !v.check(name, v.w.IndexBlock(page), func(raw []byte) error { return v.w.DecodeIndex(index, raw) }) {
+			continue
+		}
+		for a, slot := range addressesOn(v.w, page) {
+			if e := index[slot]; e.Size > 0 {
+				v.check(a.String(), e.Block, func(raw []byte) error { return v.decode(t, e, raw) })
+			} else if t != assets.Cells {
+				v.fault(a.String(), errors.New("it is missing"))
+			}
+		}
+	}
+}
+
+func (v *verifier) decode(t assets.Table, e assets.Entry, raw []byte) error {
+	switch t {
+	case assets.Tiles:
+		if err := v.w.DecodeTile(&v.tile, raw); err != nil {
+			return err
+		}
+		return checkBounds(&v.tile, e)
+	case assets.Cells:
+		if err := v.w.DecodeCell(v.objects, raw); err != nil {
+			return err
+		}
+		for _, o := range v.objects[:assets.CellObjects(len(raw))] {
+			v.ids = append(v.ids, o.ID)
+		}
+	case assets.Pages:
+		if len(raw) != assets.PageBytes { // any bytes of that length are valid BC1 and BC5
+			return fmt.Errorf("it has %d bytes instead of %d", len(raw), assets.PageBytes)
+		}
+	}
+	return nil
+}
+
+// checkBounds makes sure that culling by the index or by a patch can never hide ground.
+func checkBounds(tile *assets.Tile, e assets.Entry) error {
+	for i, p := range tile.Patches {
+		corner := (i/assets.TilePatches*assets.TileSamples+i%assets.TilePatches)*assets.PatchQuads + assets.TileSamples + 1
+		for z := range assets.PatchQuads + 1 {
+			for _, h := range tile.Heights[corner+z*assets.TileSamples:][:assets.PatchQuads+1] {
+				if h < p.Low || h > p.High || p.Low < e.Low || p.High > e.High {
+					return fmt.Errorf("the ground of patch %d leaves its stated bounds", i)
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,17 @@
+// Cook makes Farfield worlds, and looks inside them. See docs/cooking.md.
+package main
+
+import "github.com/farfield/farfield/internal/cli"
+
+type commands struct {
+	Sample  sampleCommand  `cmd:"" help:"Cook a generated world."`
+	Inspect inspectCommand `cmd:"" help:"Describe a world, print one of its cells or draw its map."`
+	Probe   probeCommand   `cmd:"" help:"Print the height at each point."`
+	Verify  verifyCommand  `cmd:"" help:"Check every block and reference of a world."`
+}
+
+func program() cli.Program {
+	return cli.Program{Name: "cook", Description: "Makes Farfield worlds, and looks inside them.", Grammar: new(commands)}
+}
+
+func main() { program().Main() }

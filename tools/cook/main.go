@@ -4,6 +4,7 @@ package main
 import "github.com/farfield/farfield/internal/cli"
 
 type commands struct {
+	Build   buildCommand   `cmd:"" help:"Cook a heightmap or a world.toml."`
 	Sample  sampleCommand  `cmd:"" help:"Cook a generated world."`
 	Inspect inspectCommand `cmd:"" help:"Describe a world, print one of its cells or draw its map."`
 	Probe   probeCommand   `cmd:"" help:"Print the height at each point."`

@@ -2,9 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"time"
 
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook"
@@ -12,8 +9,8 @@ import (
 )
 
 type sampleCommand struct {
-	Name     string  `arg:"" optional:"" enum:"tiny,default,large" default:"default" help:"tiny (2 km), default (16 km) or large (65 km)."`
-	Output   string  `short:"o" required:"" placeholder:"WORLD" help:"The .ffw file to write."`
+	Name string `arg:"" optional:"" enum:"tiny,default,large" default:"default" help:"tiny (2 km), default (16 km) or large (65 km)."`
+	outputFlag
 	Seed     *uint64 `placeholder:"N" help:"Another seed gives another world."`
 	KM       int     `name:"km" placeholder:"N" help:"The side of the map in kilometres, instead of the sample's own."`
 	Textures int     `placeholder:"N" help:"How many object textures, instead of the sample's own."`
@@ -24,19 +21,5 @@ func (c *sampleCommand) Run(ctx context.Context, streams cli.Streams) error {
 	if c.Seed != nil {
 		options.Seed = *c.Seed
 	}
-	return produce(c.Output, streams, func() error { return cook.Generate(ctx, options, c.Output, streams.Err) })
-}
-
-// produce runs a cook, and says what came of it.
-func produce(path string, streams cli.Streams, run func() error) error {
-	start := time.Now()
-	if err := run(); err != nil {
-		return err
-	}
-	stat, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	_, _ = fmt.Fprintf(streams.Err, "Cooked %s: %v in %.1f s.\n", path, cli.Size(stat.Size()), time.Since(start).Seconds())
-	return nil
+	return c.produce(streams, func() error { return cook.Generate(ctx, options, c.Output, streams.Err) })
 }

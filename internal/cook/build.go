@@ -1,0 +1,109 @@
+package cook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/input"
+)
+
+// Build cooks a heightmap, some georeferenced tiles or a manifest to path, with assumptions and progress on stderr.
+// It refuses a path that is one of the files it reads.
+func Build(ctx context.Context, inputs []string, flags input.Flags, path string, stderr io.Writer) error {
+	_, err := build(ctx, inputs, flags, path, stderr)
+	return err
+}
+
+func build(ctx context.Context, inputs []string, flags input.Flags, path string, stderr io.Writer) (r receipt, err error) {
+	if err := spare(inputs, path); err != nil {
+		return r, err
+	}
+	target, err := Destination(path)
+	if err != nil {
+		return r, err
+	}
+	in, err := input.OpenAll(ctx, inputs, flags, filepath.Dir(target), func(note string) {
+		r.Notes = append(r.Notes, note)
+		say(stderr, "%s", note)
+	})
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, in.Close()) }()
+	if err := spare(in.Files, path); err != nil {
+		return r, err
+	}
+	// Stamps are taken before the cook, so a file that is saved during it counts as changed.
+	// The arguments count too, since a folder of tiles changes when one is added.
+	for _, file := range slices.Concat(inputs, flags.Imagery, in.Files) {
+		r.Inputs = append(r.Inputs, stampOf(absolute(file)))
+	}
+	bar := NewBar(stderr, "Cooking")
+	defer bar.Close()
+	return r, Cook(ctx, in.World, path, bar.Report)
+}
+
+func spare(inputs []string, path string) error {
+	for _, file := range inputs {
+		if SameFile(file, path) {
+			return cli.Usagef("-o %s would overwrite the input %s; name another file, such as world.ffw", path, file)
+		}
+	}
+	return nil
+}
+
+// Cached is Sample for a heightmap or a manifest. It cooks again when a flag, or any file that was read, has changed,
+// and the new world then takes the place of the old one.
+func Cached(ctx context.Context, inputPath string, flags input.Flags, stderr io.Writer) (path string, err error) {
+	if _, err := os.Stat(inputPath); err != nil {
+		// A mistyped name should leave nothing in the cache. The importers have the best words for it.
+		in, err := input.Open(ctx, inputPath, flags, "", nil)
+		if err != nil {
+			return "", err
+		}
+		_ = in.Close() // it was a pattern that they understand, and is opened again below
+	}
+	return entry{
+		folder: fmt.Sprintf("%.40s-%016x", portable(filepath.Base(absolute(inputPath))), xxh3.HashString(absolute(inputPath))),
+		key:    fmt.Sprintf("%016x-v%d.%d", hashFlags(flags), assets.Version, Version),
+		title:  inputPath,
+		cook:   func(path string) (receipt, error) { return build(ctx, []string{inputPath}, flags, path, stderr) },
+	}.fetch(ctx, stderr)
+}
+
+func hashFlags(flags input.Flags) uint64 {
+	var text []byte
+	if flags.Nodata != nil { // which may be NaN, and JSON has none
+		text, flags.Nodata = fmt.Append(text, *flags.Nodata), nil
+	}
+	for _, file := range flags.Imagery {
+		text = fmt.Appendf(text, "%q", absolute(file))
+	}
+	flags.Imagery = nil
+	rest, _ := json.Marshal(flags) // this fails only for numbers that the importers refuse
+	return xxh3.Hash(append(text, rest...))
+}
+
+// portable keeps of a name what every file system allows.
+func portable(name string) []byte {
+	return slices.DeleteFunc([]byte(name), func(c byte) bool {
+		return (c < '0' || c > '9') && (c|' ' < 'a' || c|' ' > 'z') && c != '-' && c != '_'
+	})
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -27,4 +27,24 @@ const (
 	ViewMips
 	ViewPages
 	ViewSharp
+	ViewWire
+)
+
+// What the main pass notes about a pixel: see pixel.glsl.
+const (
+	VerdictSky = iota
+	VerdictSharp
+	VerdictBlurred
+	VerdictMissing
+
+	// NoteObject is added to the ideal mip in the note of an object's pixel.
+	NoteObject = 128
+)
+
+// What fills a rectangle of the HUD.
+const (
+	HUDSolid = iota
+	HUDGlyph
+	HUDRing
+	HUDPage
 )

@@ -10,7 +10,7 @@ layout(push_constant) uniform Jitter { int asked; } jitter; // which pixel of th
 shared uint groupGround, groupSharp;
 
 void want(uvec3 page) {
-    if (page.z == 0u) return;
+    if (page.z == 0u || page.z >= NOTE_OBJECT) return;
     uint entry = ((page.z - 1u) * TABLE_SIDE + page.y) * TABLE_SIDE + page.x;
     if (atomicAdd(counts[entry], 1u) == 0u) {
         uint at = atomicAdd(result.found, 1u);
@@ -27,8 +27,8 @@ void main() {
     for (int i = 0; i < FEEDBACK_STRIDE * FEEDBACK_STRIDE; i++) {
         ivec2 pixel = corner + ivec2(i % FEEDBACK_STRIDE, i / FEEDBACK_STRIDE);
         uvec4 note = all(lessThan(pixel, size)) ? texelFetch(notes, pixel, 0) : uvec4(0u);
-        ground += uint(note.w != SKY);
-        sharp += uint(note.w == SHARP);
+        ground += uint(note.w != VERDICT_SKY);
+        sharp += uint(note.w == VERDICT_SHARP);
         if (jitter.asked < 0 || jitter.asked == i) want(note.xyz);
     }
 

@@ -7,5 +7,5 @@ layout(location = 1) out uvec4 note;
 
 void main() {
     colour = vec4(0.9, 0.5, 0.1, 1.0);
-    note = uvec4(0, 0, 0, BLURRED);
+    note = uvec4(0, 0, 0, VERDICT_MISSING);
 }

@@ -14,6 +14,7 @@ layout(push_constant) uniform Part {
     float layerMip;  // the mip that the layer's first one holds
     float finestMip; // those between may be on their way, and must not be touched
     float meshLevel;
+    uint number;     // the texture's
 } part;
 
 layout(location = 0) in vec2 uv;
@@ -35,14 +36,14 @@ void main() {
         texel.rgb /= texel.a; // BC1's holes are black
     }
     bool sharp = part.finestMip <= floor(ideal) + 1.0;
-    note = uvec4(0, 0, 0, sharp ? SHARP : BLURRED);
+    note = uvec4(part.number & 255u, part.number >> 8 & 255u, NOTE_OBJECT + min(int(ideal), 15), verdict(sharp));
 
     vec3 albedo = texel.rgb;
     if (VIEW == VIEW_ALBEDO) {
         colour = vec4(encodeSRGB(albedo), 1.0);
         return;
     }
-    if (VIEW == VIEW_LOD) albedo = palette(part.meshLevel);
+    if (VIEW == VIEW_LOD || VIEW == VIEW_WIRE) albedo = palette(part.meshLevel);
     if (VIEW == VIEW_CELLS) albedo = palette(cell);
     if (VIEW == VIEW_MIPS) albedo = mix(albedo, palette(floor(shown)), 0.7);
     if (VIEW == VIEW_SHARP) albedo = verdictColour(sharp);

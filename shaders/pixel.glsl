@@ -1,3 +1,8 @@
-// Beside its colour, the main pass writes a note for each pixel, which the feedback pass reads:
-// the page that it wants (x and z within the window, and level + 1; 0 for none), and one of these verdicts.
-const uint SKY = 0, SHARP = 1, BLURRED = 2;
+// Beside its colour, the main pass writes a note for each pixel, which the feedback pass reads. The fourth byte is one
+// of the VERDICT constants. On terrain the first three are the page that it wants: x and z within the window, and
+// level + 1, or 0 for none. On an object they are its texture's number, and NOTE_OBJECT + the mip that it wants.
+#include "constants.glsl"
+
+uint verdict(bool sharp) {
+    return sharp ? VERDICT_SHARP : VERDICT_BLURRED;
+}

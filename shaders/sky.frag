@@ -18,5 +18,5 @@ void main() {
     colour = display(light);
     // Half a step of noise hides the bands of an 8-bit gradient.
     colour.rgb += (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255.0;
-    note = uvec4(0, 0, 0, SKY);
+    note = uvec4(0, 0, 0, VERDICT_SKY);
 }

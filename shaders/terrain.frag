@@ -24,14 +24,14 @@ void main() {
     bool sharp = (patchFacts.y >> quarter & 1) == 0;
 
     if (VIEW == VIEW_CLAY) {
-        note = uvec4(0, 0, 0, sharp ? SHARP : BLURRED);
+        note = uvec4(0, 0, 0, verdict(sharp));
         colour = display(shade(vec3(0.36, 0.31, 0.26), normalize(slope), 1.0) * (1.0 - air.a) + air.rgb);
         return;
     }
 
     VirtualSample s = sampleVirtual(position.xz);
     sharp = sharp && s.shown.level <= s.ideal + 1;
-    note = uvec4(s.wanted.id & (TABLE_SIDE - 1), s.wanted.level + 1, sharp ? SHARP : BLURRED);
+    note = uvec4(s.wanted.id & (TABLE_SIDE - 1), s.wanted.level + 1, verdict(sharp));
 
     vec3 albedo = s.ground.albedo;
     if (VIEW == VIEW_ALBEDO) {
@@ -39,6 +39,9 @@ void main() {
         return;
     } else if (VIEW == VIEW_LOD) {
         albedo = palette(float(patchFacts.x)) * lines(inPatch / float(PATCH_QUADS), fwidth(inPatch) / float(PATCH_QUADS));
+    } else if (VIEW == VIEW_WIRE) {
+        vec2 diagonal = vec2(inPatch.x - inPatch.y);
+        albedo = palette(float(patchFacts.x)) * pow(min(lines(inPatch, fwidth(inPatch)), lines(diagonal, fwidth(diagonal))), 3.0);
     } else if (VIEW == VIEW_CELLS) {
         vec2 cell = position.xz / frame.cellSize + frame.cellPhase;
         albedo = mix(albedo, cellColour(frame.cell + ivec2(floor(cell))), 0.4) * lines(cell, fwidth(cell));

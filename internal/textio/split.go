@@ -1,6 +1,7 @@
 package textio
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -54,7 +55,11 @@ func unquote(s string) (text, rest string, open bool) {
 	return "", "", true
 }
 
+// sheetError matches what a spreadsheet shows for a formula that failed, in any language, or for a column too narrow:
+// #DIV/0!, #NAME?, #N/A or ####. A row that starts so is damaged data, and must not vanish as a comment.
+var sheetError = regexp.MustCompile(`^#([¡¿]?[\p{Lu}/0]+[!?]|N/?[ADV]|#{3,})"?[,;\t|]`)
+
 func isComment(line string) bool {
 	line = strings.TrimLeft(line, " \t\"")
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+	return strings.HasPrefix(line, "#") && !sheetError.MatchString(line) || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
 }

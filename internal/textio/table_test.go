@@ -32,6 +32,7 @@ func readPoints(file string) (string, error) {
 }
 
 var goodTables = map[string]string{
+	"```csv\nx,z\n#1,2\n####\n3,4\n```":      "3 4 |",
 	"x,z\n1.5,2\n":                           "1.5 2 |",
 	"Z , Name,other, X (m)\n2, a ,b,1.5":     "1.5 2 a|",
 	"Points of x and z\n\nx,z,,\n,,\n1,2,,":  "1 2 |",
@@ -51,6 +52,8 @@ var goodTables = map[string]string{
 }
 
 var badTables = map[string]string{
+	"x,z\n#DIV/0!,2\n3,4":   `f.csv:2: x "#DIV/0!" is not a number`,
+	"x;z\n#N/A;2\n3;4":      `f.csv:2: x "#N/A" is not a number`,
 	"":                      "f.csv has no header; its first line should be x,z",
 	"1,2\n3,4":              "f.csv has no header",
 	"title\nx,y\n1,2":       "f.csv:2: the header has no column z",

@@ -97,7 +97,7 @@ func drive(stations []Pose, closed bool, tilt float64) *Path {
 		pose, _, _ := line.At(t)
 		return pose
 	}
-	ahead := min(lookAhead/raceSpeed, line.Duration()/16)
+	ahead, slopes := min(lookAhead/raceSpeed, line.Duration()/16), make([]float64, len(line.rows))
 	for i, r := range line.rows {
 		// A chord is steady where the way from one station to the next is not.
 		from, to := at(r.t-ahead/4), at(r.t+ahead)
@@ -105,8 +105,11 @@ func drive(stations []Pose, closed bool, tilt float64) *Path {
 		if r.pose.Yaw = chord.yaw(); i > 0 {
 			r.pose.Yaw = nearestTurn(r.pose.Yaw, path.rows[i-1].pose.Yaw)
 		}
-		r.pose.Pitch = tilt + 0.5*math.Atan2(to.Y-from.Y, chord.length())*degrees // half the slope keeps the horizon in view
+		slopes[i] = math.Atan2(to.Y-from.Y, chord.length()) * degrees
 		path.add(r.t, r.pose)
+	}
+	for i, slope := range blur(slopes, 12) {
+		path.rows[i].pose.Pitch = tilt + slope/2 // half keeps the horizon in view
 	}
 	return &path
 }

@@ -51,10 +51,7 @@ func (r *Report) caveats() (text string) {
 	if r.Device.Software {
 		text += " (software device)"
 	}
-	if r.Partial {
-		text += " (interrupted)"
-	}
-	return text
+	return text + r.partialNote()
 }
 
 // pairFields matches fields by path, keeping the order of both lists. A side that lacks one gets a null.

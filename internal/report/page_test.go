@@ -1,0 +1,96 @@
+package report
+
+import (
+	"image"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// markup is a name that a page must show and not obey.
+const markup = `<i id="x">a&b</i>`
+
+var fetches = regexp.MustCompile(`<script|@import|url\(|(src|href)="([^d]|d[^a])`)
+
+func checkPage(t rapid.TB, page string, want ...string) {
+	t.Helper()
+	for _, text := range want {
+		if !strings.Contains(page, text) {
+			t.Errorf("the page lacks %q", text)
+		}
+	}
+	for _, text := range []string{markup, "NaN", "Inf", "ZgotmplZ", "%!", fetches.FindString(page)} {
+		// The letters of a picture spell anything.
+		if text != "" && strings.Contains(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(page, ""), text) {
+			t.Errorf("the page holds %q", text)
+		}
+	}
+}
+
+func TestBenchPage(t *testing.T) {
+	frames := NewRecorder(RecorderOptions{Passes: []string{markup}})
+	for i := range 50000 {
+		f := Frame{T: float64(i) / 1000, X: float64(i) / 10, Z: 300, StreamMs: 0.5, Leg: i / 30000, Allocated: PoolBytes{50 << 20}}
+		if i == 12345 {
+			f.StreamMs = 7.5
+		}
+		frames.SetSharp(frames.Add(f), 1)
+		frames.SetGPU(i, 1, []float64{1})
+	}
+	frames.SetSharp(40001, 0.25)
+	report := summary(frames)
+	report.World, report.Device, report.Partial = markup, Device{markup, markup, markup, true}, true
+	report.Settings.Path, report.Settings.Other = markup, map[string]string{markup: markup}
+	picture := image.NewRGBA(image.Rect(0, 0, 16, 9))
+	page := saved(t, BenchPage{report, frames, Map{picture, [2]float64{8000, 4000}}, []Shot{{12345, picture, markup}, {Frame: -1}}}.Save)
+	checkPage(t, page, "Streaming hitched, and detail came late", "1 hitch<", "1 late frame<", "Software device", "Interrupted",
+		"&lt;i id=&#34;x&#34;&gt;a&amp;b&lt;/i&gt;", `<image href="data:image/jpeg`, `<img src="data:image/jpeg`, "frame 12345 at 12.35 s",
+		" 24.69,6.25", // the one slow frame, at 7.5 ms of 8, survives the thinning of the plot
+		" 80,93.75",   // and so does the one late frame
+	)
+	if len(page) > 150<<10 {
+		t.Errorf("the page takes %d bytes", len(page))
+	}
+	if verdict := report.Verdict(); !strings.Contains(verdict, "(software device)") || !strings.Contains(verdict, "Streaming: 1 hitch. 0.5 ms at p99") {
+		t.Errorf("the verdict is\n%s", verdict)
+	}
+}
+
+func TestBenchPagesOfOddRuns(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		frames, amount := NewRecorder(RecorderOptions{}), rapid.SampledFrom([]float64{0, 0, 1e-9, 1, 1e9})
+		f := Frame{T: amount.Draw(rt, "from")}
+		for range rapid.IntRange(0, 4).Draw(rt, "frames") {
+			f.T, f.X, f.StreamMs, f.IOBytes = f.T+amount.Draw(rt, "dt"), -amount.Draw(rt, "x"), amount.Draw(rt, "ms"), int64(amount.Draw(rt, "io"))
+			if n := frames.Add(f); rapid.Bool().Draw(rt, "counted") {
+				frames.SetSharp(n, min(amount.Draw(rt, "sharp"), 1))
+			}
+		}
+		page := saved(t, BenchPage{Report: summary(frames), Frames: frames}.Save)
+		checkPage(rt, page, "</html>")
+		if strings.Contains(page, "Software device") || strings.Contains(page, "Interrupted") {
+			rt.Error("the page has a notice without cause")
+		}
+	})
+}
+
+func TestSweepAndSuitePages(t *testing.T) {
+	device := Device{Name: markup, Software: true}
+	sweep := Sweep{{VRAM: 8 << 20}, {64 << 20, new(31.0), new(0.7)}, {128 << 20, new(float64(MaxPSNR)), new(1.0)}}
+	for n := range len(sweep) + 1 {
+		page := saved(t, SweepPage{Device: device, World: markup, Sweep: sweep[:n]}.Save)
+		checkPage(t, page, strings.TrimSuffix(sweep[:n].Answer(), "."), "Software device")
+	}
+	checkPage(t, saved(t, SuitePage{}.Save), "No flight was measured")
+
+	report := example()
+	report.LateFrames, report.Partial = new(3), true
+	suite := SuitePage{Device: device, World: markup, Sweep: sweep, Runs: []Run{{markup, report}, {"empty", &Report{}}}, Switches: []SwitchTrial{
+		{Switch: "slicing", Cures: markup, Figure: "stream_ms.max", On: report.Figure("stream_ms.max"), Off: new(6.0)},
+		{Switch: "morph", Figure: "gpu_ms.max", On: report.Figure("gpu_ms.max"), Off: new(0.0)},
+	}}
+	checkPage(t, saved(t, suite.Save), "0 hitches and 3 late frames in 600", "Software device", "Interrupted", sweep.Answer(),
+		"too small to start", "200 MiB", "1.5 ms", "4.00×", "width:25.00%")
+}

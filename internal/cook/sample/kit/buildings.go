@@ -113,6 +113,6 @@ func (k *Kit) church() {
 	f.Window, f.Panes = texture.Opening{Half: 0.32, Bottom: 0.7, Top: 2.5}, [2]int{2, 5}
 	f.Leaded, f.Shutters, f.Flowers = true, false, false
 	k.Church = k.raise("church", f,
-		model.Wing{At: mesh.Vec{0, 0, 3}, Width: 4, Depth: 7, Floors: 3, Pitch: 1.2, Eaves: 0.4, Gabled: true},
-		model.Wing{At: mesh.Vec{0, 0, -10.5}, Width: 2, Depth: 2, Floors: 8, Pitch: 5, Hip: 1, Eaves: 0.12})
+		model.Wing{At: mesh.Vec{0, 0, 3}, Width: 4, Depth: 7, Floors: 2, Pitch: 1.4, Eaves: 0.4, Gabled: true},
+		model.Wing{At: mesh.Vec{0, 0, -10.5}, Width: 2, Depth: 2, Floors: 7, Blind: 5, Pitch: 5, Hip: 1, Eaves: 0.12})
 }

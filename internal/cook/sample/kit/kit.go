@@ -43,8 +43,8 @@ type Kit struct {
 	Models   []source.Model
 	Textures []source.Texture
 
-	Conifers, Broadleaves, Bushes, Rocks, Tufts []Species
-	Blocks, Terraces, Houses, Barns, Cars       []*Piece // Blocks are taller than Terraces; both stand wall to wall
+	Conifers, Broadleaves, Bushes, Rocks, Tufts []Species // the first tuft grows in the woods
+	Blocks, Terraces, Houses, Barns, Cars       []*Piece  // Blocks are taller than Terraces; both stand wall to wall
 
 	Church, Lamp, Bench, Bin, Marker, Sign, Bale, Fountain *Piece
 

@@ -20,26 +20,26 @@ type flora struct {
 var (
 	conifers = []flora{
 		{"spruce", 0x324c2c, 0x5c4c40, 0, 21, 4.3, 2.6, 20, 0},
-		{"larch", 0x4c6430, 0x6c5444, 0, 19, 3.9, 3.6, 17, 0},
+		{"larch", 0x445a2e, 0x6c5444, 0, 19, 3.9, 3.6, 17, 0},
 		{"fir", 0x2c4830, 0x686058, 0, 23, 4.2, 3.4, 19, 0},
 		{"pine", 0x3c5434, 0x7c5840, 0, 19, 4.1, 7, 29, 0},
 		{"blue-spruce", 0x385040, 0x585048, 0, 18, 3.9, 1.8, 21, 0},
 		{"stone-pine", 0x384e2a, 0x605448, 0, 15, 4.2, 2.2, 26, 0},
 	}
 	broadleaves = []flora{
-		{"beech", 0x486a2c, 0x787468, 0, 17, 5.4, 3.6, 58, 0.62},
-		{"birch", 0x5c7834, 0xc4c0b4, 0, 15, 3.9, 3.4, 44, 0.66},
-		{"oak", 0x3e5c28, 0x584c3c, 0, 14, 5.8, 3, 64, 0.55},
-		{"maple", 0x587028, 0x64584c, 0, 14, 5, 3, 62, 0.9},
-		{"ash", 0x486832, 0x746c5c, 0, 17, 5, 4.4, 66, 0.34},
-		{"lime", 0x507430, 0x5c5448, 0, 16, 4.7, 2.8, 54, 0.85},
-		{"chestnut", 0x42622a, 0x544438, 0, 15, 5.5, 3, 84, 0.4},
-		{"aspen", 0x647a38, 0x909480, 0, 18, 3.6, 3.6, 42, 0.9},
+		{"beech", 0x3e5c2a, 0x787468, 0, 17, 5.4, 3.6, 58, 0.62},
+		{"birch", 0x4c6630, 0xc4c0b4, 0, 15, 3.9, 3.4, 44, 0.66},
+		{"oak", 0x385226, 0x584c3c, 0, 14, 5.8, 3, 64, 0.55},
+		{"maple", 0x4a6028, 0x64584c, 0, 14, 5, 3, 62, 0.9},
+		{"ash", 0x3e5a30, 0x746c5c, 0, 17, 5, 4.4, 66, 0.34},
+		{"lime", 0x44622e, 0x5c5448, 0, 16, 4.7, 2.8, 54, 0.85},
+		{"chestnut", 0x3a5628, 0x544438, 0, 15, 5.5, 3, 84, 0.4},
+		{"aspen", 0x506432, 0x909480, 0, 18, 3.6, 3.6, 42, 0.9},
 	}
 	bushes = []flora{
-		{"hazel", 0x48662c, 0x605040, 0, 3.2, 2.3, -1, 76, 0.8},
+		{"hazel", 0x425c2a, 0x605040, 0, 3.2, 2.3, -1, 76, 0.8},
 		{"juniper", 0x385030, 0x544438, 0, 2, 1.7, -0.9, 60, 0.25},
-		{"elder", 0x507034, 0x6c6050, 0xd8d8b8, 3, 2, -0.9, 70, 0.45},
+		{"elder", 0x486430, 0x6c6050, 0xd8d8b8, 3, 2, -0.9, 70, 0.45},
 		{"dog-rose", 0x48602e, 0x544830, 0xc87890, 2, 1.8, -0.8, 54, 0.65},
 	}
 	rocks = []struct {
@@ -50,9 +50,12 @@ var (
 		{"schist", 0x686460, 0x4c6034}, {"sandstone", 0x887c68, 0x787c50}, {"dolomite", 0x8c867c, 0x987c48},
 	}
 	flowers = []struct {
-		name    string
-		blossom uint32
-	}{{"fescue", 0}, {"buttercup", 0xd8c030}, {"daisy", 0xe0e0d4}, {"cranesbill", 0x8868b8}}
+		name           string
+		blade, blossom uint32
+	}{
+		{"sedge", 0x384c26, 0}, {"buttercup", 0x546c34, 0xd0b830}, {"fescue", 0x607038, 0},
+		{"daisy", 0x546c34, 0xd8d8cc}, {"cranesbill", 0x506834, 0x8064a8},
+	}
 )
 
 // grow adds the plants and rocks: all of them if the kit is rich, else two of each.
@@ -79,7 +82,7 @@ func (k *Kit) grow(rich bool) {
 		k.Rocks = append(k.Rocks, species)
 	}
 	for _, f := range flowers[:min(most, len(flowers))] {
-		look := &texture.Foliage{Seed: k.seed.For(f.name), Leaf: colour.Hex(0x5c7434), Blossom: colour.Hex(f.blossom)}
+		look := &texture.Foliage{Seed: k.seed.For(f.name), Leaf: colour.Hex(f.blade), Blossom: colour.Hex(f.blossom)}
 		plant := model.Plant{Height: 0.8, Radius: 0.7, Sprig: k.sheet(f.name, look.DrawTuft)}
 		k.Tufts = append(k.Tufts, Species{k.add(Prop, look.Leaf, model.Tuft(f.name, plant))})
 	}

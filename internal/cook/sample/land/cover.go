@@ -8,12 +8,12 @@ import (
 
 // The heights at which the country changes, as fractions of Land.Relief above the lake.
 const (
-	TreeLine = 0.47
-	SnowLine = 0.64
+	TreeLine = 0.42
+	SnowLine = 0.58
 )
 
 // forestShare is how much of the map is forest. Fixing it makes the number of trees nearly the same for every seed.
-const forestShare = 0.28
+const forestShare = 0.3
 
 // Cover says what the ground is like. The painter and the placer both read it, so that they agree.
 type Cover struct {
@@ -53,7 +53,7 @@ func (l *Land) sow(drained *field.Grid) {
 			}
 			stream := field.Smooth(3.6, 6.4, math.Log10(drained.At(p)))
 			score := 0.62 + 0.2*patches.At(p) + 0.025*l.Mottle(p.X/4, p.Z/4) + 0.45*roadside.At(p) - 0.14*level - open -
-				0.7*field.Smooth(TreeLine-0.2, TreeLine+0.12, altitude) - 0.4*field.Smooth(0.8, 1.3, slope)
+				0.7*field.Smooth(TreeLine-0.2, TreeLine+0.12, altitude) - 0.4*field.Smooth(0.9, 1.5, slope)
 			l.cover[z*g.Side+x] = coverNode{toByte(score), toByte(level * (1 - open)), toByte(stream), toByte(0.5 + hollow/2)}
 		}
 	})
@@ -155,7 +155,7 @@ func (l *Land) Altitude(p field.Point) float64 { return (l.ground.At(p) - LakeLe
 
 // Coniferous is the share of conifers among the trees at p, which is at an altitude. Broadleaves keep to the valleys.
 func (l *Land) Coniferous(p field.Point, altitude float64) float64 {
-	return field.Smooth(-0.06, 0.14, altitude+0.075*l.Mottle(p.X/14+300, p.Z/14)-0.04)
+	return field.Smooth(-0.08, 0.14, altitude+0.06*l.Mottle(p.X/14+300, p.Z/14)-0.03)
 }
 
 // Settled goes from 0 outside the settlements to 1 inside.

@@ -31,7 +31,7 @@ func (l *Land) erode(quads int) (mountains, drained *field.Grid) {
 	seed, breadth := l.seed.For("erosion"), l.trip.breadth
 	uplift := field.NewGrid(field.Point{}, l.Size, min(quads, 1024), func(p field.Point) float64 {
 		upland := l.upland(p)
-		foothills := 0.62*field.Smooth(-60*breadth, 520*breadth, upland) + 0.38*field.Smooth(500*breadth, 3200*breadth, upland)
+		foothills := 0.6*field.Smooth(-60*breadth, 480*breadth, upland) + 0.4*field.Smooth(400*breadth, 2000*breadth, upland)
 		if upland <= 0 {
 			return 0
 		}
@@ -45,7 +45,9 @@ func (l *Land) erode(quads int) (mountains, drained *field.Grid) {
 			if coarse == nil {
 				return uplift.At(p)*l.Relief/2 + 4*bumps
 			}
-			return coarse.Cubic(p) + bumps
+			// Bending the coarser grid as it is refined keeps its valleys from running along its axes.
+			bend := field.Point{X: seed.At(n, 1).Noise(p, 7*step, 1), Z: seed.At(n, 2).Noise(p, 7*step, 1)}
+			return coarse.Cubic(p.Step(bend, 2.2*step*uplift.At(p))) + bumps
 		})}
 		b.uplift = field.NewGrid(field.Point{}, l.Size, n, func(p field.Point) float64 {
 			// Bands of harder and softer rock keep the slopes from being planes.

@@ -69,7 +69,7 @@ func plan(size float64) itinerary {
 // New makes a land size metres square, at least 2000, for heights that are spacing metres apart.
 func New(seed field.Seed, size, spacing float64) *Land {
 	l := &Land{
-		Size: size, Relief: field.Clamp(size*0.21, 0, 1800), seed: seed, trip: plan(size), spacing: spacing,
+		Size: size, Relief: field.Clamp(size*0.1+110, 0, 1500), seed: seed, trip: plan(size), spacing: spacing,
 		crags:  field.NewTable(seed.For("crags"), field.Spectrum{Side: 512, Largest: 64, Smallest: 4, Gain: 0.52, Ridged: true}),
 		mottle: field.NewTable(seed.For("mottle"), field.Spectrum{Side: 512, Largest: 64, Smallest: 4, Gain: 0.7}),
 	}

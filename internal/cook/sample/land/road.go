@@ -38,8 +38,8 @@ func newRoad(seed field.Seed, trip itinerary) *Road {
 		a := 2 * math.Pi * float64(i) / steps
 		// The tight bends fade out in the town, whose streets follow the road.
 		fromTown := math.Abs(math.Remainder(a-2*math.Pi*trip.town[0]/trip.lap, 2*math.Pi))
-		bends := trip.breadth * trip.breadth * field.Mix(0.2, 1, field.Smooth(0.2, 0.7, fromTown))
-		radius := 1 + trip.breadth*(0.14*math.Sin(2*a+phase[0])+0.07*math.Sin(3*a+phase[1])) +
+		bends := trip.breadth * field.Mix(0.2, 1, field.Smooth(0.2, 0.7, fromTown))
+		radius := 1 + (0.45+0.55*trip.breadth)*(0.14*math.Sin(2*a+phase[0])+0.07*math.Sin(3*a+phase[1])) +
 			bends*(0.04*math.Sin(7*a+phase[2])+0.013*math.Sin(17*a+phase[3]))
 		curve[i] = field.Point{}.Step(field.Heading(a+0.9), radius)
 		if i > 0 {

@@ -82,11 +82,30 @@ func (l *Land) upland(p field.Point) float64 {
 	const wavelength = 11000
 	fromMiddle := p.To(l.trip.middle).Length()
 	winding := math.Abs(l.seed.At(1, 1).Noise(p, wavelength, 2))*wavelength*0.8 - 260
-	return min(outside, winding+5000*field.Smooth(11000, 5000, fromMiddle))
+	outside = min(outside, winding+5000*field.Smooth(13000, 7000, fromMiddle))
+	// Side valleys lead out to the corners, which opens long views and splits the ring of mountains into massifs.
+	if fromMiddle > l.trip.lap/7 && l.trip.breadth == 1 {
+		d := l.trip.middle.To(p)
+		angle := math.Atan2(d.Z, d.X) - math.Pi/4 + 0.22*l.seed.At(3, 3).Noise(p, 3800, 3)
+		outside = min(outside, math.Abs(math.Remainder(angle, math.Pi/2))*fromMiddle-110+400*field.Smooth(3300, 1900, fromMiddle))
+	}
+	// The land also drains over the edge of the map, or it would be a bowl whose summit is a corner.
+	edge := min(p.X, p.Z, l.Size-p.X, l.Size-p.Z)
+	return min(outside, 1.3*edge+l.trip.breadth*l.trip.breadth*(350+1500*l.seed.At(4, 4).Noise(p, 2900*l.trip.breadth, 2)))
 }
 
-// floor is the height of the valley floors: rolling, calm in the settlements, and lowest at the lake.
+// floor is the height of the valley floors. It is level in the middle of each settlement.
 func (l *Land) floor(p field.Point) float64 {
+	for _, site := range l.Sites {
+		if d := p.To(site.Centre).Length(); d < site.Radius {
+			return field.Mix(l.rolling(site.Centre), l.rolling(p), field.Smooth(0, site.Radius, d))
+		}
+	}
+	return l.rolling(p)
+}
+
+// rolling is gentle country that is calm in the settlements, and lowest at the lake.
+func (l *Land) rolling(p field.Point) float64 {
 	breadth, calm := l.trip.breadth, 1.0
 	for _, site := range l.Sites {
 		calm = min(calm, field.Mix(0.25, 1, field.Smooth(0.7*site.Radius, site.Radius+300, p.To(site.Centre).Length())))

@@ -39,22 +39,22 @@ func newCrown(p Plant, lobes int) crown {
 // Broadleaf is a trunk that forks into a lumpy crown.
 func Broadleaf(name string, p Plant) source.Model {
 	c, girth := newCrown(p, 12), p.Radius/15
-	return mesh.Model(name, []float64{0, 0.09, 0.2, 0.42, 0.7}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.14, 0.28, 0.45, 0.7}, func(b *mesh.Builder, level int) {
 		b.Use(p.Solid, false)
 		c.trunk(b, level, girth, 0.85*p.Height)
 		switch level {
 		case 0:
 			c.limbs(b, 5, girth)
-			c.sprigs(b, 34, 0.2)
+			c.sprigs(b, 36, 0.19, 1)
 		case 1:
 			c.limbs(b, 3, girth)
-			c.hull(b, 6, 4, 0.55)
-			c.sprigs(b, 15, 0.26)
+			c.hull(b, 6, 4, 0.62)
+			c.sprigs(b, 36, 0.22, 2)
 		case 2:
-			c.hull(b, 7, 4, 0.8)
-			c.sprigs(b, 6, 0.3)
+			c.hull(b, 7, 4, 0.88)
+			c.sprigs(b, 36, 0.27, 6)
 		case 3:
-			c.hull(b, 8, 5, 1)
+			c.hull(b, 7, 4, 1)
 		default:
 			c.dome(b, 5)
 		}
@@ -64,15 +64,15 @@ func Broadleaf(name string, p Plant) source.Model {
 // Bush is a crown without a trunk. Its Clear should be below the ground.
 func Bush(name string, p Plant) source.Model {
 	c := newCrown(p, 6)
-	return mesh.Model(name, []float64{0, 0.04 * p.Radius, 0.09 * p.Radius, 0.18 * p.Radius}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.13, 0.24, 0.34}, func(b *mesh.Builder, level int) {
 		b.Use(p.Solid, false)
 		switch level {
 		case 0:
 			c.hull(b, 6, 4, 0.6)
-			c.sprigs(b, 16, 0.3)
+			c.sprigs(b, 18, 0.3, 1)
 		case 1:
 			c.hull(b, 6, 3, 0.8)
-			c.sprigs(b, 6, 0.36)
+			c.sprigs(b, 18, 0.34, 3)
 		case 2:
 			c.hull(b, 7, 4, 1)
 		default:
@@ -85,7 +85,7 @@ func Bush(name string, p Plant) source.Model {
 func (c crown) lit(p, facing vec) vertex {
 	open := field.Mix(0.55, 1, field.Smooth(-0.9, 0.6, p.Y())) * field.Mix(0.45, 1, field.Smooth(0.3, 1, p.Len()))
 	at := c.middle.Add(vec{p[0] * c.radii[0], p[1] * c.radii[1], p[2] * c.radii[2]})
-	return vertex{At: at, Normal: p.Add(facing.Mul(0.5)).Add(up.Mul(0.45)), Open: open}
+	return vertex{At: at, Normal: p.Add(facing.Mul(0.5)).Add(up.Mul(0.7)), Open: open}
 }
 
 // extent is how far the leaves reach in a direction.
@@ -106,8 +106,8 @@ func (c crown) skin(turn, latitude, scale float64) vertex {
 	direction := mesh.Around(turn).Mul(sin).Sub(up.Mul(cos))
 	p := direction.Mul(c.extent(direction) * scale)
 	v := c.lit(p, direction)
-	v.Open *= 0.9 // sprigs show their darker insides too
-	v.U, v.V = math.Ceil(c.Radius/2.5)*turn, leafV(latitude)
+	v.Open *= 0.82 // sprigs show their darker insides too
+	v.U, v.V = turn, leafV(latitude)
 	return v
 }
 
@@ -121,7 +121,7 @@ func (c crown) hull(b *mesh.Builder, sides, rows int, scale float64) {
 func (c crown) dome(b *mesh.Builder, sides int) {
 	b.Sheet(sides, 2, func(column, row int) vertex {
 		turn := (float64(column) + 0.5*float64(row)) / float64(sides)
-		return c.skin(turn, []float64{0.27, 0.64, 1}[row], []float64{1.12, 1.12, 1}[row]*mesh.Girth(sides))
+		return c.skin(turn, []float64{0.29, 0.63, 1}[row], []float64{1.08, 1.04, 1}[row]*mesh.Girth(sides))
 	})
 }
 
@@ -135,20 +135,21 @@ func (c crown) limbs(b *mesh.Builder, sides int, girth float64) {
 }
 
 // sprigs covers the outer side of each lobe with cards, which reach half across the unit crown from their middles.
-func (c crown) sprigs(b *mesh.Builder, perLobe int, half float64) {
+// A coarser level keeps every so many of the same cards, so that the outline hardly moves.
+func (c crown) sprigs(b *mesh.Builder, perLobe int, half float64, every int) {
 	b.Use(c.Sprig, true)
-	rand := c.Seed.At(perLobe, 0).Rand()
+	rand := c.Seed.At(0, 1).Rand()
 	for _, l := range c.lobes {
 		phase := rand.Range(0, 1)
 		for i := range perLobe {
 			out := spiral(i, perLobe, phase)
 			middle := l.middle.Add(out.Mul(l.radius * rand.Range(0.65, 0.95)))
-			if middle.Len() < 0.42 {
-				continue
-			}
 			facing := out.Add(spiral(rand.Below(64), 64, 0).Mul(0.8)).Normalize()
 			right := facing.Cross(spiral(rand.Below(64), 64, 0.3)).Normalize()
 			top := facing.Cross(right)
+			if i%every != 0 || middle.Len() < 0.42 {
+				continue
+			}
 			b.Sheet(1, 1, func(column, row int) vertex {
 				d := right.Mul(half * float64(2*column-1)).Add(top.Mul(half * float64(2*row-1)))
 				d[1] *= c.radii[0] / c.radii[1] // a card stays square in a tall crown

@@ -24,6 +24,7 @@ type Wing struct {
 	Gabled               bool    // the ridge runs from front to back
 	Chimney, Dormers     bool
 	Balcony              bool
+	Blind                int // how many floors above the ground floor have no windows
 }
 
 // building draws one level.
@@ -89,8 +90,12 @@ func (b building) wall(w Wing, side int) {
 			x0, x1 := float64(from)*texture.Bay, float64(to)*texture.Bay
 			return [4]vertex{at(x0, bottom, floor), at(x1, bottom, floor), at(x1, texture.Storey, floor), at(x0, texture.Storey, floor)}
 		}
+		whole := panel(0, bays)
+		if floor > 0 && floor <= w.Blind {
+			b.banded([4]vec{whole[0].At, whole[1].At, whole[2].At, whole[3].At}, texture.BareBottom, texture.RoofBottom, whole[0].Open)
+			continue
+		}
 		if b.level != carved || side == 2 {
-			whole := panel(0, bays)
 			b.Face(whole[:]...)
 			continue
 		}

@@ -23,7 +23,7 @@ func joint(y, radius float64) mesh.Joint { return mesh.Joint{At: vec{0, y, 0}, R
 // bark dresses a tube with the top strip of a plant's solid sheet.
 func (p Plant) bark(v vertex) vertex {
 	v.U, v.V = v.V/4, texture.BarkShare*(0.1+0.8*field.Zigzag(v.U))
-	v.Open = field.Mix(0.75, 0.4, field.Smooth(0, p.Clear+1, v.At.Y()))
+	v.Open = field.Mix(0.5, 0.3, field.Smooth(0, p.Clear+1, v.At.Y()))
 	return v
 }
 
@@ -44,20 +44,20 @@ type conifer struct{ Plant }
 // Conifer is a cone of drooping boughs.
 func Conifer(name string, p Plant) source.Model {
 	c := conifer{p}
-	return mesh.Model(name, []float64{0, 0.08, 0.18, 0.36, 0.6}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.12, 0.21, 0.34, 0.6}, func(b *mesh.Builder, level int) {
 		b.Use(p.Solid, false)
 		c.trunk(b, level, p.Height/75, 0.9*p.Height)
 		switch level {
 		case 0, 1:
 			c.skirts(b, 7, 5, 0.36, p.Clear+1.5)
-			c.boughs(b, level, 0.95, 7)
+			c.boughs(b, level)
 		case 2:
 			c.skirts(b, 5, 5, 0.62, p.Clear+0.5)
-			c.boughs(b, level, 1.7, 6)
+			c.boughs(b, level)
 		case 3:
-			c.skirts(b, 5, 7, 0.95, p.Clear)
+			c.skirts(b, 5, 6, 0.95, p.Clear)
 		default:
-			c.skirts(b, 1, 6, 0.9, p.Clear)
+			c.skirts(b, 1, 5, 0.88, p.Clear)
 		}
 	})
 }
@@ -68,7 +68,7 @@ func (c conifer) reach(y float64) float64 { return c.Radius * (c.Height - y) / (
 // lit gives a point the light of the cone that it is in: depth is 0 at the trunk and 1 at the tips.
 func (c conifer) lit(at, out vec, depth float64) vertex {
 	high := field.Clamp((at.Y()-c.Clear)/(c.Height-c.Clear), 0, 1)
-	return vertex{At: at, Normal: out.Add(up.Mul(0.6)), Open: field.Mix(0.6, 1, high) * field.Mix(0.5, 1, depth)}
+	return vertex{At: at, Normal: out.Add(up.Mul(0.85)), Open: field.Mix(0.6, 1, high) * field.Mix(0.5, 1, depth)}
 }
 
 // skirts stacks solid cones whose hems reach a share of the crown's radius.
@@ -76,7 +76,7 @@ func (c conifer) skirts(b *mesh.Builder, tiers, sides int, share, bottom float64
 	step := (c.Height - bottom) / float64(tiers)
 	for tier := range tiers {
 		hem := bottom + float64(tier)*step
-		tip := min(hem+2.6*step, c.Height)
+		tip := min(hem+2.1*step, c.Height)
 		b.Sheet(sides, 1, func(column, row int) vertex {
 			turn := (float64(column)+0.5*float64(row))/float64(sides) + 0.37*float64(tier)
 			out, dice := mesh.Around(turn), c.Seed.At(tier, column%sides)
@@ -86,14 +86,15 @@ func (c conifer) skirts(b *mesh.Builder, tiers, sides int, share, bottom float64
 				at, depth = out.Mul(radius).Add(up.Mul(hem+1.2*(dice.Unit(1)-0.5))), share
 			}
 			v := c.lit(at, out, depth*0.85)
-			v.U, v.V = math.Ceil(c.reach(hem)/2.5)*turn, leafV(float64(row))
+			v.U, v.V = math.Ceil(c.reach(hem)*float64(tiers)/12)*turn, leafV(float64(row))
 			return v
 		})
 	}
 }
 
-// boughs hangs whorls of cards on the trunk, gap metres apart. Each is a roof, so that it shows from the side.
-func (c conifer) boughs(b *mesh.Builder, level int, gap float64, perWhorl int) {
+// boughs hangs whorls of cards on the trunk. Each is a roof, so that it shows from the side.
+func (c conifer) boughs(b *mesh.Builder, level int) {
+	const gap, perWhorl = 1.1, 7
 	b.Use(c.Sprig, true)
 	rand := c.Seed.Rand()
 	for y := c.Clear + 0.4; y < c.Height-0.6; y += gap * field.Mix(0.55, 1, c.reach(y)/c.Radius) {
@@ -110,12 +111,13 @@ func (c conifer) boughs(b *mesh.Builder, level int, gap float64, perWhorl int) {
 				v.U, v.V = 0.5+across/2, 1-along
 				return v
 			}
-			if level == 2 { // a kite, which is all that the bough covers of its card
-				b.Triangle(at(0, 0), at(0, 1), at(-1, 0.45))
-				b.Triangle(at(0, 0), at(1, 0.45), at(0, 1))
-				continue
+			switch {
+			case level == 0:
+				b.Sheet(2, 2, func(column, row int) vertex { return at(float64(column-1), ratio(row, 2)) })
+			case level == 1 || i%2 == 0: // a kite, which is all that the bough covers of its card
+				b.Triangle(at(0, 0), at(0, 1), at(-1, 0.5))
+				b.Triangle(at(0, 0), at(1, 0.5), at(0, 1))
 			}
-			b.Sheet(2, 2-level, func(column, row int) vertex { return at(float64(column-1), ratio(row, 2-level)) })
 		}
 	}
 }

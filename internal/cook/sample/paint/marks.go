@@ -15,7 +15,7 @@ var (
 		paint   colour.RGB
 		furrows float64 // their contrast
 	}{
-		land.Pasture: {colour.Hex(0x587432), 0}, land.Hay: {colour.Hex(0x7c8644), 0.1},
+		land.Pasture: {colour.Hex(0x587038), 0}, land.Hay: {colour.Hex(0x7c8644), 0.1},
 		land.Wheat: {colour.Hex(0xa49458), 0.06}, land.Barley: {colour.Hex(0x8c9050), 0.06},
 		land.Ploughed: {colour.Hex(0x6c5840), 0.14}, land.Greens: {colour.Hex(0x486830), 0.16},
 		land.Rapeseed: {colour.Hex(0xa09c38), 0.05},
@@ -24,7 +24,7 @@ var (
 
 	hedge, asphalt  = colour.Hex(0x3a5226), colour.Hex(0x4a4a4c)
 	beach           = colour.Hex(0x8c8468)
-	shallows, deeps = colour.Hex(0x487870), colour.Hex(0x1c4458)
+	shallows, deeps = colour.Hex(0x4c7068), colour.Hex(0x2c4c60)
 )
 
 // fields paints the patchwork over a square of the lattice.
@@ -59,9 +59,11 @@ func (s sheet) fields(square image.Rectangle, corners [4]*recipe) {
 func (s sheet) lake(square image.Rectangle) {
 	for z := square.Min.Y; z < square.Max.Y; z++ {
 		for x := square.Min.X; x < square.Max.X; x++ {
-			shore, grain := s.land.Shore(s.centre(x, z)), s.grain.Entry(x, z)
+			at := s.centre(x, z)
+			shore, grain := s.land.Shore(at), s.grain.Entry(x, z)
 			s.blend(x, z, beach.Shade(1+0.04*grain), field.Smooth(7, 2, shore+grain))
-			s.blend(x, z, shallows.Mix(deeps, shore/(shore-25+min(-2*shore, 0))), field.Smooth(1.5, -3, shore))
+			depth, breeze := max(-shore, 0), s.land.Mottle(at.X/9, at.Z/3)
+			s.blend(x, z, shallows.Mix(deeps, depth/(depth+18)).Shade(1+0.018*breeze), field.Smooth(1.5, -3, shore))
 		}
 	}
 }
@@ -94,7 +96,7 @@ func (s sheet) object(o place.Object) {
 	case kit.Crown:
 		radius := 0.8 * o.Radius * o.Scale
 		reach := field.Point{X: radius + s.texel/2, Z: radius + s.texel/2}
-		r, paint := s.within(o.At.Step(reach, -1), o.At.Step(reach, 1)), o.Colour.Shade(0.62+0.26*field.Seed(o.ID).At(0, 0).Unit(0))
+		r, paint := s.within(o.At.Step(reach, -1), o.At.Step(reach, 1)), o.Colour.Shade(0.78+0.3*field.Seed(o.ID).At(0, 0).Unit(0))
 		perSquare, strength := 1/(reach.X*reach.X), min(radius/s.texel, 0.85)
 		for z := r.Min.Y; z < r.Max.Y; z++ {
 			for x := r.Min.X; x < r.Max.X; x++ {

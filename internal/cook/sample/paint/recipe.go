@@ -9,13 +9,13 @@ import (
 )
 
 var (
-	lush, parched = colour.Hex(0x4e6c2e), colour.Hex(0x6e7a3c)
+	lush, parched = colour.Hex(0x4c6832), colour.Hex(0x6c7642)
 	alpine, heath = colour.Hex(0x6c7040), colour.Hex(0x505630)
-	leafFloor     = colour.Hex(0x364422)
-	needleFloor   = colour.Hex(0x2c3620)
-	scree         = colour.Hex(0x8a857a)
-	darkRock      = colour.Hex(0x5a5854)
-	paleRock      = colour.Hex(0x8a8274)
+	leafFloor     = colour.Hex(0x364224)
+	needleFloor   = colour.Hex(0x2c3822)
+	scree         = colour.Hex(0x7e7c76)
+	darkRock      = colour.Hex(0x48494a)
+	paleRock      = colour.Hex(0x7e7a72)
 	snow          = colour.Hex(0xe4e8ee)
 )
 
@@ -81,7 +81,7 @@ func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
 					B: mix(nw.rock.B, ne.rock.B, sw.rock.B, se.rock.B),
 				}
 				ledges := s.grain.Entry(int(s.ground.Height[i]*0.7), (x+z)>>4)
-				paint = paint.Mix(rock.Shade(0.8+0.3*level+0.05*(grain+ledges)), field.Clamp(bare, 0, 1))
+				paint = paint.Mix(rock.Shade(0.8+0.3*level+0.06*grain+0.075*ledges), field.Clamp(bare, 0, 1))
 			}
 			if snowy { // snow slides off steep ground
 				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 2.2*(level-0.86) + 0.025*grain

@@ -76,18 +76,26 @@ func (s surveyor) town(site land.Site) {
 
 // market opens a square beside the road, with a fountain in it and the church behind.
 func (s surveyor) market(site land.Site) {
-	at, forward := s.road(site.Along)
-	out := forward.Right()
-	s.put(s.kit.Church, at.Step(out, 31).Step(forward, 20), field.Point{}.Step(forward, -1))
-	s.pave(Footprint{at.Step(out, blockDepth/2), forward, field.Point{X: blockDepth / 2, Z: blockLength / 2}}, Flagstones)
-	fountain := at.Step(out, 22).Step(forward, -12)
+	var corners [4]field.Point
+	var middle field.Point
+	for i := range corners {
+		corners[i], _ = s.crossing(site, i&1-1, i>>1)
+		middle = middle.Step(corners[i], 0.25)
+	}
+	forward := s.land.Road.Forward(site.Along)
+	s.put(s.kit.Church, middle.Step(forward, 11), field.Point{}.Step(forward, -1))
+	for t := 0.1; t < 1; t += 0.2 { // the block is no rectangle, so it is paved in strips
+		from, to := corners[0].Step(corners[0].To(corners[2]), t), corners[1].Step(corners[1].To(corners[3]), t)
+		s.pave(between(from, to, 8), Flagstones)
+	}
+	fountain := middle.Step(forward, -18)
 	s.put(s.kit.Fountain, fountain, forward)
 	for i := range 8 {
 		d := field.Heading(float64(i) * math.Pi / 4)
 		s.put([]*kit.Piece{s.kit.Bench, s.kit.Lamp}[i%2], fountain.Step(d, 8), field.Point{}.Step(d, -1))
 	}
-	for i := range 5 {
-		s.put(s.kit.Broadleaves[0][i%2], at.Step(out, 16+7*float64(i)).Step(forward, -33), field.Heading(float64(i)))
+	for i, corner := range corners {
+		s.put(s.kit.Broadleaves[1][i%2], corner.Step(corner.To(middle), 0.45), field.Heading(float64(i)))
 	}
 }
 

@@ -60,13 +60,13 @@ func (p *Plan) vacant(at field.Point, radius float64) bool {
 	road, _ := p.land.Road.Near(at)
 	return road > max(land.RoadHalfWidth+0.8+0.5*radius, 2.5+radius) && p.land.Shore(at) > 3 &&
 		min(at.X, at.Z) > 1 && max(at.X, at.Z) < p.land.Size-1 &&
-		!p.built.near(at, 0.6*radius) && !p.pavings.near(at, 0.3*radius) && at.To(p.land.Meadow).Length() > radius+2
+		!p.built.near(at, 0.6*radius) && !p.pavings.near(at, 0.3*radius) && at.To(p.land.Meadow).Length() > radius+3
 }
 
 // stand picks a species that changes slowly over the map, and one of its shapes.
 func (p *Plan) stand(family []kit.Species, s *slot) *kit.Piece {
 	dice := s.dice.At(1, 0)
-	drift := 8 + 0.16*p.land.Mottle(s.at.X/22+170, s.at.Z/22) + 0.3*dice.Unit(0)*dice.Unit(2)
+	drift := 8 + 0.3*p.land.Mottle(s.at.X/45+170, s.at.Z/45) + 0.3*dice.Unit(0)*dice.Unit(2)
 	_, which := field.Split(drift)
 	species := family[int(which*float64(len(family)))]
 	return species[int(dice.Unit(1)*float64(len(species)))]
@@ -77,7 +77,7 @@ func (p *Plan) tree(s *slot) (*kit.Piece, float64) {
 	if cover.Farm > 0.25 {
 		return p.farmland(s)
 	}
-	density := 0.97*field.Smooth(0.36, 0.6, cover.Forest) + 0.05*field.Smooth(0, 0.4, cover.Forest)
+	density := 0.82*field.Smooth(0.36, 0.6, cover.Forest) + 0.05*field.Smooth(0, 0.4, cover.Forest)
 	if chance >= density {
 		if chance > 0.3 || chance > 0.3*p.land.Settled(s.at) {
 			return nil, 0
@@ -89,7 +89,10 @@ func (p *Plan) tree(s *slot) (*kit.Piece, float64) {
 	if s.dice.At(2, 0).Unit(0) < p.land.Coniferous(s.at, altitude) {
 		return p.stand(p.kit.Conifers, s), scale
 	}
-	return p.stand(p.kit.Broadleaves, s), scale
+	if chance > 0.68*density { // broad crowns need fewer trunks to close the canopy
+		return nil, 0
+	}
+	return p.stand(p.kit.Broadleaves, s), 1.08 * scale
 }
 
 // farmland grows hedges, with a tree here and there, and leaves bales on the hay.
@@ -139,8 +142,14 @@ func (p *Plan) tuft(s *slot) (*kit.Piece, float64) {
 		return nil, 0
 	}
 	road, _ := p.land.Road.Near(s.at)
-	if chance >= 0.6*field.Smooth(24, 4, road) || chance >= 0.6*(1-0.85*p.land.Cover(s.at).Forest)*(1-p.land.Settled(s.at)) {
+	if chance /= 0.6 * field.Smooth(26, 4, road) * (1 - p.land.Settled(s.at)); !(chance < 1) {
 		return nil, 0
 	}
-	return p.stand(p.kit.Tufts, s), 0.6 + 0.7*s.dice.Unit(3)
+	switch size := s.dice.Unit(3); {
+	case p.land.Cover(s.at).Forest < 0.45:
+		return field.Pick(s.dice.Rand(), p.kit.Tufts[1:]...)[0], 0.6 + 0.6*size
+	case chance < 0.4:
+		return p.kit.Tufts[0][0], 0.8 + 0.7*size
+	}
+	return nil, 0
 }

@@ -86,7 +86,7 @@ func (f *Foliage) bough(c *canvas) {
 	const up = -math.Pi / 2
 	c.stroke(field.Point{X: 512, Z: Sheet}, field.Point{X: 512, Z: 100}, 7, 0.7, f.Bark.Shade(0.6))
 	for y := 960.0; y > 110; y -= 50 {
-		reach := min(0.72*(y-40), 490, 150+1.3*(960-y))
+		reach := min(0.95*(y-40), 590, 150+1.3*(960-y))
 		for _, side := range []float64{-1, 1} {
 			from, angle, length := field.Point{X: 512, Z: y + c.Range(-15, 15)}, up+side*c.Range(0.8, 1), reach*c.Range(0.75, 1.05)
 			for s := 30.0; s < length-40; s += 30 {
@@ -105,12 +105,12 @@ func (f *Foliage) spray(c *canvas) {
 	root := field.Point{X: 512, Z: 800}
 	for i := range twigs {
 		// A sunflower's spiral, from the outside in, spreads the tips evenly.
-		tip := field.Point{X: 512, Z: 512}.Step(field.Heading(2.4*float64(i)), (450-f.Length)*math.Sqrt(1-float64(i)/twigs))
+		tip := field.Point{X: 512, Z: 512}.Step(field.Heading(2.4*float64(i)), (490-f.Length)*math.Sqrt(1-float64(i)/twigs))
 		from := root.Step(root.To(tip), 0.3)
 		c.stroke(from, tip, 3, 0.6, f.Bark.Mix(colour.Hex(0x302820), 0.7))
 		light, angle := c.Range(0.8, 1.2), math.Atan2(tip.Z-root.Z, tip.X-root.X)
-		for range int(22000 / (f.Length * f.Length * f.Width)) {
-			p := tip.Step(tip.To(from), c.Range(0, 0.4)).Step(field.Heading(c.Range(0, 7)), c.Range(0, 50))
+		for range int(52000 / (f.Length * f.Length * f.Width)) {
+			p := tip.Step(tip.To(from), c.Range(0, 0.3)).Step(field.Heading(c.Range(0, 7)), c.Range(0, 50))
 			length := f.Length * c.Range(0.7, 1.1)
 			c.stroke(p, p.Step(field.Heading(angle+c.Range(-1.5, 1.5)), length), length*f.Width/2, 0, f.tint(c, light))
 		}

@@ -1,0 +1,10 @@
+//go:build !linux && !darwin && !windows
+
+package streamer
+
+import (
+	"errors"
+	"os"
+)
+
+func openUncached(string) (*os.File, error) { return nil, errors.ErrUnsupported }

@@ -1,0 +1,172 @@
+package streamer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Presence is what is known about a cell.
+type Presence uint8
+
+// The answers of [GridOptions.Locate].
+const (
+	Present Presence = iota
+	Empty            // there is nothing to load
+	Unknown          // its part of the index has not arrived
+)
+
+// GridOptions describes a grid of square cells on the x-z plane, with the corner of cell 0,0 at the origin.
+type GridOptions struct {
+	Kind          Kind
+	CellSize      float64 // metres
+	Columns, Rows int     // along x and z
+	Margin        float64 // metres from the load radius out to the evict radius; 0 turns hysteresis off
+	Weight        float32 // a cell's priority is its urgency times this; 0 means 1
+
+	// Locate finds a cell in the file. If that takes a piece of the index, it asks for it with the given priority.
+	Locate func(x, z int, priority float32) (Item, Presence)
+}
+
+// prefetchShare is the priority of a cell that will soon be in range, against one that is.
+const prefetchShare = 0.25
+
+// A Grid keeps the cells around every [Source] live. A cell's distance is that of its nearest point, ignoring height.
+// The work follows the sources' radii, and not the size of the world.
+type Grid struct {
+	s       *Streamer
+	options GridOptions
+	cells   []cell      // those that have been wanted and not evicted since
+	known   table[bool] // their keys
+}
+
+type cell struct {
+	x, z int
+	key  Key
+}
+
+// NewGrid returns a grid that loads through s.
+func NewGrid(s *Streamer, o GridOptions) *Grid {
+	if !(o.CellSize > 0) || o.Locate == nil {
+		panic("streamer: a grid needs a CellSize and a Locate")
+	}
+	o.Weight = cmp.Or(o.Weight, 1)
+	g := &Grid{s: s, options: o}
+	g.SetMargin(o.Margin)
+	return g
+}
+
+// SetMargin changes [GridOptions.Margin].
+func (g *Grid) SetMargin(metres float64) {
+	if g.options.Margin = 0; metres > 0 {
+		g.options.Margin = metres
+	}
+}
+
+// Update is called once a frame, between Begin and Run. It wants the cells within a source's radius, prefetches those
+// that its motion will bring there, and evicts those beyond the radius and margin of every source.
+func (g *Grid) Update() {
+	for i := range g.s.sources {
+		o := &g.s.sources[i]
+		g.within(o.Position, o.Radius, func(x, z int) {
+			priority := g.priority(o, x, z)
+			if it, presence := g.options.Locate(x, z, priority); presence == Present {
+				g.s.Want(g.options.Kind, it, priority)
+				if key := (Key{g.options.Kind, it.ID}); !g.known.get(key) {
+					g.known.put(key, true)
+					g.cells = append(g.cells, cell{x, z, key})
+				}
+			}
+		})
+		if o.reach > 0 {
+			g.prefetch(o)
+		}
+	}
+	g.cells = slices.DeleteFunc(g.cells, func(c cell) bool {
+		if g.keeps(c) || g.s.Held(c.key) {
+			return false
+		}
+		g.s.Evict(c.key)
+		g.known.delete(c.key)
+		return true
+	})
+}
+
+func (g *Grid) prefetch(o *source) {
+	reach := min(o.reach, o.Radius)
+	soon := [3]float64{o.Position[0] + o.heading[0]*reach, 0, o.Position[2] + o.heading[2]*reach}
+	g.within(soon, o.Radius, func(x, z int) {
+		if g.near(o.Position, o.Radius, x, z) {
+			return
+		}
+		priority := g.priority(o, x, z) * prefetchShare
+		if it, presence := g.options.Locate(x, z, priority); presence == Present {
+			g.s.Prefetch(g.options.Kind, it, priority)
+		}
+	})
+}
+
+func (g *Grid) keeps(c cell) bool {
+	for i := range g.s.sources {
+		if o := &g.s.sources[i]; g.near(o.Position, o.Radius+g.options.Margin, c.x, c.z) {
+			return true
+		}
+	}
+	return false
+}
+
+// Ready reports whether every cell within a source's radius is live, empty or failed. To preload a place, add a source
+// there and wait for this.
+func (g *Grid) Ready(id SourceID) bool {
+	o := g.s.source(id)
+	if o == nil {
+		return false
+	}
+	ready := true
+	g.within(o.Position, o.Radius, func(x, z int) {
+		if !ready {
+			return
+		}
+		it, presence := g.options.Locate(x, z, g.priority(o, x, z))
+		if ready = presence == Empty; presence == Present {
+			state := g.s.State(Key{g.options.Kind, it.ID})
+			ready = state == Live || state == Failed
+		}
+	})
+	return ready
+}
+
+func (g *Grid) priority(o *source, x, z int) float32 {
+	size := g.options.CellSize
+	centre := [3]float64{(float64(x) + 0.5) * size, o.Position[1], (float64(z) + 0.5) * size}
+	return g.options.Weight * float32(o.urgency(centre, size*math.Sqrt2/2))
+}
+
+// within visits the cells that a circle touches.
+func (g *Grid) within(centre [3]float64, radius float64, visit func(x, z int)) {
+	x0, x1 := g.span(centre[0], radius, g.options.Columns)
+	z0, z1 := g.span(centre[2], radius, g.options.Rows)
+	for z := z0; z < z1; z++ {
+		for x := x0; x < x1; x++ {
+			if g.near(centre, radius, x, z) {
+				visit(x, z)
+			}
+		}
+	}
+}
+
+func (g *Grid) span(centre, radius float64, cells int) (first, end int) {
+	low := max(math.Ceil((centre-radius)/g.options.CellSize)-1, 0)
+	high := min(math.Floor((centre+radius)/g.options.CellSize)+1, float64(cells))
+	if !(low < high) {
+		return 0, 0
+	}
+	return int(low), int(high)
+}
+
+func (g *Grid) near(p [3]float64, radius float64, x, z int) bool {
+	size := g.options.CellSize
+	dx := max(math.Abs(p[0]-(float64(x)+0.5)*size)-size/2, 0)
+	dz := max(math.Abs(p[2]-(float64(z)+0.5)*size)-size/2, 0)
+	return radius >= 0 && dx*dx+dz*dz <= radius*radius
+}

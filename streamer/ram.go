@@ -1,0 +1,84 @@
+package streamer
+
+import "fmt"
+
+const (
+	defaultRAM = 256 << 20
+
+	minScratch, maxScratch = 256 << 10, maxReadChunks * chunkBytes // for each reader
+	minPool, maxPool       = 4 << 20, 32 << 20
+	minCache               = 2 * maxReadChunks * chunkBytes
+	minRAM                 = readers*minScratch + minPool + minCache
+)
+
+// A BudgetError says that the RAM budget is too small to start with.
+type BudgetError struct{ Budget, Minimum int64 }
+
+func (e *BudgetError) Error() string {
+	return fmt.Sprintf("a RAM budget of %.4gMiB is too small to stream; it takes at least %dMiB",
+		float64(e.Budget)/(1<<20), (e.Minimum+1<<20-1)>>20)
+}
+
+// ram divides the budget. Read and decode buffers have fixed shares, and the block cache has whatever clients leave.
+type ram struct {
+	arena    []byte // address space; the system supplies a page when it is first written
+	scratch  int64
+	shared   int64 // between the block cache and clients
+	reserved int64
+	peak     int64
+}
+
+// divideRAM sets up the cache and the pool, and returns the readers' share. Nothing here depends on the number of
+// workers or the kind of source, or a replay would.
+func (s *Streamer) divideRAM() (scratch []byte, err error) {
+	o := s.options
+	own := o.RAM - o.Reserved
+	if o.RAM < 0 || own < minRAM {
+		return nil, &BudgetError{o.RAM, minRAM + o.Reserved}
+	}
+	s.ram.scratch = readers * min(max(own/128/chunkBytes*chunkBytes, minScratch), maxScratch)
+	poolBytes := min(max(own/8/chunkBytes*chunkBytes, minPool), maxPool)
+	s.ram.shared, s.ram.reserved = o.RAM-s.ram.scratch-poolBytes, o.Reserved
+
+	// A cache larger than the file is of no use.
+	chunks := min(s.ram.shared, min(s.size, s.ram.shared)+minCache) / chunkBytes
+	if s.ram.arena, err = mapMemory(s.ram.scratch + poolBytes + chunks*chunkBytes); err != nil {
+		return nil, fmt.Errorf("the system refuses a RAM budget of %dMiB (%w); lower it", o.RAM>>20, err)
+	}
+	scratch, rest := s.ram.arena[:s.ram.scratch], s.ram.arena[s.ram.scratch:]
+	s.pool.init(rest[:poolBytes])
+	s.cache.init(rest[poolBytes:])
+	s.Reserve(0)
+	return scratch, nil
+}
+
+// Reserve charges bytes that a client is about to hold to the RAM budget, and shrinks the block cache to make room.
+// If there is none it charges nothing and answers false, which Integrate passes on as NoRoom.
+func (s *Streamer) Reserve(bytes int64) bool {
+	if bytes < 0 {
+		panic("streamer: Reserve of a negative size")
+	}
+	left := s.ram.shared - s.ram.reserved - bytes
+	if left < max(minCache, int64(s.cache.busy)*chunkBytes) {
+		return false
+	}
+	s.ram.reserved += bytes
+	s.cache.setLimit(left)
+	s.notePeak()
+	return true
+}
+
+// Return gives back bytes that were reserved.
+func (s *Streamer) Return(bytes int64) {
+	if bytes < 0 || bytes > s.ram.reserved {
+		panic("streamer: Return of bytes that were not reserved")
+	}
+	s.ram.reserved -= bytes
+	s.cache.setLimit(s.ram.shared - s.ram.reserved)
+}
+
+func (s *Streamer) ramInUse() int64 {
+	return s.ram.scratch + s.ram.reserved + int64(s.cache.backed)*chunkBytes + int64(s.pool.used)*pageBytes
+}
+
+func (s *Streamer) notePeak() { s.ram.peak = max(s.ram.peak, s.ramInUse()) }

@@ -1,0 +1,98 @@
+package streamer
+
+// Stats is a snapshot of the streamer. Totals count from New.
+type Stats struct {
+	IO    IOStats
+	RAM   RAMStats
+	Bytes StageBytes
+	Depth [Failed + 1]int // items in each State, but for Absent
+
+	Cancelled int64 // requests that ended before they were live
+	NoRoom    int64 // steps that said so
+
+	// Digest is a hash of every load and eviction, in order.
+	Digest uint64
+}
+
+// IOStats is the traffic with the source.
+type IOStats struct {
+	Bytes, Reads, Seeks int64
+	Retries, Failed     int64 // of items, after a failed read or decode
+	Drive               Drive // what reads are planned for: the model, or an estimate of the source
+	Ring                bool  // reads go through io_uring
+}
+
+// RAMStats is the use of the RAM budget, in bytes. Now is the sum of the four uses.
+type RAMStats struct {
+	Budget, Now, Peak            int64
+	Cache, Decode, Read, Clients int64
+}
+
+// StageBytes is the total that has passed each stage: stored bytes for Read, and decoded bytes from there on.
+type StageBytes struct{ Read, Decoded, Staged, Live int64 }
+
+// Counts follows one kind of item.
+type Counts struct {
+	Loaded, Evicted int64
+	Reloaded        int64 // loaded within 2 s of its eviction
+	Live            int64
+}
+
+// Stats returns the present figures.
+func (s *Streamer) Stats() Stats {
+	st := s.stats
+	st.IO.Drive, st.Bytes.Read = s.drive.expected(), st.IO.Bytes
+	st.RAM = RAMStats{
+		Budget: s.options.RAM, Now: s.ramInUse(), Peak: s.ram.peak,
+		Cache: int64(s.cache.backed) * chunkBytes, Decode: int64(s.pool.used) * pageBytes,
+		Read: s.ram.scratch, Clients: s.ram.reserved,
+	}
+	for state := Queued; state <= Failed; state++ {
+		st.Depth[state] = s.stage[state].len
+	}
+	st.Depth[Cached] += s.stage[resting].len
+	return st
+}
+
+// Counts returns the figures for one kind.
+func (s *Streamer) Counts(k Kind) Counts { return s.kinds[k].counts }
+
+func (s *Streamer) digest(key Key, event State) {
+	for _, word := range [...]uint64{key.ID, uint64(key.Kind)<<8 | uint64(event)} {
+		h := (s.stats.Digest ^ word + 1) * 0x9e3779b97f4a7c15
+		s.stats.Digest = h ^ h>>29
+	}
+}
+
+// hopeless is the number of NoRoom answers in a row, over some 20 frames, after which Idle stops waiting for an item.
+const hopeless = 4
+
+// Idle reports, after Run, that waiting would change nothing. A frame in which something became live is not idle,
+// since that may lead to new wants. Idle does not wait for prefetches, for items that have failed or have met NoRoom
+// four times running, or for what needs those.
+func (s *Streamer) Idle() bool {
+	if s.changed {
+		return false
+	}
+	for _, state := range [...]State{Queued, Reading, Cached, Decoding, Decoded, Staging, Uploading, Releasing, resting} {
+		for r := s.stage[state].first; r != nil; r = r.next {
+			if state == Releasing && !r.again || !r.prefetch && !r.stuck(8) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// stuck looks through at most depth levels of needs.
+func (r *request) stuck(depth int) bool {
+	if r.state == Failed || r.refusals >= hopeless && r.state != Absent {
+		return true
+	}
+	for n := r.needs; n != nil && depth > 0; n = n.next {
+		if n.on.state != Live && n.on.stuck(depth-1) {
+			return true
+		}
+	}
+	return false
+}

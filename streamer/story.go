@@ -1,0 +1,154 @@
+package streamer
+
+import "time"
+
+// Never is the time of what has not happened.
+const Never time.Duration = -1
+
+// Times is when a request passed each stage, on the clock given to Begin.
+type Times struct{ Requested, Read, Decoded, Staged, Uploaded, Live time.Duration }
+
+var noTimes = Times{Never, Never, Never, Never, Never, Never}
+
+// A Hold is the queue or budget that keeps a request from going on, in words. It is empty if there is none.
+type Hold string
+
+// The holds, in the order of the road.
+const (
+	HoldDrive    Hold = "the drive's queue"
+	HoldCache    Hold = "the RAM budget: the block cache is full of bytes that wait to be decoded"
+	HoldRead     Hold = "its read"
+	HoldBuffers  Hold = "the queue for decode buffers"
+	HoldWorkers  Hold = "the decode workers"
+	HoldTime     Hold = "the frame's time budget"
+	HoldBlocked  Hold = "the upload ring"
+	HoldNoRoom   Hold = "its kind's memory budget"
+	HoldTicket   Hold = "its upload's ticket"
+	HoldNeed     Hold = "an item that it needs"
+	HoldUnloaded Hold = "its own unloading"
+)
+
+// A Story says why an item is where it is.
+type Story struct {
+	State    State
+	Priority float32
+	Prefetch bool
+	Pinned   bool
+	Retries  int
+	Times
+
+	Hold      Hold
+	Place, Of int   // its rank by priority, from 1, among those in the same queue; 0 if it is in none
+	Need      Key   // with HoldNeed, the first that is not live
+	Err       error // why it is Failed
+}
+
+// Story tells of an item. It takes time in proportion to the item's queue.
+func (s *Streamer) Story(key Key) Story {
+	r := s.requests.get(key)
+	if r == nil {
+		return Story{Times: noTimes}
+	}
+	st := Story{
+		State: s.State(key), Priority: r.priority, Prefetch: r.prefetch, Pinned: r.pins > 0,
+		Retries: int(min(r.failures, attempts-1)), Times: r.times, Hold: s.hold(r),
+	}
+	switch r.state {
+	case Queued, Cached, Decoding, resting:
+		st.Place, st.Of = s.place(r, r.state)
+	case Decoded, Staging:
+		st.Place, st.Of = s.place(r, Decoded, Staging)
+	case Failed:
+		st.Err = r.err
+	default:
+	}
+	if st.Hold == HoldNeed {
+		st.Need = r.missingNeed().key
+	}
+	return st
+}
+
+func (s *Streamer) hold(r *request) Hold {
+	switch {
+	case r.state == Queued && s.cache.crowded():
+		return HoldCache
+	case r.blocked && (r.state == Decoded || r.state == Staging):
+		return HoldBlocked
+	case r.state == Uploading && r.ticket <= s.ticket && r.missingNeed() != nil:
+		return HoldNeed
+	}
+	return [stages]Hold{
+		Queued: HoldDrive, Reading: HoldRead, Cached: HoldBuffers, Decoding: HoldWorkers, Decoded: HoldTime,
+		Staging: HoldTime, Uploading: HoldTicket, Releasing: HoldUnloaded, resting: HoldNoRoom,
+	}[r.state]
+}
+
+func (s *Streamer) place(r *request, states ...State) (place, of int) {
+	place = 1
+	for _, state := range states {
+		of += s.stage[state].len
+		for o := s.stage[state].first; o != nil; o = o.next {
+			if (ranked{priority: o.priority, request: o}).before(ranked{priority: r.priority, request: r}) {
+				place++
+			}
+		}
+	}
+	return place, of
+}
+
+// A SpanType is what a [Span] covers.
+type SpanType uint8
+
+// The types of span.
+const (
+	ReadSpan    SpanType = iota // one read, as long as the drive model makes it
+	DecodeSpan                  // one Decode, as long as it really took
+	RequestSpan                 // a request, from its first Want until it was live, failed or cancelled
+)
+
+// A Span is a finished piece of work, for [Options.Trace]. Its times are on the clock given to Begin.
+type Span struct {
+	Type          SpanType
+	Start, End    time.Duration
+	Offset, Bytes int64 // in the file
+	OK            bool  // false if it failed or was cancelled
+	Seek          bool  // of a read
+	Key           Key   // of a decode or a request
+	Worker        int   // of a decode
+	Times         Times // of a request
+}
+
+func (s *Streamer) traceRead(r *read) {
+	if s.options.Trace == nil {
+		return
+	}
+	start, end := r.start, r.due
+	if s.options.Fixed {
+		if end == start {
+			end += r.ended - r.issued
+		}
+	} else {
+		start, end = max(start, r.issued+s.skew), max(end, r.ended+s.skew)
+	}
+	s.options.Trace(Span{
+		Type: ReadSpan, Start: start, End: end, Offset: r.first * chunkBytes, Bytes: r.bytes, OK: r.err == nil, Seek: r.seek,
+	})
+}
+
+func (s *Streamer) traceDecode(r *request) {
+	if s.options.Trace != nil {
+		s.options.Trace(Span{
+			Type: DecodeSpan, Start: r.start + r.skew, End: r.end + r.skew,
+			Offset: r.item.Offset, Bytes: int64(r.item.Stored), OK: r.err == nil, Key: r.key, Worker: r.worker,
+		})
+	}
+}
+
+func (s *Streamer) traceRequest(r *request) {
+	if s.options.Trace != nil && !r.prefetch {
+		s.options.Trace(Span{
+			Type: RequestSpan, Start: r.times.Requested, End: s.now,
+			Offset: r.item.Offset, Bytes: int64(r.item.Stored), OK: r.state == Live, Key: r.key, Times: r.times,
+		})
+	}
+}

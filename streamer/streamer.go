@@ -1,0 +1,184 @@
+package streamer
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// Options configures a [Streamer]. The zero value works.
+type Options struct {
+	RAM      int64   // the hard budget in bytes, for cache, buffers and what clients reserve; 0 is 256 MiB
+	Reserved int64   // bytes of RAM that clients hold from the start, such as a staging ring
+	Workers  int     // goroutines that decode; 0 is one for each CPU but the main loop's, from 1 to 8
+	Throttle float64 // the most bytes to read in a second; 0 is no limit
+
+	// Fixed makes every decision independent of the wall clock: steps are charged their Cost, a decode takes one
+	// frame, and a read takes one frame or as long as the drive model says.
+	Fixed bool
+
+	// OnError hears once of each item that has failed for good. It runs on the main loop.
+	OnError func(err error)
+
+	// Trace sees each finished read, decode and request. It runs on the main loop, and must not call the Streamer
+	// other than for Name.
+	Trace func(Span)
+}
+
+// A Streamer loads and unloads items. Its methods are for one goroutine.
+type Streamer struct {
+	options Options
+	size    int64
+	kinds   []*kind
+
+	frame    int64
+	now      time.Duration // as given to Begin
+	interval time.Duration // expected until the next frame
+	ticket   uint64
+	epoch    time.Time
+	skew     time.Duration // now, less the wall clock, at Begin
+	charged  time.Duration
+	changed  bool // something became live or failed in this frame
+
+	requests table[*request]
+	stage    [stages]list
+	spare    slab[request]
+	needs    slab[need]
+	claims   slab[claim]
+	order    heap // scratch for the stage that is being served
+
+	ram   ram
+	cache cache
+	pool  pool
+
+	drive   drive
+	planner planner
+	reader  reader
+	decodes chan *request
+	busy    sync.WaitGroup // reads and decodes that other goroutines have not finished
+	running sync.WaitGroup // those goroutines
+	closed  bool
+
+	sources    []source
+	lastSource SourceID
+	stats      Stats
+}
+
+// A kind is a registered client.
+type kind struct {
+	name               string
+	client             Client
+	counts             Counts
+	integrate, release time.Duration // what the next step is expected to take
+}
+
+// New starts a streamer on the first size bytes of src, whose ReadAt is called from several goroutines at once.
+// A [*File] is read in the system's fastest way. The error is a [*BudgetError] if the RAM budget is too small.
+func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
+	if src == nil || size < 0 || o.Workers < 0 || o.Reserved < 0 || !(o.Throttle >= 0) {
+		return nil, fmt.Errorf("streamer: New needs a source, and a size (%d), Workers (%d), Reserved (%d) and Throttle (%g) of 0 or more",
+			size, o.Workers, o.Reserved, o.Throttle)
+	}
+	o.RAM = cmp.Or(o.RAM, defaultRAM)
+	o.Workers = cmp.Or(o.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), 8))
+	s := &Streamer{options: o, size: size, interval: time.Second / 60, epoch: time.Now()}
+	scratch, err := s.divideRAM()
+	if err != nil {
+		return nil, err
+	}
+	s.drive.init(o.Throttle)
+	s.startReaders(src, scratch)
+	s.decodes = make(chan *request, maxDecoded)
+	for worker := range o.Workers {
+		s.running.Go(func() { s.work(worker) })
+	}
+	return s, nil
+}
+
+// Register adds a kind of item, of which there can be 256.
+func (s *Streamer) Register(name string, c Client) Kind {
+	if len(s.kinds) > math.MaxUint8 {
+		panic("streamer: more than 256 kinds")
+	}
+	s.kinds = append(s.kinds, &kind{name: name, client: c})
+	return Kind(len(s.kinds) - 1)
+}
+
+// Name returns the name under which a kind was registered.
+func (s *Streamer) Name(k Kind) string { return s.kinds[k].name }
+
+// Sync waits, on the fixed clock, until the work of the other goroutines is done. Begin would wait too; call Sync first
+// to keep the wait out of the measured time. On the real clock it does nothing.
+func (s *Streamer) Sync() {
+	if s.options.Fixed {
+		s.busy.Wait()
+	}
+}
+
+// Begin starts a frame: it collects finished reads and decodes, and activates what is ready. now counts from any
+// start and does not go back; on the real clock it keeps pace with the wall. Every ticket up to completed is done.
+func (s *Streamer) Begin(now time.Duration, completed uint64) {
+	s.mustBeOpen()
+	s.Sync()
+	if step := min(now-s.now, time.Second); step > 0 && s.frame > 0 {
+		if !s.options.Fixed {
+			// Real frames vary, and to expect too short a frame leaves the drive idle.
+			step = max(step+step/2, s.interval-s.interval/8)
+		}
+		s.interval = step
+	}
+	s.frame++
+	s.now, s.ticket = max(s.now, now), max(s.ticket, completed)
+	s.skew = s.now - s.wall()
+	s.charged, s.changed = 0, false
+
+	s.collectReads()
+	s.collectDecodes()
+	s.activateReady()
+}
+
+// Charge takes the modelled cost of other streaming work out of this frame's budget. On the real clock it does nothing:
+// give Run less instead.
+func (s *Streamer) Charge(cost time.Duration) { s.charged += cost }
+
+// Run ends a frame. It cancels what has lapsed, starts reads and decodes, and then releases and integrates in steps
+// until the next step would pass the budget. However small the budget, it takes a step of each if it can.
+// With a budget of 0 or less, everything that is ready is done at once.
+func (s *Streamer) Run(budget time.Duration) {
+	s.mustBeOpen()
+	m := s.newMeter(budget)
+	s.sweep()
+	s.startReads()
+	s.startDecodes()
+
+	// Unloading goes first because it makes room, but may not starve loading.
+	s.release(&m, m.budget/2, true)
+	s.integrate(&m)
+	s.release(&m, m.budget, false)
+}
+
+// Close waits for the reads and decodes under way, and frees the streamer's memory. It calls no Release, and leaves the
+// source open. Afterwards only Stats, Counts and Close may be called.
+func (s *Streamer) Close() {
+	if s.closed {
+		return
+	}
+	s.closed = true
+	close(s.reader.queue)
+	close(s.decodes)
+	s.running.Wait()
+	unmapMemory(s.ram.arena)
+}
+
+func (s *Streamer) mustBeOpen() {
+	if s.closed {
+		panic("streamer: used after Close")
+	}
+}
+
+// wall is the real time since New. Any goroutine may call it.
+func (s *Streamer) wall() time.Duration { return time.Since(s.epoch) }

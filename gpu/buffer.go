@@ -1,0 +1,100 @@
+package gpu
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// A Usage is a set of ways in which shaders read a buffer. Any buffer can be copied from and to.
+type Usage uint32
+
+// The usages.
+const (
+	Uniform  Usage = vk.BufferUniform
+	Storage  Usage = vk.BufferStorage
+	Vertices Usage = vk.BufferVertex
+	Indices  Usage = vk.BufferIndex
+)
+
+// A BufferDesc describes a buffer with memory of its own.
+type BufferDesc struct {
+	Name  string
+	Pool  string // the account that it is charged to; Name if empty
+	Size  int64  // bytes
+	Usage Usage
+	Place Place
+}
+
+// A Buffer is bytes that both queues can use. They start undefined.
+type Buffer struct {
+	d      *Device
+	buffer vk.Object
+	memory block
+	slab   bool
+	size   int64
+	mapped []byte
+}
+
+// NewBuffer creates a buffer.
+func (d *Device) NewBuffer(desc BufferDesc) (*Buffer, error) {
+	b, err := d.newBuffer(desc, false)
+	if err != nil {
+		return nil, err
+	}
+	if desc.Place != DeviceLocal {
+		if b.mapped, err = d.vk.Map(b.memory.Object, desc.Size); err != nil {
+			b.Destroy()
+			return nil, fmt.Errorf("%s: %w", desc.Name, err)
+		}
+	}
+	return b, nil
+}
+
+func (d *Device) newBuffer(desc BufferDesc, slab bool) (*Buffer, error) {
+	if desc.Size <= 0 {
+		return nil, fmt.Errorf("%s: a buffer cannot have %d bytes", desc.Name, desc.Size)
+	}
+	buffer, needs, err := d.vk.NewBuffer(desc.Name, desc.Size, uint32(desc.Usage))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", desc.Name, err)
+	}
+	memory, err := d.memory.back(buffer, needs, desc.Name, backing{desc.Pool, desc.Place, slab})
+	if err != nil {
+		d.vk.Destroy(buffer)
+		return nil, err
+	}
+	b := &Buffer{d: d, buffer: buffer, memory: memory, slab: slab, size: desc.Size}
+	d.resources = append(d.resources, b)
+	return b, nil
+}
+
+// Size returns the buffer's size in bytes.
+func (b *Buffer) Size() int64 { return b.size }
+
+// Bytes returns the buffer's own memory, valid until it is destroyed; nil if it is device-local.
+func (b *Buffer) Bytes() []byte { return b.mapped }
+
+// Invalidate makes Bytes of a HostRead buffer show what a completed frame wrote before a barrier to StageHost.
+func (b *Buffer) Invalidate() error { return b.d.vk.Invalidate(b.memory.Object) }
+
+// Destroy implements Resource.
+func (b *Buffer) Destroy() {
+	if b != nil && b.d.forget(b) {
+		b.d.vk.Destroy(b.buffer)
+		b.d.memory.release(b.memory, b.slab)
+		b.mapped = nil
+	}
+}
+
+// AsBytes returns the memory of a value that holds no pointers, for Commands.Push or a uniform buffer.
+func AsBytes[T any](v *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v))
+}
+
+// AsSlice views bytes, suitably aligned, as values that hold no pointers: instances in a mapped buffer, say.
+func AsSlice[T any](b []byte) []T {
+	var one T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(one))
+}

@@ -1,0 +1,158 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// Info describes a device.
+type Info struct {
+	Index    int    // its number for Options.Device
+	Name     string // as its driver gives it
+	Type     string // "discrete", "integrated", "virtual", "cpu" or "other"
+	Driver   string // name and version
+	Unfit    string // why the engine cannot use it; empty if it will do
+	Software bool   // it draws on the CPU
+
+	Timestamps    bool // Device.Timings has figures
+	Wireframe     bool // GraphicsDesc.Wireframe works
+	TransferQueue bool // uploads run on a copy engine, beside the frames
+	// TransferRows is the granularity of an upload to an image: it starts on a multiple of this many rows of blocks.
+	TransferRows int
+
+	HeapBytes        int64 // of device-local memory
+	MaxImageSide     int
+	MaxLayers        int
+	MaxStorageBytes  int // in one binding
+	UniformAlignment int // of a binding's offset, in bytes
+	StorageAlignment int
+}
+
+// By VkPhysicalDeviceType, and in order of preference.
+var (
+	typeNames  = []string{"other", "integrated", "discrete", "virtual", "cpu"}
+	preference = []string{"discrete", "integrated", "virtual", "other", "cpu"}
+)
+
+const driverCure = "install your card's driver, or mesa-vulkan-drivers to draw on the CPU"
+
+// Devices lists the devices, also those that will not do.
+func Devices() ([]Info, error) {
+	instance, physicals, err := connect(nil, false)
+	if err != nil {
+		return nil, err
+	}
+	defer instance.Destroy()
+	return describeAll(physicals, 0), nil
+}
+
+func connect(extensions []string, validate bool) (*vk.Instance, []vk.Physical, error) {
+	if err := vk.Load(); err != nil {
+		return nil, nil, fmt.Errorf("%w (%s): install or update your card's driver; on Debian and Ubuntu, libvulkan1 and mesa-vulkan-drivers",
+			err, vk.LoaderNames()[0])
+	}
+	if validate && !vk.HasLayer(vk.ValidationLayer) {
+		return nil, nil, errors.New("validation was asked for, but its layer is missing: install vulkan-validationlayers or the Vulkan SDK")
+	}
+	instance, err := vk.NewInstance(extensions, validate)
+	if errors.Is(err, vk.ErrNoDriver) {
+		return nil, nil, fmt.Errorf("%w: %s", vk.ErrNoDriver, driverCure)
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("cannot start Vulkan (%w): %s", err, driverCure)
+	}
+	physicals := instance.Physicals()
+	if len(physicals) == 0 {
+		instance.Destroy()
+		return nil, nil, fmt.Errorf("%w found a device: %s", vk.ErrNoDriver, driverCure)
+	}
+	return instance, physicals, nil
+}
+
+// families picks the graphics family, or -1, and the one for uploads, which is the same unless there is a copy engine.
+func families(p *vk.Physical, surface vk.Handle) (graphics, transfer int) {
+	for i, f := range p.Families {
+		if !f.Graphics || !f.Compute || surface != 0 && !p.CanPresent(i, surface) {
+			continue
+		}
+		// A copy engine that takes only whole mips could not take a large one in pieces.
+		if engine := slices.IndexFunc(p.Families, func(f vk.Family) bool { return f.Transfer && f.GranularityRows > 0 }); engine >= 0 {
+			return i, engine
+		}
+		return i, i
+	}
+	return -1, -1
+}
+
+func describeAll(physicals []vk.Physical, surface vk.Handle) []Info {
+	infos := make([]Info, len(physicals))
+	for i := range physicals {
+		infos[i] = describe(&physicals[i], surface)
+		infos[i].Index = i
+	}
+	return infos
+}
+
+func describe(p *vk.Physical, surface vk.Handle) Info {
+	info := Info{
+		Name: p.Name, Type: typeNames[0], Driver: p.Driver, Wireframe: p.Wireframe,
+		MaxImageSide: p.MaxImageSide, MaxLayers: p.MaxLayers, MaxStorageBytes: p.MaxStorageBytes,
+		UniformAlignment: p.UniformAlignment, StorageAlignment: p.StorageAlignment,
+	}
+	if p.Type < len(typeNames) {
+		info.Type = typeNames[p.Type]
+	}
+	info.Software = info.Type == "cpu"
+	if local := memoryType(p.MemoryTypes, ^uint32(0), DeviceLocal); local >= 0 {
+		info.HeapBytes = p.MemoryTypes[local].HeapBytes
+	}
+	graphics, transfer := families(p, surface)
+	switch {
+	case p.Major == 1 && p.Minor < 3:
+		info.Unfit = fmt.Sprintf("its driver has Vulkan %d.%d, not 1.3", p.Major, p.Minor)
+	case !p.BC:
+		info.Unfit = "it has no BC textures"
+	case !p.IndependentBlend:
+		info.Unfit = "it has no independentBlend"
+	case surface != 0 && (graphics < 0 || !slices.Contains(p.Extensions, swapchainExtension)):
+		info.Unfit = "it cannot draw to this display"
+	case graphics < 0:
+		info.Unfit = "it has no graphics queue"
+	default:
+		info.Timestamps = p.Families[graphics].TimestampBits > 0 && p.TickNanoseconds > 0
+		info.TransferQueue, info.TransferRows = transfer != graphics, max(p.Families[transfer].GranularityRows, 1)
+	}
+	return info
+}
+
+// choose picks the best of the devices that match a number, a part of a name, or "".
+func choose(infos []Info, want string) (Info, error) {
+	number, notNumber := strconv.Atoi(want)
+	byNumber := notNumber == nil && number < len(infos) // "4090" is a name
+	var matches []Info
+	var names []string
+	for _, info := range infos {
+		names = append(names, fmt.Sprintf("%d (%s)", info.Index, info.Name))
+		if byNumber && number == info.Index || !byNumber && len(want) != 1 && strings.Contains(strings.ToLower(info.Name), strings.ToLower(want)) {
+			matches = append(matches, info)
+		}
+	}
+	if len(matches) == 0 {
+		return Info{}, fmt.Errorf("there is no device %q: choose from %s", want, strings.Join(names, ", "))
+	}
+	rank := func(info Info) int {
+		if info.Unfit != "" {
+			return len(preference)
+		}
+		return slices.Index(preference, info.Type)
+	}
+	best := slices.MinFunc(matches, func(a, b Info) int { return rank(a) - rank(b) })
+	if best.Unfit != "" {
+		return Info{}, fmt.Errorf("device %d (%s) will not do: %s; update its driver or choose another", best.Index, best.Name, best.Unfit)
+	}
+	return best, nil
+}

@@ -1,0 +1,125 @@
+package gpu
+
+import "github.com/farfield/farfield/gpu/internal/vk"
+
+// Commands records work for the GPU. It is valid until it is submitted.
+type Commands struct {
+	d        *Device
+	vk       vk.Commands
+	value    uint64 // on its timeline, when last submitted
+	pipeline *Pipeline
+	labels   int // open just now
+
+	leaving []vk.Transition // what the open render pass does at its end
+	buffers []vk.BufferCopy // scratch
+	texels  []vk.TexelCopy
+	images  []vk.ImageCopy
+}
+
+// A Rendering names the images that a render pass draws to. They are targets, all of one size.
+type Rendering struct {
+	Colour       [2]*Image // by location; the second may be nil
+	Depth        *Image    // may be nil
+	Load         bool      // keep what they hold, instead of clearing them to zero
+	DiscardDepth bool      // nothing will read or load the depth afterwards, which can save the GPU work
+}
+
+// BeginRendering starts a render pass over the whole of its images, after all earlier use of them.
+func (c *Commands) BeginRendering(r Rendering) {
+	var (
+		views    [len(r.Colour) + 1]vk.Handle
+		entering [len(views)]vk.Transition
+		size     *Image
+	)
+	before, colours, count := uint32(vk.LayoutUndefined), 0, 0
+	if r.Load {
+		before = vk.LayoutGeneral
+	}
+	c.leaving = c.leaving[:0]
+	for i, m := range [...]*Image{r.Colour[0], r.Colour[1], r.Depth} {
+		if m == nil {
+			continue
+		}
+		layout := uint32(vk.LayoutDepth)
+		if i < len(r.Colour) {
+			layout, colours = vk.LayoutColour, i+1
+		}
+		views[i], entering[count], size = m.view.Handle, m.transition(before, layout), m
+		count++
+		if m == r.Depth && r.DiscardDepth {
+			layout = vk.LayoutUndefined
+		}
+		c.leaving = append(c.leaving, m.transition(layout, vk.LayoutGeneral))
+	}
+	// The last frame's drawing, and its reads by feedback and presentation, come before this one's writes.
+	c.vk.Transitions(vk.StageAll, vk.StageAttachments, entering[:count]...)
+	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, !r.DiscardDepth)
+}
+
+// EndRendering ends a render pass. What it drew may be sampled, copied or presented with no further barrier.
+func (c *Commands) EndRendering() {
+	c.vk.EndRendering()
+	c.vk.Transitions(vk.StageAttachments, vk.StageAll, c.leaving...)
+}
+
+// Bind makes a pipeline current. A set stays bound if the new pipeline has the same layouts up to that set's number.
+func (c *Commands) Bind(p *Pipeline) {
+	c.pipeline = p
+	c.vk.BindPipeline(p.compute, p.pipeline)
+}
+
+// BindSet binds a set for the current pipeline.
+func (c *Commands) BindSet(number int, s *Set) {
+	c.vk.BindSet(c.pipeline.compute, c.pipeline.layout, number, s.set)
+}
+
+// BindVertices binds one of the pipeline's streams.
+func (c *Commands) BindVertices(stream int, b *Buffer, offset int64) {
+	c.vk.BindVertices(stream, b.buffer, offset)
+}
+
+// BindIndices binds 16-bit indices.
+func (c *Commands) BindIndices(b *Buffer, offset int64) { c.vk.BindIndices(b.buffer, offset) }
+
+// Push sets the current pipeline's push constants, from their start: up to 128 bytes, in whole words. See AsBytes.
+func (c *Commands) Push(data []byte) { c.vk.Push(c.pipeline.layout, data) }
+
+// Draw draws without indices.
+func (c *Commands) Draw(vertices, instances, firstVertex, firstInstance int) {
+	c.vk.Draw(vertices, instances, firstVertex, firstInstance)
+}
+
+// DrawIndexed draws with indices, to each of which vertexOffset is added.
+func (c *Commands) DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance int) {
+	c.vk.DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance)
+}
+
+// Dispatch runs so many workgroups of the current compute pipeline.
+func (c *Commands) Dispatch(x, y, z int) { c.vk.Dispatch(x, y, z) }
+
+// A Stage is a set of kinds of work.
+type Stage uint64
+
+// The stages.
+const (
+	StageCopy    Stage = vk.StageCopy    // copies and fills
+	StageCompute Stage = vk.StageCompute // dispatches
+	StageDraw    Stage = vk.StageDraw    // what draws read: vertices, indices, buffers and textures
+	StageHost    Stage = vk.StageHost    // the CPU, once the frame is complete
+)
+
+// Barrier puts all that some stages have read and written, in this frame and earlier ones, before all that others will.
+// It cannot be called inside a render pass.
+func (c *Commands) Barrier(earlier, later Stage) { c.vk.Barrier(uint64(earlier), uint64(later)) }
+
+// BeginLabel opens a named region for debuggers. Labels nest.
+func (c *Commands) BeginLabel(name string) {
+	c.labels++
+	c.vk.BeginLabel(name)
+}
+
+// EndLabel closes the innermost label.
+func (c *Commands) EndLabel() {
+	c.labels--
+	c.vk.EndLabel()
+}

@@ -1,0 +1,142 @@
+package gpu
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// A SamplerDesc describes a sampler. The zero value takes the nearest texel and clamps, as integer formats require.
+type SamplerDesc struct {
+	Name       string
+	Linear     bool // blend between texels
+	LinearMips bool // blend between mips
+	Repeat     bool
+}
+
+// A Sampler is a way of filtering textures.
+type Sampler struct {
+	d       *Device
+	sampler vk.Object
+}
+
+// NewSampler creates a sampler.
+func (d *Device) NewSampler(desc SamplerDesc) (*Sampler, error) {
+	sampler, err := d.vk.NewSampler(desc.Name, desc.Linear, desc.LinearMips, desc.Repeat)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", desc.Name, err)
+	}
+	s := &Sampler{d, sampler}
+	d.resources = append(d.resources, s)
+	return s, nil
+}
+
+// Destroy implements Resource.
+func (s *Sampler) Destroy() {
+	if s != nil && s.d.forget(s) {
+		s.d.vk.Destroy(s.sampler)
+	}
+}
+
+// A BindingType is what a shader declares at one binding.
+type BindingType uint32
+
+// The types of binding. Each is visible to every stage.
+const (
+	UniformBuffer BindingType = vk.DescriptorUniform
+	StorageBuffer BindingType = vk.DescriptorStorage
+	Texture       BindingType = vk.DescriptorTexture // an image with a sampler
+)
+
+// A Binding is what a set holds at one binding: part of a buffer, or an image and a sampler.
+// The zero Binding leaves it empty, for pipelines that do not read it.
+type Binding struct {
+	Buffer       *Buffer
+	Offset, Size int64 // a Size of 0 reaches to the end
+	Image        *Image
+	Sampler      *Sampler
+}
+
+// setsPerPool is small, since most layouts have two sets and the rest one for each slab.
+const setsPerPool = 32
+
+// A SetLayout is the shape of a descriptor set. Its pools hold sets of that shape only, and so cannot fragment.
+type SetLayout struct {
+	d      *Device
+	name   string
+	types  []uint32
+	layout vk.Object
+	pools  []vk.Object
+	room   []int // in each pool
+}
+
+// NewSetLayout creates a layout with bindings 0, 1 and so on.
+func (d *Device) NewSetLayout(name string, bindings ...BindingType) (*SetLayout, error) {
+	l := &SetLayout{d: d, name: name}
+	for _, b := range bindings {
+		l.types = append(l.types, uint32(b))
+	}
+	var err error
+	if l.layout, err = d.vk.NewSetLayout(name, l.types); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	d.resources = append(d.resources, l)
+	return l, nil
+}
+
+// Destroy implements Resource. The layout's sets go with it.
+func (l *SetLayout) Destroy() {
+	if l != nil && l.d.forget(l) {
+		l.d.vk.Destroy(append(l.pools, l.layout)...)
+		l.pools = nil
+	}
+}
+
+// A Set is a descriptor set. It never changes: make another, and destroy this one when no frame reads it.
+type Set struct {
+	layout *SetLayout
+	pool   int
+	set    vk.Object
+}
+
+// NewSet creates a set, given something for each of the layout's bindings.
+func (l *SetLayout) NewSet(name string, bindings ...Binding) (*Set, error) {
+	if len(bindings) != len(l.types) {
+		panic(fmt.Sprintf("gpu: %s has %d bindings, and its layout %d", name, len(bindings), len(l.types)))
+	}
+	device := l.d.vk
+	pool := slices.IndexFunc(l.room, func(room int) bool { return room > 0 })
+	if pool < 0 {
+		another, err := device.NewSetPool(l.name, l.types, setsPerPool)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		pool, l.pools, l.room = len(l.pools), append(l.pools, another), append(l.room, setsPerPool)
+	}
+	set, err := device.NewSet(name, l.pools[pool], l.layout)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	l.room[pool]--
+	for i, b := range bindings {
+		if b.Image != nil {
+			device.WriteTexture(set, i, b.Image.view, b.Sampler.sampler)
+		} else if b.Buffer != nil {
+			if b.Size == 0 {
+				b.Size = b.Buffer.size - b.Offset
+			}
+			device.WriteBuffer(set, i, l.types[i], b.Buffer.buffer, b.Offset, b.Size)
+		}
+	}
+	return &Set{l, pool, set}, nil
+}
+
+// Destroy implements Resource.
+func (s *Set) Destroy() {
+	if s != nil && s.set.Handle != 0 && s.layout.pools != nil {
+		s.layout.d.vk.FreeSet(s.layout.pools[s.pool], s.set)
+		s.layout.room[s.pool]++
+		s.set = vk.Object{}
+	}
+}

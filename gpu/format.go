@@ -1,0 +1,39 @@
+package gpu
+
+import "github.com/farfield/farfield/gpu/internal/vk"
+
+// A Format is the form of an image's texels.
+type Format uint8
+
+// The formats.
+const (
+	RGBA8     Format = iota // normalized, and stored as the shader wrote it
+	RGBA8Uint               // integers
+	R8                      // normalized
+	R32Uint                 // an integer
+	Depth32                 // a float; 0 is infinitely far
+	BC1                     // sRGB colour with one bit of alpha
+	BC5                     // two normalized channels
+)
+
+var formats = [...]struct {
+	vk, aspect  uint32
+	side, bytes int // of a block
+}{
+	RGBA8:     {vk.FormatRGBA8, vk.AspectColour, 1, 4},
+	RGBA8Uint: {vk.FormatRGBA8Uint, vk.AspectColour, 1, 4},
+	R8:        {vk.FormatR8, vk.AspectColour, 1, 1},
+	R32Uint:   {vk.FormatR32Uint, vk.AspectColour, 1, 4},
+	Depth32:   {vk.FormatD32, vk.AspectDepth, 1, 4},
+	BC1:       {vk.FormatBC1, vk.AspectColour, 4, 8},
+	BC5:       {vk.FormatBC5, vk.AspectColour, 4, 16},
+}
+
+// BlockSide returns the side, in texels, of the squares in which the format is stored.
+func (f Format) BlockSide() int { return formats[f].side }
+
+// Bytes returns the size of a rectangle of texels, tightly packed.
+func (f Format) Bytes(width, height int) int {
+	side := formats[f].side
+	return (width + side - 1) / side * ((height + side - 1) / side) * formats[f].bytes
+}

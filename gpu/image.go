@@ -1,0 +1,139 @@
+package gpu
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// An ImageDesc describes an image with memory of its own.
+type ImageDesc struct {
+	Name          string
+	Pool          string // the account that it is charged to; Name if empty
+	Format        Format
+	Width, Height int
+	Mips          int  // 0 means 1
+	Layers        int  // 0 makes a sampler2D; 1 or more, a sampler2DArray
+	Target        bool // it is drawn to, and belongs to the graphics queue
+	Clear         bool // it starts as zeros instead of undefined; not for BC or depth formats
+}
+
+// An Image is a texture or a render target. Any image can be sampled, and copied from and to, as soon as it is created.
+type Image struct {
+	d           *Device
+	desc        ImageDesc
+	image, view vk.Object
+	memory      block
+	slab        bool
+	prepared    uint64 // the chore that gave it its layout
+}
+
+func (d *Device) createImage(desc ImageDesc) (vk.Object, vk.Needs, error) {
+	if min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > d.info.MaxImageSide || desc.Layers > d.info.MaxLayers {
+		return vk.Object{}, vk.Needs{}, fmt.Errorf("%s: cannot be %d×%d with %d layers; the device allows 1 to %d a side, and %d layers",
+			desc.Name, desc.Width, desc.Height, max(desc.Layers, 1), d.info.MaxImageSide, d.info.MaxLayers)
+	}
+	if desc.Clear && (desc.Format.BlockSide() > 1 || desc.Format == Depth32) {
+		panic("gpu: " + desc.Name + " cannot be cleared in its format")
+	}
+	usage := uint32(vk.ImageSource | vk.ImageDestination | vk.ImageSampled)
+	if desc.Target && desc.Format == Depth32 {
+		usage |= vk.ImageDepth
+	} else if desc.Target {
+		usage |= vk.ImageColour
+	}
+	image, needs, err := d.vk.NewImage(desc.Name, vk.ImageInfo{
+		Format: formats[desc.Format].vk, Usage: usage, Shared: !desc.Target,
+		Width: desc.Width, Height: desc.Height, Mips: max(desc.Mips, 1), Layers: max(desc.Layers, 1),
+	})
+	if err != nil {
+		err = fmt.Errorf("%s: %w", desc.Name, err)
+	}
+	return image, needs, err
+}
+
+// ImageBytes returns what NewImage would charge to the budget.
+func (d *Device) ImageBytes(desc ImageDesc) (int64, error) {
+	image, needs, err := d.createImage(desc)
+	d.vk.Destroy(image)
+	return needs.Bytes, err
+}
+
+// NewImage creates an image.
+func (d *Device) NewImage(desc ImageDesc) (*Image, error) { return d.newImage(desc, false) }
+
+func (d *Device) newImage(desc ImageDesc, slab bool) (*Image, error) {
+	image, needs, err := d.createImage(desc)
+	if err != nil {
+		return nil, err
+	}
+	memory, err := d.memory.back(image, needs, desc.Name, backing{desc.Pool, DeviceLocal, slab})
+	if err != nil {
+		d.vk.Destroy(image)
+		return nil, err
+	}
+	m := &Image{d: d, desc: desc, image: image, memory: memory, slab: slab}
+	d.resources, d.fresh = append(d.resources, m), append(d.fresh, m)
+	format := formats[desc.Format]
+	if m.view, err = d.vk.NewView(desc.Name, image, format.vk, format.aspect, desc.Layers > 0); err != nil {
+		m.Destroy()
+		return nil, fmt.Errorf("%s: %w", desc.Name, err)
+	}
+	return m, nil
+}
+
+// Format returns the image's format.
+func (m *Image) Format() Format { return m.desc.Format }
+
+// Size returns the size of one mip, in texels.
+func (m *Image) Size(mip int) (width, height int) {
+	return max(m.desc.Width>>mip, 1), max(m.desc.Height>>mip, 1)
+}
+
+// Destroy implements Resource.
+func (m *Image) Destroy() {
+	if m == nil || !m.d.forget(m) {
+		return
+	}
+	d := m.d
+	d.fresh = slices.DeleteFunc(d.fresh, func(other *Image) bool { return other == m })
+	// The caller cannot know of the transition. It precedes a frame, so this blocks only if no frame has ended since.
+	_ = d.chores.wait(m.prepared) // a lost device has stopped using it too
+	d.vk.Destroy(m.view, m.image)
+	d.memory.release(m.memory, m.slab)
+}
+
+func (m *Image) transition(before, after uint32) vk.Transition {
+	return vk.Transition{Image: m.image.Handle, Aspect: formats[m.desc.Format].aspect, Before: before, After: after}
+}
+
+// prepareImages gives new images their layout. It runs before every submission, on the graphics queue: later frames
+// follow it in order, and later transfers wait for it there.
+func (d *Device) prepareImages() error {
+	if len(d.fresh) == 0 {
+		return nil
+	}
+	c, err := d.chores.begin()
+	if err != nil {
+		return err
+	}
+	c.BeginLabel("new images")
+	for _, m := range d.fresh {
+		c.vk.Transitions(vk.StageAll, vk.StageAll, m.transition(vk.LayoutUndefined, vk.LayoutGeneral))
+		if m.desc.Clear {
+			c.vk.Clear(m.image)
+			c.vk.Barrier(vk.StageCopy, vk.StageAll)
+		}
+	}
+	c.EndLabel()
+	// The slab's last owner may have been written by the other queue.
+	if err := d.chores.submit(d.transfers.reached(), vk.Point{}, vk.Point{}); err != nil {
+		return err
+	}
+	for _, m := range d.fresh {
+		m.prepared = d.chores.submitted
+	}
+	d.fresh = slices.Delete(d.fresh, 0, len(d.fresh))
+	return nil
+}

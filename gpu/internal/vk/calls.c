@@ -1,0 +1,3 @@
+#include "vk.h"
+
+struct Calls farfieldVulkan;

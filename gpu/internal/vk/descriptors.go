@@ -1,0 +1,75 @@
+package vk
+
+/*
+#include "vk.h"
+
+static VkResult createSetLayout(u64 d, const u32 *types, u32 count, u64 *out) {
+	VkDescriptorSetLayoutBinding bindings[count + 1];
+	for (u32 i = 0; i < count; i++)
+		bindings[i] = (VkDescriptorSetLayoutBinding){i, types[i], 1,
+			VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT};
+	VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = count, .pBindings = bindings};
+	return vk.CreateDescriptorSetLayout(AS(Device, d), &info, NULL, OUT(DescriptorSetLayout, out));
+}
+
+static VkResult createSetPool(u64 d, const u32 *types, u32 count, u32 sets, u64 *out) {
+	VkDescriptorPoolSize sizes[count + 1];
+	for (u32 i = 0; i < count; i++) sizes[i] = (VkDescriptorPoolSize){types[i], sets};
+	VkDescriptorPoolCreateInfo info = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = sets, .poolSizeCount = count,
+		.pPoolSizes = sizes, .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT};
+	return vk.CreateDescriptorPool(AS(Device, d), &info, NULL, OUT(DescriptorPool, out));
+}
+
+static VkResult allocateSet(u64 d, u64 pool, u64 layout, u64 *out) {
+	VkDescriptorSetAllocateInfo info = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = AS(DescriptorPool, pool),
+		.descriptorSetCount = 1, .pSetLayouts = OUT(DescriptorSetLayout, &layout)};
+	return vk.AllocateDescriptorSets(AS(Device, d), &info, OUT(DescriptorSet, out));
+}
+
+static void freeSet(u64 d, u64 pool, u64 set) {
+	vk.FreeDescriptorSets(AS(Device, d), AS(DescriptorPool, pool), 1, OUT(DescriptorSet, &set));
+}
+
+static void writeSet(u64 d, u64 set, u32 binding, u32 type, u64 buffer, u64 offset, u64 size, u64 view, u64 sampler) {
+	VkDescriptorBufferInfo range = {AS(Buffer, buffer), offset, size};
+	VkDescriptorImageInfo image = {AS(Sampler, sampler), AS(ImageView, view), VK_IMAGE_LAYOUT_GENERAL};
+	VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .dstSet = AS(DescriptorSet, set), .dstBinding = binding,
+		.descriptorCount = 1, .descriptorType = type, .pBufferInfo = buffer ? &range : NULL, .pImageInfo = view ? &image : NULL};
+	vk.UpdateDescriptorSets(AS(Device, d), 1, &write, 0, NULL);
+}
+*/
+import "C"
+
+// NewSetLayout creates a layout with one descriptor of each type, at bindings 0, 1 and so on.
+func (d *Device) NewSetLayout(name string, types []uint32) (Object, error) {
+	var out Handle
+	result := C.createSetLayout(d.handle, (*C.u32)(first(types)), C.u32(len(types)), &out)
+	return d.created("vkCreateDescriptorSetLayout", result, KindSetLayout, out, name)
+}
+
+// NewSetPool creates room for some sets of one layout.
+func (d *Device) NewSetPool(name string, types []uint32, sets int) (Object, error) {
+	var out Handle
+	result := C.createSetPool(d.handle, (*C.u32)(first(types)), C.u32(len(types)), C.u32(sets), &out)
+	return d.created("vkCreateDescriptorPool", result, KindSetPool, out, name)
+}
+
+// NewSet takes a set from a pool.
+func (d *Device) NewSet(name string, pool, layout Object) (Object, error) {
+	var out Handle
+	result := C.allocateSet(d.handle, pool.Handle, layout.Handle, &out)
+	return d.created("vkAllocateDescriptorSets", result, KindSet, out, name)
+}
+
+// FreeSet gives a set back.
+func (d *Device) FreeSet(pool, set Object) { C.freeSet(d.handle, pool.Handle, set.Handle) }
+
+// WriteBuffer points a binding at part of a buffer.
+func (d *Device) WriteBuffer(set Object, binding int, descriptor uint32, buffer Object, offset, bytes int64) {
+	C.writeSet(d.handle, set.Handle, C.u32(binding), C.u32(descriptor), buffer.Handle, C.u64(offset), C.u64(bytes), 0, 0)
+}
+
+// WriteTexture points a binding at an image in the general layout.
+func (d *Device) WriteTexture(set Object, binding int, view, sampler Object) {
+	C.writeSet(d.handle, set.Handle, C.u32(binding), DescriptorTexture, 0, 0, 0, view.Handle, sampler.Handle)
+}

@@ -1,0 +1,130 @@
+package vk
+
+/*
+#cgo noescape memoryProperties
+#cgo nocallback memoryProperties
+#include "vk.h"
+
+static void listDevices(u64 in, u32 *n, u64 *p) {
+	if (vk.EnumeratePhysicalDevices(AS(Instance, in), n, OUT(PhysicalDevice, p)) < 0) *n = 0;
+}
+static void listDeviceExtensions(u64 gpu, u32 *n, VkExtensionProperties *p) {
+	vk.EnumerateDeviceExtensionProperties(AS(PhysicalDevice, gpu), NULL, n, p);
+}
+static void listFamilies(u64 gpu, u32 *n, VkQueueFamilyProperties *p) {
+	vk.GetPhysicalDeviceQueueFamilyProperties(AS(PhysicalDevice, gpu), n, p);
+}
+
+static void describe(u64 handle, VkPhysicalDeviceProperties *p, VkPhysicalDeviceDriverProperties *driver, VkPhysicalDeviceFeatures *f) {
+	VkPhysicalDevice gpu = AS(PhysicalDevice, handle);
+	vk.GetPhysicalDeviceProperties(gpu, p);
+	vk.GetPhysicalDeviceFeatures(gpu, f);
+	driver->sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
+	VkPhysicalDeviceProperties2 all = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), .pNext = driver};
+	if (p->apiVersion >= VK_API_VERSION_1_2) vk.GetPhysicalDeviceProperties2(gpu, &all);
+}
+
+static void memoryProperties(u64 gpu, VkPhysicalDeviceMemoryProperties *p, u32 heap, u64 *usageAndBudget) {
+	VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT)};
+	VkPhysicalDeviceMemoryProperties2 all = {TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2), .pNext = usageAndBudget ? &budget : NULL};
+	vk.GetPhysicalDeviceMemoryProperties2(AS(PhysicalDevice, gpu), &all);
+	if (p) *p = all.memoryProperties;
+	if (usageAndBudget) usageAndBudget[0] = budget.heapUsage[heap], usageAndBudget[1] = budget.heapBudget[heap];
+}
+*/
+import "C"
+
+import "strings"
+
+// A Physical describes a device that could be opened.
+type Physical struct {
+	Handle       Handle
+	Name, Driver string
+	Type         int // VkPhysicalDeviceType
+	Major, Minor int // of Vulkan
+	CacheID      [16]byte
+	Extensions   []string
+	Families     []Family
+	MemoryTypes  []MemoryType
+
+	BC, IndependentBlend, Wireframe bool
+
+	MaxImageSide, MaxLayers, MaxStorageBytes, UniformAlignment, StorageAlignment int
+	TickNanoseconds                                                              float64
+}
+
+// A Family is a family of queues.
+type Family struct {
+	Graphics, Compute bool
+	Transfer          bool // and nothing else: a copy engine
+	TimestampBits     int
+	GranularityRows   int // image copies start on multiples of this many rows of blocks; 0 means whole mips
+}
+
+// A MemoryType is one kind of memory, and the heap that it comes from.
+type MemoryType struct {
+	Local, Visible, Coherent, Cached bool
+	Special                          bool // lazily allocated, protected or a vendor's own
+	Heap                             int
+	HeapBytes                        int64
+}
+
+// Physicals describes every device.
+func (in *Instance) Physicals() []Physical {
+	var all []Physical
+	for _, handle := range list(func(n *C.u32, p *Handle) { C.listDevices(in.Handle, n, p) }) {
+		all = append(all, describe(handle))
+	}
+	return all
+}
+
+func describe(handle Handle) Physical {
+	var (
+		p        C.VkPhysicalDeviceProperties
+		driver   C.VkPhysicalDeviceDriverProperties
+		features C.VkPhysicalDeviceFeatures
+		memory   C.VkPhysicalDeviceMemoryProperties
+	)
+	C.describe(handle, &p, &driver, &features)
+	C.memoryProperties(handle, &memory, 0, nil)
+	d := Physical{
+		Handle: handle, Name: C.GoString(&p.deviceName[0]), Type: int(p.deviceType),
+		Driver: strings.TrimSpace(C.GoString(&driver.driverName[0]) + " " + C.GoString(&driver.driverInfo[0])),
+		Major:  int(p.apiVersion >> 22 & 127), Minor: int(p.apiVersion >> 12 & 1023),
+		Extensions: extensionNames(list(func(n *C.u32, e *C.VkExtensionProperties) { C.listDeviceExtensions(handle, n, e) })),
+
+		BC: features.textureCompressionBC != 0, IndependentBlend: features.independentBlend != 0, Wireframe: features.fillModeNonSolid != 0,
+
+		MaxImageSide: int(p.limits.maxImageDimension2D), MaxLayers: int(p.limits.maxImageArrayLayers),
+		MaxStorageBytes: int(p.limits.maxStorageBufferRange), TickNanoseconds: float64(p.limits.timestampPeriod),
+		UniformAlignment: int(p.limits.minUniformBufferOffsetAlignment), StorageAlignment: int(p.limits.minStorageBufferOffsetAlignment),
+	}
+	for i, b := range p.pipelineCacheUUID {
+		d.CacheID[i] = byte(b)
+	}
+	for _, f := range list(func(n *C.u32, f *C.VkQueueFamilyProperties) { C.listFamilies(handle, n, f) }) {
+		d.Families = append(d.Families, Family{
+			Graphics: f.queueFlags&C.VK_QUEUE_GRAPHICS_BIT != 0, Compute: f.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0,
+			Transfer:      f.queueFlags&^C.VK_QUEUE_SPARSE_BINDING_BIT == C.VK_QUEUE_TRANSFER_BIT,
+			TimestampBits: int(f.timestampValidBits), GranularityRows: int(f.minImageTransferGranularity.height),
+		})
+	}
+	for _, t := range memory.memoryTypes[:memory.memoryTypeCount] {
+		d.MemoryTypes = append(d.MemoryTypes, MemoryType{
+			Local:    t.propertyFlags&C.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT != 0,
+			Visible:  t.propertyFlags&C.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT != 0,
+			Coherent: t.propertyFlags&C.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT != 0,
+			Cached:   t.propertyFlags&C.VK_MEMORY_PROPERTY_HOST_CACHED_BIT != 0,
+			Special:  t.propertyFlags >= C.VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT,
+			Heap:     int(t.heapIndex), HeapBytes: int64(memory.memoryHeaps[t.heapIndex].size),
+		})
+	}
+	return d
+}
+
+// HeapBudget asks VK_EXT_memory_budget how much of a heap the process uses, and how much it may.
+func (p *Physical) HeapBudget(heap int) (usage, budget int64) {
+	var both [2]C.u64
+	C.memoryProperties(p.Handle, nil, C.u32(heap), &both[0])
+	return int64(both[0]), int64(both[1])
+}

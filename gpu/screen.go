@@ -1,0 +1,124 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// A Window is somewhere to show pictures.
+type Window interface {
+	// InstanceExtensions names the Vulkan extensions that CreateSurface needs.
+	InstanceExtensions() ([]string, error)
+	// CreateSurface returns a VkSurfaceKHR for a VkInstance. The device destroys it.
+	CreateSurface(instance uintptr) (uint64, error)
+	// Size returns the size in pixels, which is 0×0 while the window is minimised.
+	Size() (width, height int)
+}
+
+// acquireTimeout lets the program go on, without showing frames, while a hidden window is given no images.
+const acquireTimeout = 250 * time.Millisecond
+
+type screen struct {
+	window        Window
+	surface       vk.Handle
+	vsync         bool
+	chain         vk.Swapchain
+	width, height int // the window's, when the chain was made
+	stale         bool
+	index         int // the image being drawn
+
+	// A frame's wait on acquired is over when the frame is. Nothing says when presentation has finished waiting on
+	// drawn, except that its image is acquired again: so there is one of those for each image.
+	acquired [FramesInFlight]vk.Object
+	drawn    []vk.Object
+}
+
+// SetVSync says whether frames wait for the display. A change costs as much as a resize.
+func (d *Device) SetVSync(on bool) {
+	d.screen.stale = d.screen.stale || on != d.screen.vsync
+	d.screen.vsync = on
+}
+
+// close destroys the swapchain. Presentation is on no timeline, so this is the one place that waits for an idle device.
+func (s *screen) close(d *Device) error {
+	if s.chain.Handle == 0 {
+		return nil
+	}
+	err := d.vk.WaitIdle()
+	d.vk.Destroy(s.chain.Object)
+	d.vk.Destroy(s.acquired[:]...)
+	d.vk.Destroy(s.drawn...)
+	s.chain, s.acquired, s.drawn = vk.Swapchain{}, [FramesInFlight]vk.Object{}, nil
+	return err
+}
+
+func (s *screen) rebuild(d *Device, width, height int) (err error) {
+	if err := s.close(d); err != nil {
+		return err
+	}
+	if s.chain, err = d.vk.NewSwapchain("window", &d.physical, s.surface, width, height, s.vsync); err != nil || s.chain.Handle == 0 {
+		return err
+	}
+	s.drawn = make([]vk.Object, len(s.chain.Images))
+	for _, semaphores := range [][]vk.Object{s.acquired[:], s.drawn} {
+		for i := range semaphores {
+			if semaphores[i], err = d.vk.NewSemaphore("window", false); err != nil {
+				return errors.Join(err, s.close(d))
+			}
+		}
+	}
+	s.width, s.height, s.stale = width, height, false
+	return nil
+}
+
+// acquire takes an image, and reports false if this frame cannot be shown.
+func (s *screen) acquire(d *Device) (ok bool, err error) {
+	width, height := s.window.Size()
+	if width == 0 || height == 0 {
+		return false, nil
+	}
+	for range 2 {
+		if s.chain.Handle == 0 || s.stale || width != s.width || height != s.height {
+			if err := s.rebuild(d, width, height); err != nil || s.chain.Handle == 0 {
+				return false, err
+			}
+		}
+		s.index, err = d.vk.Acquire(&s.chain, s.acquired[d.Frame()%FramesInFlight], acquireTimeout)
+		if s.stale = errors.Is(err, vk.ErrOutOfDate); !s.stale {
+			break
+		}
+	}
+	if s.stale || errors.Is(err, vk.ErrTimeout) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// draw records the copy to the window, and returns what the frame must wait for and signal; nothing, if it is not shown.
+func (s *screen) draw(c *Commands, picture *Image) (acquired, drawn vk.Point, err error) {
+	if ok, err := s.acquire(c.d); err != nil {
+		return acquired, drawn, fmt.Errorf("cannot draw to the window: %w", err)
+	} else if !ok {
+		return acquired, drawn, nil
+	}
+	image := vk.Transition{Image: s.chain.Images[s.index], Aspect: vk.AspectColour, After: vk.LayoutDestination}
+	c.BeginLabel("present")
+	c.vk.Transitions(vk.StageCopy, vk.StageCopy, image) // chained to the wait for the image
+	c.vk.Blit(image.Image, s.chain.Width, s.chain.Height, picture.image, picture.desc.Width, picture.desc.Height)
+	image.Before, image.After = vk.LayoutDestination, vk.LayoutPresent
+	c.vk.Transitions(vk.StageCopy, vk.StageAll, image)
+	c.EndLabel()
+	return vk.Point{Semaphore: s.acquired[c.d.Frame()%FramesInFlight].Handle, Stages: vk.StageCopy},
+		vk.Point{Semaphore: s.drawn[s.index].Handle, Stages: vk.StageAll}, nil
+}
+
+func (s *screen) present(d *Device) error {
+	err := s.chain.Present(d.frames.queue, s.index, s.drawn[s.index])
+	if s.stale = errors.Is(err, vk.ErrOutOfDate); err != nil && !s.stale {
+		return fmt.Errorf("cannot draw to the window: %w", err)
+	}
+	return nil
+}

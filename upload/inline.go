@@ -1,0 +1,167 @@
+package upload
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/gpu"
+)
+
+// MaxTexels is the most texels that InlineTexel takes for one frame.
+const MaxTexels = 16384
+
+// inline is the copies for the start of the next frame. They take effect in the order given, but the GPU may run any
+// two in either order unless a barrier parts them. So they are kept in waves, and one that touches what its wave has
+// touched starts the next. Usually there is one wave.
+type inline struct {
+	batch
+	waves    []int // where each but the last ends, in copies
+	values   []uint32
+	recorded uint64 // the last frame to have had its copies
+
+	// What the last wave touches. Single texels come in hundreds, so they are looked up, not compared.
+	texels      map[texel]int // to a place in values
+	texelImages []*gpu.Image
+	areas       []area
+}
+
+type texel struct {
+	image       *gpu.Image
+	layer, x, y int32
+	_           int32 // no padding, which would slow the hash
+}
+
+type area struct {
+	image *gpu.Image
+	gpu.Rect
+	written bool
+}
+
+func (a *area) conflicts(b *area) bool {
+	return a.image == b.image && a.Layer == b.Layer && a.Mip == b.Mip && (a.written || b.written) &&
+		a.X < b.X+b.Width && b.X < a.X+a.Width && a.Y < b.Y+b.Height && b.Y < a.Y+a.Height
+}
+
+func (in *inline) conflicts(a *area) bool {
+	for i := range in.areas {
+		if in.areas[i].conflicts(a) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *inline) endWave() {
+	in.waves = append(in.waves, len(in.copies))
+	in.areas, in.texelImages = in.areas[:0], in.texelImages[:0]
+	clear(in.texels)
+}
+
+func (in *inline) add(p pending, touched ...area) {
+	for i := range touched {
+		if slices.Contains(in.texelImages, touched[i].image) || in.conflicts(&touched[i]) {
+			in.endWave()
+		}
+	}
+	in.areas, in.copies = append(in.areas, touched...), append(in.copies, p)
+}
+
+// Reserve reports whether InlineRect will take so many bytes in its next calls, up to four: both halves of a page, say.
+func (q *Queue) Reserve(size int) bool {
+	padded := size + 3*alignment
+	if q.grant(padded, padded) == 0 {
+		return false
+	}
+	q.reserved = size
+	return true
+}
+
+// InlineRect writes a rectangle of an image that frames may be sampling. It takes all of data, which must fit the
+// ring, or reports false if the frame's limit or the ring is spent.
+func (q *Queue) InlineRect(to *gpu.Image, r gpu.Rect, data []byte) bool {
+	if want := to.Format().Bytes(r.Width, r.Height); len(data) != want || want == 0 {
+		panic(fmt.Sprintf("upload: %d×%d texels have %d bytes, not %d", r.Width, r.Height, want, len(data)))
+	}
+	if q.grant(len(data), len(data)) == 0 {
+		return false
+	}
+	q.inline.add(pending{
+		route:  route{toImage: to, fromBuffer: q.staging},
+		texels: gpu.TexelCopy{Offset: q.stage(data, moment{frame: unrecorded}), Rect: r},
+	}, area{to, r, true})
+	return true
+}
+
+// InlineTexel writes one texel of mip 0 of an image with four bytes a texel, such as a page table. Texels have staging
+// memory of their own, so that an entry can be cleared while the ring is full: it reports false only after MaxTexels.
+func (q *Queue) InlineTexel(to *gpu.Image, layer, x, y int, value uint32) bool {
+	in, key := &q.inline, texel{image: to, layer: int32(layer), x: int32(x), y: int32(y)}
+	if place, again := in.texels[key]; again {
+		in.values[place] = value
+		return true
+	}
+	if len(in.values) == MaxTexels {
+		return false
+	}
+	a := area{to, gpu.Rect{Layer: layer, X: x, Y: y, Width: 1, Height: 1}, true}
+	if in.conflicts(&a) {
+		in.endWave()
+	}
+	if !slices.Contains(in.texelImages, to) {
+		in.texelImages = append(in.texelImages, to)
+	}
+	// Its frame is not known yet, so neither is its staging memory: Record fills in the route and moves the offset.
+	in.copies = append(in.copies, pending{route: route{toImage: to}, texels: gpu.TexelCopy{Offset: int64(4 * len(in.values)), Rect: a.Rect}})
+	in.texels[key], in.values = len(in.values), append(in.values, value)
+	q.stats.Bytes += 4
+	return true
+}
+
+// InlineMips copies count mips, from those that first names downwards, between two images or two layers of one.
+// The source's tickets must be done. It needs no staging memory, and so cannot fail.
+func (q *Queue) InlineMips(to, from *gpu.Image, first gpu.MipCopy, count int) {
+	for m := first; m.FromMip < first.FromMip+count; m.FromMip, m.ToMip = m.FromMip+1, m.ToMip+1 {
+		width, height := from.Size(m.FromMip)
+		q.inline.add(pending{route: route{toImage: to, fromImage: from}, mip: m},
+			area{from, gpu.Rect{Layer: m.FromLayer, Mip: m.FromMip, Width: width, Height: height}, false},
+			area{to, gpu.Rect{Layer: m.ToLayer, Mip: m.ToMip, Width: width, Height: height}, true})
+	}
+}
+
+// Record records the inline copies, in the order given, with the barriers round them. Call it once a frame, before
+// anything is drawn.
+func (q *Queue) Record(c *gpu.Commands) {
+	in, frame := &q.inline, q.dev.Frame()
+	if in.recorded == frame {
+		panic("upload: Record was called twice in one frame")
+	}
+	if in.recorded = frame; len(in.copies) == 0 {
+		return
+	}
+	// BeginFrame has waited for the last frame to use this place.
+	texels := q.options.RingBytes + int(frame%gpu.FramesInFlight)*4*MaxTexels
+	for i, value := range in.values {
+		binary.LittleEndian.PutUint32(q.staging.Bytes()[texels+4*i:], value)
+	}
+	for i := range in.copies {
+		if p := &in.copies[i]; p.fromBuffer == nil && p.fromImage == nil {
+			p.fromBuffer = q.staging
+			p.texels.Offset += int64(texels)
+		}
+	}
+
+	const readers = gpu.StageDraw | gpu.StageCompute | gpu.StageCopy
+	in.endWave()
+	c.BeginPass("inline copies")
+	start := 0
+	for _, end := range in.waves {
+		c.Barrier(readers, gpu.StageCopy) // earlier frames' reads and earlier waves' copies, before these writes
+		in.record(c, in.copies[start:end])
+		start = end
+	}
+	c.Barrier(gpu.StageCopy, readers) // these writes, before this frame's reads
+	c.EndPass()
+	in.copies, in.waves, in.values = in.copies[:0], in.waves[:0], in.values[:0]
+	q.ring.recorded(frame)
+}

@@ -1,0 +1,205 @@
+package upload
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/farfield/farfield/gpu"
+)
+
+// A Ticket is a point on the transfer timeline. Later copies have equal or greater tickets, and 0 is always done.
+type Ticket uint64
+
+// MinRingBytes is the smallest staging ring.
+const MinRingBytes = 64 << 10
+
+// lockstepFrames is how long everything takes under Options.Lockstep.
+const lockstepFrames = 2
+
+// Options sizes a Queue. The zero value works.
+type Options struct {
+	RingBytes int // of staging memory; 0 means 16 MiB
+	// FrameBytes is the most that is staged between two calls of Advance; 0 means a quarter of the ring.
+	// A frame's first copy may pass it, so that nothing is too large ever to go.
+	FrameBytes int
+	// Lockstep makes uploads, readbacks and deferred releases complete exactly two frames after their submission.
+	Lockstep bool
+}
+
+// Stats counts a queue's traffic.
+type Stats struct {
+	Bytes    int64 // staged, by either road
+	Batches  int64 // submissions to the transfer queue
+	RingFull int64 // frames in which something had to wait for the ring, as against the limit per frame
+	InUse    int64 // bytes of the ring that are busy now
+}
+
+// A Queue is a device's road for uploads.
+type Queue struct {
+	dev     *gpu.Device
+	options Options
+	staging *gpu.Buffer // the ring, then each frame in flight's texels
+	ring    ring
+	done    moment
+	stats   Stats
+
+	spent    int  // bytes staged since Advance
+	reserved int  // bytes that Reserve has allowed, whatever the limit
+	full     bool // the ring has refused something since Advance
+
+	batch    batch        // for the transfer queue
+	inline   inline       // for the next frame
+	flushed  fifo[moment] // under Lockstep: each batch, and the frame in which it left
+	releases fifo[release]
+}
+
+// New creates a device's queue.
+func New(dev *gpu.Device, o Options) (*Queue, error) {
+	o.RingBytes = cmp.Or(o.RingBytes, 16<<20) &^ (alignment - 1)
+	if o.FrameBytes = cmp.Or(o.FrameBytes, o.RingBytes/4); o.RingBytes < MinRingBytes || o.FrameBytes < 0 {
+		return nil, fmt.Errorf("a staging ring of %d bytes, %d a frame, is too small: give it at least %d", o.RingBytes, o.FrameBytes, MinRingBytes)
+	}
+	staging, err := dev.NewBuffer(gpu.BufferDesc{Name: "staging ring", Size: int64(o.RingBytes + gpu.FramesInFlight*4*MaxTexels), Place: gpu.HostWrite})
+	if err != nil {
+		return nil, err
+	}
+	return &Queue{
+		dev: dev, options: o, staging: staging,
+		ring:    ring{size: int64(o.RingBytes), spans: newFIFO[span](256)},
+		batch:   newBatch(),
+		inline:  inline{batch: newBatch(), texels: make(map[texel]int, 1024)},
+		flushed: newFIFO[moment](8), releases: newFIFO[release](1024),
+	}, nil
+}
+
+// lockstep returns what is complete in this frame, by decree.
+func (q *Queue) lockstep() moment {
+	due := moment{q.done.ticket, max(q.dev.Frame(), lockstepFrames+q.done.frame) - lockstepFrames}
+	for i := 0; i < q.flushed.len && q.flushed.at(i).frame <= due.frame; i++ {
+		due.ticket = q.flushed.at(i).ticket
+	}
+	return due
+}
+
+// Sync blocks, under Lockstep, until the GPU has done what the next Advance will say it has. Advance would wait too;
+// this lets the waiting stay outside the time measured. Without Lockstep it does nothing.
+func (q *Queue) Sync() error {
+	if !q.options.Lockstep {
+		return nil
+	}
+	due := q.lockstep()
+	if err := q.dev.WaitTransfer(uint64(due.ticket)); err != nil {
+		return err
+	}
+	return q.dev.WaitFrame(due.frame)
+}
+
+// Advance starts a frame's streaming work. It learns what the GPU has finished, takes back those staging bytes, runs
+// the releases that are due, and renews the limit on bytes. Done changes only here and in Finish.
+func (q *Queue) Advance() error {
+	if q.options.Lockstep {
+		if err := q.Sync(); err != nil {
+			return err
+		}
+		q.reach(q.lockstep())
+		return nil
+	}
+	ticket, err := q.dev.CompletedTransfer()
+	if err != nil {
+		return err
+	}
+	frame, err := q.dev.Completed()
+	if err != nil {
+		return err
+	}
+	q.reach(moment{Ticket(ticket), frame})
+	return nil
+}
+
+func (q *Queue) reach(done moment) {
+	q.done, q.spent, q.reserved, q.full = done, 0, 0, false
+	for q.flushed.len > 0 && q.flushed.at(0).ticket <= done.ticket {
+		q.flushed.pop()
+	}
+	q.ring.reclaim(done)
+	for q.releases.len > 0 && q.releases.at(0).after.passed(done) {
+		q.releases.pop().run()
+	}
+}
+
+// Done reports whether a ticket's copies have arrived, so that this frame may read them.
+func (q *Queue) Done(t Ticket) bool { return t <= q.done.ticket }
+
+// CompletedFrame returns the last frame that Advance saw to be complete. Under Lockstep, use it in place of the device's.
+func (q *Queue) CompletedFrame() uint64 { return q.done.frame }
+
+// Finish sends all that is waiting, in a frame of its own if need be, and blocks until every ticket is done and every
+// release has run. It is for start-up, resizing and shutdown, between frames.
+func (q *Queue) Finish() error {
+	if err := q.Flush(); err != nil {
+		return err
+	}
+	if len(q.inline.copies) > 0 {
+		c, err := q.dev.BeginFrame()
+		if err != nil {
+			return err
+		}
+		q.Record(c)
+		if err := q.dev.Submit(nil); err != nil {
+			return err
+		}
+	}
+	if err := q.dev.Finish(); err != nil {
+		return err
+	}
+	q.reach(moment{Ticket(q.dev.NextTransfer() - 1), q.dev.Frame() - 1})
+	for q.releases.len > 0 { // those that wait for the frame being prepared, which has recorded nothing yet
+		q.releases.pop().run()
+	}
+	return nil
+}
+
+// Close finishes and frees the ring. Closing the device frees it too, without running the releases.
+func (q *Queue) Close() error {
+	err := q.Finish()
+	q.staging.Destroy()
+	return err
+}
+
+// Stats returns the counts so far.
+func (q *Queue) Stats() Stats {
+	stats := q.stats
+	stats.InUse = q.ring.used()
+	return stats
+}
+
+// grant returns how much of want may be staged now: all of it, or a multiple of step, or 0.
+func (q *Queue) grant(want, step int) int {
+	step = min(step, want)
+	if step > q.options.RingBytes {
+		panic(fmt.Sprintf("upload: %d bytes must go at once, and the ring has %d", step, q.options.RingBytes))
+	}
+	allowed := max(q.options.FrameBytes-q.spent, q.reserved)
+	if q.spent == 0 {
+		allowed = max(allowed, step)
+	}
+	room := int(q.ring.room())
+	if room < min(want, allowed) && !q.full {
+		q.full = true
+		q.stats.RingFull++
+	}
+	if most := min(allowed, room); most < want {
+		return most / step * step
+	}
+	return want
+}
+
+// stage copies granted bytes into the ring.
+func (q *Queue) stage(data []byte, until moment) int64 {
+	offset := q.ring.take(int64(len(data)), until)
+	copy(q.staging.Bytes()[offset:], data)
+	q.spent += len(data)
+	q.reserved = max(q.reserved-len(data), 0)
+	q.stats.Bytes += int64(len(data))
+	return offset
+}

@@ -1,0 +1,71 @@
+package upload
+
+import "math"
+
+// alignment suits a copy to any format, on any queue.
+const alignment = 16
+
+// unrecorded stands for the frame of inline copies that have not been recorded yet.
+const unrecorded = math.MaxUint64
+
+// A moment is a point on both timelines.
+type moment struct {
+	ticket Ticket
+	frame  uint64
+}
+
+func (m moment) passed(done moment) bool { return m.ticket <= done.ticket && m.frame <= done.frame }
+
+// A span is staged bytes that can be reused after one moment.
+type span struct {
+	end   int64
+	until moment
+}
+
+// A ring shares out a buffer in order and takes it back in order. Positions only grow; an offset is one modulo size.
+type ring struct {
+	size       int64 // a multiple of alignment
+	head, tail int64
+	spans      fifo[span]
+}
+
+// room returns the most that one take can have: before the end of the buffer, or else from its start.
+func (r *ring) room() int64 {
+	free, toEnd := r.size-r.used(), r.size-r.head%r.size
+	return max(min(free, toEnd), free-toEnd)
+}
+
+func (r *ring) used() int64 { return r.head - r.tail }
+
+// take returns the offset of size bytes, which room has allowed, and which are busy until a moment.
+func (r *ring) take(size int64, until moment) int64 {
+	if toEnd := r.size - r.head%r.size; size > toEnd {
+		r.head += toEnd
+	}
+	offset := r.head % r.size
+	r.head += (size + alignment - 1) &^ (alignment - 1)
+	if n := r.spans.len; n > 0 && r.spans.at(n-1).until == until {
+		r.spans.at(n - 1).end = r.head
+	} else {
+		r.spans.push(span{r.head, until})
+	}
+	return offset
+}
+
+// recorded says which frame reads the bytes of the inline copies staged so far.
+func (r *ring) recorded(frame uint64) {
+	for i := range r.spans.len {
+		if s := r.spans.at(i); s.until.frame == unrecorded {
+			s.until.frame = frame
+		}
+	}
+}
+
+func (r *ring) reclaim(done moment) {
+	for r.spans.len > 0 && r.spans.at(0).until.passed(done) {
+		r.tail = r.spans.pop().end
+	}
+	if r.spans.len == 0 {
+		r.head, r.tail = 0, 0 // so that an empty ring can take something of its whole size
+	}
+}

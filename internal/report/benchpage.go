@@ -26,8 +26,8 @@ type Shot struct {
 
 type shotView struct {
 	Shot
-	Number        int
-	Figures, Pose string
+	Number              int
+	When, Figures, Pose string
 }
 
 // A table's rows have a name and then the figures at some paths of the report.
@@ -45,7 +45,8 @@ func (p BenchPage) Save(path string) error {
 		if f := p.Frames.Frame(shot.Frame); f != nil && shot.Image != nil {
 			shots = append(shots, shotView{
 				Shot: shot, Number: len(shots) + 1,
-				Figures: fmt.Sprintf("frame %d at %.2f s · sharp %s · streaming %s", shot.Frame, f.T, inShare.format(f.sharp), inMs.format(f.StreamMs)),
+				When:    fmt.Sprintf("frame %d at %.2f s", shot.Frame, f.T),
+				Figures: fmt.Sprintf("sharp %s · streaming %s", inShare.format(f.sharp), inMs.format(f.StreamMs)),
 				Pose:    fmt.Sprintf("%.2f,%.2f,%.2f,%.2f,%.2f", f.X, f.Y, f.Z, f.Yaw, f.Pitch),
 			})
 		}

@@ -102,7 +102,7 @@ func ratio(a, b float64) string {
 func tabulate(header string, rows []string) string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(w, header+"\n"+strings.Join(rows, "\n"))
+	_, _ = fmt.Fprintln(w, header+"\n"+strings.Join(rows, "\n"))
 	_ = w.Flush() // a Builder takes everything
 	return text.String()
 }

@@ -24,6 +24,8 @@ type route struct {
 	Start               dot
 	Hitches, Shots      []dot
 	Scale               mark // a bar: its length and label
+	ScaleX              float64
+	StartLabel          float64 // how far below the start its label is
 }
 
 func (r *Recorder) route(m Map, budgetMs float64, shots []shotView) *route {
@@ -39,6 +41,12 @@ func (r *Recorder) route(m Map, budgetMs float64, shots []shotView) *route {
 	out := &route{
 		Image: m.Image, X: -west * scale, Y: -north * scale, Width: m.Span[0] * scale, Height: m.Span[1] * scale,
 		Start: at(r.Frame(0)), Scale: mark{bar * scale, digits(bar) + " m"},
+	}
+	if out.ScaleX = 20; out.Start.X < routeSide/2 { // away from the start's label
+		out.ScaleX = math.Round(routeSide - 20 - out.Scale.At)
+	}
+	if out.StartLabel = 27; out.Start.Y > routeSide-36 {
+		out.StartLabel = -16
 	}
 	if bar >= 1000 {
 		out.Scale.Label = digits(bar/1000) + " km"

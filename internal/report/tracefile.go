@@ -24,8 +24,8 @@ func (t *Trace) Save(path string) error {
 		for _, name := range names {
 			out.names = append(out.names, quote(name))
 		}
-		fmt.Fprintf(w, `{"displayTimeUnit":"ms","otherData":{"dropped_events":%d},"traceEvents":[`+"\n", dropped)
-		fmt.Fprint(w, `{"ph":"M","pid":1,"name":"process_name","args":{"name":"Farfield"}}`)
+		_, _ = fmt.Fprintf(w, `{"displayTimeUnit":"ms","otherData":{"dropped_events":%d},"traceEvents":[`+"\n", dropped)
+		_, _ = fmt.Fprint(w, `{"ph":"M","pid":1,"name":"process_name","args":{"name":"Farfield"}}`)
 		for i, track := range tracks {
 			out.line("M", 0, `"tid":%d,"name":"thread_name","args":{"name":%s}`, i+1, quote(track))
 		}
@@ -42,7 +42,7 @@ func (t *Trace) Save(path string) error {
 		if dropped > 0 {
 			out.line("i", last, `"tid":1,"s":"g","name":"trace full: %d later events dropped"`, dropped)
 		}
-		fmt.Fprint(w, "\n]}\n")
+		_, _ = fmt.Fprint(w, "\n]}\n")
 		return nil
 	})
 }
@@ -113,7 +113,7 @@ func (t *traceWriter) async(phase string, at time.Duration, l life, name, args s
 }
 
 func (t *traceWriter) line(phase string, at time.Duration, format string, args ...any) {
-	fmt.Fprintf(t.w, ",\n"+`{"ph":%q,"pid":1,"ts":%.3f,%s}`, phase, float64(at)/1e3, fmt.Sprintf(format, args...))
+	_, _ = fmt.Fprintf(t.w, ",\n"+`{"ph":%q,"pid":1,"ts":%.3f,%s}`, phase, float64(at)/1e3, fmt.Sprintf(format, args...))
 }
 
 func quote(s string) string {

@@ -1,0 +1,54 @@
+# make run is the place to start. Go's own cache decides what needs building again.
+.PHONY: build headless run test bench shaders lint clean
+
+LINT_VERSION := v2.15.0
+TOUR := bench --path tour --clock fixed --seconds 4 --size 640x360 --dump 60 -o out/tour
+
+build:
+	@scripts/need build window
+	go build -o bin/ ./cmd/explorer ./tools/cook
+
+# For servers: no GLFW and no X11.
+headless:
+	@scripts/need build
+	go build -tags headless -o bin/explorer-headless ./cmd/explorer
+
+# make run ARGS="world.ffw --fullscreen" passes arguments on.
+run:
+	@scripts/need build window run
+	@$(MAKE) --no-print-directory build
+	@if [ -n "$$DISPLAY" ] || [ "$$(uname)" = Darwin ] || [ "$$OS" = Windows_NT ]; then \
+		bin/explorer $(ARGS); \
+	else \
+		echo "There is no display, so this flies a short tour without one." >&2; \
+		bin/explorer $(TOUR) $(ARGS) && echo "The pictures are in $(CURDIR)/out/tour." >&2; \
+	fi
+
+# The second run checks every pointer that crosses to C. Its tests are the quick ones.
+test:
+	@scripts/need build window run test
+	go test -timeout 30m ./...
+	GOEXPERIMENT=cgocheck2 go test -short ./gpu ./upload
+
+bench:
+	@scripts/need build window run
+	@$(MAKE) --no-print-directory build
+	bin/explorer suite -o out/bench $(ARGS)
+
+shaders:
+	@scripts/need shaders
+	go generate ./shaders
+
+lint: bin/golangci-lint
+	@scripts/need build window
+	@unformatted=$$(gofmt -l .) && [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
+	go vet ./...
+	go vet -tags headless ./...
+	bin/golangci-lint run
+
+# Kept out of go.mod: it has several hundred dependencies of its own.
+bin/golangci-lint:
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+clean:
+	rm -rf bin out

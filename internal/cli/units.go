@@ -66,7 +66,12 @@ const prefixes = "KMGT"
 func parseBytes(text string, kilo float64) (bytes float64, ok bool) {
 	text = strings.ToUpper(strings.TrimSpace(text))
 	digits := strings.TrimRightFunc(text, unicode.IsLetter)
-	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	number := strings.TrimSpace(digits)
+	// A comma is a decimal mark, unless three digits follow: then it might as well part thousands, and is refused.
+	if whole, fraction, found := strings.Cut(number, ","); found && len(fraction) != 3 {
+		number = whole + "." + fraction
+	}
+	n, err := strconv.ParseFloat(number, 64)
 	if unit := strings.TrimSuffix(text[len(digits):], "B"); unit != "" {
 		if prefix, binary := strings.CutSuffix(unit, "I"); binary {
 			unit, kilo = prefix, 1024

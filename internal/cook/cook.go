@@ -78,7 +78,7 @@ func (c *cooker) cook(ctx context.Context, path string) error {
 func (c *cooker) describe() ([]mesh, error) {
 	s := c.src
 	c.info = assets.Info{
-		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: s.HeightStep, Voids: s.Voids,
+		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
 		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road,
 	}
 	for _, t := range s.Textures {

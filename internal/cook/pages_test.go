@@ -132,6 +132,27 @@ func TestThePainterSeesTheGroundAtTexelCentres(t *testing.T) {
 	cooked(t, src)
 }
 
+func TestRoundedHeightsShowNoTerraces(t *testing.T) {
+	// Whole metres, one every fifth sample: without smoothing, slopes of 0 and 0.15 would alternate.
+	src := terrain([2]int{97, 97}, [2]int{384, 384})
+	src.Spacing, src.HeightStep = [2]float64{5, 5}, 1
+	src.Ground = heightFunc(func(x, _ int) float32 { return float32(x / 5) })
+	page := block(cooked(t, src), assets.Pages, 0, 1, 1)
+	for i := range 68 {
+		if got := tilt(page, i, 30)[0]; math.Abs(got+0.04) > 0.003 {
+			t.Errorf("normal %d leans %.4f to the east, want -0.04", i, got)
+		}
+	}
+}
+
+func TestWaterBetweenTwoStepsKeepsItsLevel(t *testing.T) {
+	src, level := terrain([2]int{9, 9}, [2]int{8, 8}), 3.4
+	src.Ground, src.HeightStep, src.Water = heightFunc(func(x, _ int) float32 { return float32(x) }), 1, &level
+	if w := cooked(t, src); math.Abs(must(w.Height(0, 0))-level) > 1e-6 || must(w.Height(10, 0)) != 5 {
+		t.Errorf("the water is at %g m and the land at %g m", must(w.Height(0, 0)), must(w.Height(10, 0)))
+	}
+}
+
 func TestWaterIsBaked(t *testing.T) {
 	sand, level := [3]uint8{200, 180, 120}, 0.0
 	for name, bed := range map[string]float32{"a sloping bed": -1e3, "a sea at exactly its level": 0} {

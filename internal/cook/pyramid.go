@@ -64,11 +64,12 @@ type paintWorker struct {
 // paint makes the finest pages along a Morton curve, which finishes one parent before it begins the next.
 func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
 	nx, nz := c.info.Grid(assets.Pages, 0)
+	rounding := c.terraces()
 	c.meter.begin(painting)
 	return parallel(ctx, &c.meter, nx*nz, func(w *paintWorker, i int) error {
 		x, z := mortonAt(i, nx, nz, len(p.starts)-1)
 		r := square(x, z, pageTexels).Intersect(image.Rect(0, 0, c.info.Texels[0], c.info.Texels[1]))
-		if err := w.survey(f, &c.info, r); err != nil {
+		if err := w.survey(f, &c.info, rounding, r); err != nil {
 			return err
 		}
 		colour := w.page.colour[:r.Dx()*r.Dy()]

@@ -17,7 +17,8 @@ type surveyor struct {
 	source.Surface
 	window     window
 	east, down filter
-	row        []float32
+	smoother   smoother
+	metres     []float32 // the window's heights
 	level      []float32 // each row of samples, filtered to the texels' columns
 	slope      []float32 // the same for the slope to the east
 }
@@ -33,26 +34,30 @@ type filter struct {
 // bandSamples bounds how many samples are read at once, for when one page covers a great many.
 const bandSamples = 1 << 18
 
-func (s *surveyor) survey(f *field, info *assets.Info, r image.Rectangle) error {
+func (s *surveyor) survey(f *field, info *assets.Info, t terraces, r image.Rectangle) error {
 	s.east.design(r.Min.X, r.Dx(), info.Texels[0], f.width, info.Spacing[0])
 	s.down.design(r.Min.Y, r.Dy(), info.Texels[1], f.height, info.Spacing[1])
 	area := image.Rect(s.east.first[0], s.down.first[0], s.east.first[r.Dx()-1]+s.east.taps, s.down.first[r.Dy()-1]+s.down.taps)
 	n := r.Dx()
-	s.row, s.level, s.slope = resize(s.row, area.Dx()), resize(s.level, n*area.Dy()), resize(s.slope, n*area.Dy())
+	s.level, s.slope = resize(s.level, n*area.Dy()), resize(s.slope, n*area.Dy())
 
 	// Heights are taken from a nearby one, so that float32 has all its digits for the slope.
 	origin := f.coarse[f.coarseIndex(area.Min.X, area.Min.Y)]
-	band := max(bandSamples/area.Dx(), 1)
-	for z := area.Min.Y; z < area.Max.Y; z++ {
-		if (z-area.Min.Y)%band == 0 {
-			if err := s.window.load(f, image.Rect(area.Min.X, z, area.Max.X, min(z+band, area.Max.Y))); err != nil {
-				return err
-			}
+	rows := max(bandSamples/area.Dx(), 1)
+	for top := area.Min.Y; top < area.Max.Y; top += rows {
+		band, w := image.Rect(area.Min.X, top, area.Max.X, min(top+rows, area.Max.Y)), &s.window
+		if err := w.load(f, band.Inset(-t.passes)); err != nil {
+			return err
 		}
-		for i, h := range s.window.row(area.Min.X, z) {
-			s.row[i] = float32(h-origin) * float32(info.HeightStep)
+		s.metres = resize(s.metres, len(w.steps))
+		for i, h := range w.steps {
+			s.metres[i] = float32(h-origin) * float32(info.HeightStep)
 		}
-		s.east.apply(s.level[(z-area.Min.Y)*n:][:n], s.slope[(z-area.Min.Y)*n:][:n], s.row)
+		ground := s.smoother.smooth(s.metres, w, t)
+		for z := band.Min.Y; z < band.Max.Y; z++ {
+			row := (z - area.Min.Y) * n
+			s.east.apply(s.level[row:][:n], s.slope[row:][:n], ground[(z-w.Min.Y)*w.Dx()+area.Min.X-w.Min.X:])
+		}
 	}
 
 	s.Height, s.Normal = resize(s.Height, n*r.Dy()), resize(s.Normal, n*r.Dy())
@@ -68,15 +73,27 @@ func (s *surveyor) finishRow(z, n int, origin float32) {
 	value, slope := s.down.value[z*taps:][:taps], s.down.slope[z*taps:][:taps]
 	levels, slopes := s.level[first:], s.slope[first:]
 	heights, normals := s.Height[z*n:][:n], s.Normal[z*n:][:n]
+	store := func(x int, h, dx, dz float32) {
+		y := 1 / float32(math.Sqrt(float64(1+dx*dx+dz*dz)))
+		heights[x] = origin + h
+		normals[x][0], normals[x][1], normals[x][2] = -dx*y, y, -dz*y
+	}
+	if taps == 4 { // nearly always, and this loop runs for every texel of the world
+		a, b, c, d := levels[:n], levels[n:][:n], levels[2*n:][:n], levels[3*n:][:n]
+		e, f, g, h := slopes[:n], slopes[n:][:n], slopes[2*n:][:n], slopes[3*n:][:n]
+		v0, v1, v2, v3, s0, s1, s2, s3 := value[0], value[1], value[2], value[3], slope[0], slope[1], slope[2], slope[3]
+		for x := range heights {
+			store(x, v0*a[x]+v1*b[x]+v2*c[x]+v3*d[x], v0*e[x]+v1*f[x]+v2*g[x]+v3*h[x], s0*a[x]+s1*b[x]+s2*c[x]+s3*d[x])
+		}
+		return
+	}
 	for x := range heights {
 		var h, dx, dz float32
 		for k, w := range value {
 			level := levels[k*n+x]
 			h, dx, dz = h+w*level, dx+w*slopes[k*n+x], dz+slope[k]*level
 		}
-		y := 1 / float32(math.Sqrt(float64(1+dx*dx+dz*dz)))
-		heights[x] = origin + h
-		normals[x][0], normals[x][1], normals[x][2] = -dx*y, y, -dz*y
+		store(x, h, dx, dz)
 	}
 }
 

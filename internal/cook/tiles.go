@@ -2,7 +2,6 @@ package cook
 
 import (
 	"context"
-	"math"
 
 	"github.com/farfield/farfield/assets"
 )
@@ -24,10 +23,7 @@ type tileWorker struct {
 }
 
 func (c *cooker) cookTiles(ctx context.Context, f *field) error {
-	t := &tiler{cooker: c, field: f, floor: math.MinInt32}
-	if c.info.Water != nil {
-		t.floor = int32(c.steps(*c.info.Water))
-	}
+	t := &tiler{cooker: c, field: f, floor: c.waterSteps()}
 	nx, nz := ceilDiv(f.width-1, blockQuads), ceilDiv(f.height-1, blockQuads)
 	t.shares = make([][]patches, nx*nz)
 	c.meter.begin(tiling)

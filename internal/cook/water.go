@@ -15,13 +15,30 @@ const (
 
 var shallowWater, deepWater = [3]uint8{62, 112, 120}, [3]uint8{24, 58, 88}
 
+// stepFor divides the source's height step until the water's level, too, is within a centimetre of a whole number.
+func stepFor(s *source.World) float64 {
+	step := s.HeightStep
+	for parts := 2.0; s.Water != nil && parts <= 1024 && math.Abs(math.Remainder(*s.Water-s.HeightBase, step)) > 0.01; parts++ {
+		step = s.HeightStep / parts
+	}
+	return step
+}
+
+// waterSteps returns the water's level. Without water, no ground is that low.
+func (c *cooker) waterSteps() int32 {
+	if c.info.Water == nil {
+		return math.MinInt32
+	}
+	return int32(c.steps(*c.info.Water))
+}
+
 // flood paints water over the texels whose ground is at or below its level, and makes their normals point up.
 func flood(colour [][3]uint8, ground source.Surface, info *assets.Info) {
 	size := info.Size()
 	texel := float32(max(size[0]/float64(info.Texels[0]), size[1]/float64(info.Texels[1])))
 	// Maps give the sea the very height of its level, and rounding must not dry it out.
-	const margin = 0.01
-	level := float32(*info.Water + min(info.HeightStep/2, 0.5) + margin)
+	const margin = 0.02
+	level := float32(*info.Water + margin)
 
 	for i, h := range ground.Height {
 		n := &ground.Normal[i]

@@ -1,0 +1,113 @@
+package assets
+
+import (
+	"errors"
+	"math/rand/v2"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// A decoding is one decoder, with a block that it accepts.
+type decoding struct {
+	name   string
+	raw    []byte
+	decode func(raw []byte) error
+}
+
+func decodings(w *World) []decoding {
+	tile, index, objects := new(Tile), new(IndexPage), make([]Object, 2)
+	page := must(w.Lookup(Address{Table: Pages})).Block
+	stored, unpacked := make([]byte, page.Stored), make([]byte, page.Size)
+	must(w.file.ReadAt(stored, page.Offset))
+	return []decoding{
+		{"tile", rawAt(w, Address{Level: 1}), func(raw []byte) error { return w.DecodeTile(tile, raw) }},
+		{"index", must(w.Read(w.IndexBlock(Address{}))), func(raw []byte) error { return w.DecodeIndex(index, raw) }},
+		{"cell", rawAt(w, Address{Table: Cells, X: 1}), func(raw []byte) error { return w.DecodeCell(objects, raw) }},
+		{"mesh", must(w.Read(w.Models[0].Block)), func(raw []byte) error { return w.CheckMesh(0, raw) }},
+		{"LZ4", stored, func(raw []byte) error { return Unpack(unpacked, raw, checksum(raw)) }},
+	}
+}
+
+func TestDecodersAllocateNothing(t *testing.T) {
+	for _, d := range decodings(open(t, fixture(t, 0))) {
+		var good, bad error
+		if n := testing.AllocsPerRun(10, func() { good, bad = d.decode(d.raw), d.decode(d.raw[:7]) }); n != 0 || good != nil || bad == nil {
+			t.Errorf("%s: %g allocations, with the errors %v and %v", d.name, n, good, bad)
+		}
+	}
+}
+
+func TestDecodersRefuseEveryTruncation(t *testing.T) {
+	for _, d := range decodings(open(t, fixture(t, 0))) {
+		for n := range d.raw {
+			if d.name == "cell" && n%objectBytes == 0 {
+				continue // a cell's length is its count, which the index holds
+			}
+			if err := d.decode(d.raw[:n]); !errors.Is(err, ErrDamaged) {
+				t.Fatalf("%d bytes of a %s: %v", n, d.name, err)
+			}
+		}
+	}
+}
+
+func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
+	w := open(t, fixture(t, 0))
+	cell := func(objects ...Object) error { return w.DecodeCell(make([]Object, 2), encodeCell(objects)) }
+	index := func(e Entry) error { return w.DecodeIndex(new(IndexPage), encodeIndex(Pages, &IndexPage{5: e})) }
+	for name, err := range map[string]error{
+		"a missing model":      cell(Object{Scale: 1, Model: 1}),
+		"no scale":             cell(Object{}),
+		"objects out of order": cell(fixtureObjects[1], fixtureObjects[0]),
+		"a block past the end": index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: PageBytes}}),
+		"a page too large":     index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: PageBytes + 1}}),
+		"inverted bounds":      w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
+		"a missing vertex":     w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
+	} {
+		if !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestAnyHeightsSurviveThePredictor(t *testing.T) {
+	w := &World{Info: Info{HeightBase: -400, HeightStep: 0.125}}
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		base, bits := rapid.Int32().Draw(t, "base"), rapid.IntRange(0, 32).Draw(t, "bits")
+		var put QuantisedTile
+		for i := range put.Steps {
+			put.Steps[i] = base + int32(random.Uint32()>>(32-bits))
+		}
+		var got Tile
+		if err := w.DecodeTile(&got, encodeTile(&put, false)); err != nil {
+			t.Fatal(err)
+		}
+		for i, h := range got.Heights {
+			if h != w.Metres(put.Steps[i]) {
+				t.Fatalf("height %d is %g, want %g", i, h, w.Metres(put.Steps[i]))
+			}
+		}
+	})
+}
+
+func FuzzDecoders(f *testing.F) {
+	all := decodings(open(f, fixture(f, 0)))
+	for i, d := range all {
+		f.Add(uint8(i), d.raw)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, raw []byte) {
+		if err := all[int(which)%len(all)].decode(raw); err != nil && !errors.Is(err, ErrDamaged) {
+			t.Fatal(err)
+		}
+	})
+}
+
+func BenchmarkDecodeTile(b *testing.B) {
+	d := decodings(open(b, fixture(b, 0)))[0]
+	for b.Loop() {
+		if err := d.decode(d.raw); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

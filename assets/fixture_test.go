@@ -1,0 +1,175 @@
+package assets
+
+import (
+	"bytes"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "write the test world of the current format into testdata")
+
+// memory is a file.
+type memory struct{ data []byte }
+
+func (m *memory) ReadAt(p []byte, offset int64) (int, error) {
+	return bytes.NewReader(m.data).ReadAt(p, offset)
+}
+
+func (m *memory) WriteAt(p []byte, offset int64) (int, error) {
+	m.data = append(m.data, make([]byte, max(int(offset)+len(p)-len(m.data), 0))...)
+	return copy(m.data[offset:], p), nil
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// The fixture is a small world with some of everything. testdata/format1.ffw holds it, so it must not change.
+
+func fixtureInfo() Info {
+	water := 99.5
+	return Info{
+		Samples: [2]int{100, 40}, Spacing: [2]float64{2, 3}, HeightBase: 100, HeightStep: 0.5, Voids: 3, Water: &water,
+		Texels: [2]int{200, 100}, CellSize: 128,
+		Places: map[string][2]float64{"town": {10, 20}, "forêt": {150, 80}}, Road: [][3]float64{{1, 101, 2}, {9, 104, 2}},
+		Models: []Model{{
+			Name: "sign", Max: [3]float32{1, 2, 0}, Vertices: 3, Indices: 6,
+			Levels: []MeshLevel{
+				{Parts: []Part{{Texture: 1, Indices: 3, UVPerMetre: 0.7, Cutout: true}}},
+				{Error: 0.25, Parts: []Part{{FirstIndex: 3, Indices: 3}}},
+			},
+		}},
+		Textures: []Texture{{Name: "plain", Side: 32}, {Name: "fine", Side: 128}},
+	}
+}
+
+var (
+	fixtureVertices = []Vertex{{Normal: [4]int8{0, 0, -127, 127}}, {Position: [3]float32{1, 0, 0}, UV: [2]float32{1, 0}}, {Position: [3]float32{0, 2, 0}}}
+	fixtureIndices  = []uint16{0, 1, 2, 2, 1, 0}
+	fixtureObjects  = []Object{{ID: 7, Position: [3]float32{1, 140, 3}, Yaw: 1.5, Scale: 2}, {ID: 1 << 63, Position: [3]float32{4, 150, 6}, Scale: 1}}
+)
+
+// fixtureTile is part of the plane 100 + x/2 + z metres, in samples.
+func fixtureTile(level, x int) *QuantisedTile {
+	t := new(QuantisedTile)
+	for i := range t.Steps {
+		t.Steps[i] = int32(min(max((x*TileQuads+i%TileSamples-1)<<level, 0), 99) + 2*min(max((i/TileSamples-1)<<level, 0), 39))
+	}
+	for i := range t.Patches {
+		t.Patches[i] = Patch{float32(level), 100, 188.5}
+	}
+	for i := range level * len(t.Children) {
+		t.Children[i] = Patch{0, 100, 188.5}
+	}
+	return t
+}
+
+func pattern(n, seed int) []byte {
+	b := make([]byte, n)
+	for i := range b {
+		b[i] = byte(seed + i/1000)
+	}
+	return b
+}
+
+var (
+	fixturePlaces   = []Address{{}, {X: 1}, {Level: 1}} // of tiles and of pages
+	fixtureMipBytes = []int{TailBytes, 8192 + 2048 + TailBytes}
+)
+
+// fixture writes the world, putting its blocks in an order that depends on seed.
+func fixture(tb testing.TB, seed uint64) []byte {
+	tb.Helper()
+	w := must(NewWriter(fixtureInfo(), new(memory)))
+	puts := []func() error{
+		func() error { return w.PutMesh(0, fixtureVertices, fixtureIndices) },
+		func() error { return w.PutCell(1, 0, []Object{fixtureObjects[1], fixtureObjects[0]}) },
+	}
+	for i, n := range fixtureMipBytes {
+		puts = append(puts, func() error { return w.PutTexture(i, pattern(n, 50*i)) })
+	}
+	for i, a := range fixturePlaces {
+		puts = append(puts,
+			func() error { return w.PutTile(a.Level, a.X, 0, fixtureTile(a.Level, a.X)) },
+			func() error { return w.PutPage(a.Level, a.X, 0, (*[PageBytes]byte)(pattern(PageBytes, i))) })
+	}
+	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(puts)) {
+		if err := puts[i](); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	var file memory
+	if err := w.Finish(tb.Context(), &file); err != nil {
+		tb.Fatal(err)
+	}
+	return file.data
+}
+
+func save(tb testing.TB, data []byte) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), "world.ffw")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+func open(tb testing.TB, data []byte) *World {
+	tb.Helper()
+	w, err := Open(save(tb, data))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = w.Close() })
+	return w
+}
+
+func rawAt(w *World, a Address) []byte { return must(w.Read(must(w.Lookup(a)).Block)) }
+
+// parse is Open without a file. The world can decode, and cannot Read.
+func parse(data []byte) (*World, error) {
+	h, err := readHeader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	c, err := readContents(bytes.NewReader(data), h)
+	if err != nil {
+		return nil, err
+	}
+	return &World{Info: c.Info, directory: c.directory, fileBytes: h.fileBytes}, nil
+}
+
+// A rawSection is a section for withSections to write.
+type rawSection struct {
+	tag  string
+	body []byte
+}
+
+func sectionsOf(data []byte) (list []rawSection) {
+	for entry := range slices.Chunk(data[le.Uint64(data[24:]):], sectionEntryBytes) {
+		list = append(list, rawSection{string(entry[:4]), slices.Clone(data[le.Uint64(entry[4:]):][:le.Uint32(entry[12:])])})
+	}
+	return list
+}
+
+// withSections returns a world with other sections, and checksums to match.
+func withSections(data []byte, list []rawSection) []byte {
+	data = slices.Clone(data)
+	var table encoder
+	for _, s := range list {
+		table = append(table, s.tag...)
+		table.u64(uint64(len(data)))
+		table.count(len(s.body))
+		table.u32(checksum(s.body))
+		data = append(data, s.body...)
+	}
+	copy(data, header{int64(len(data) + len(table)), int64(len(data)), len(list), checksum(table)}.encode())
+	return append(data, table...)
+}

@@ -1,0 +1,162 @@
+package assets
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// checkFixture reads every block of the fixture and compares it with what was put.
+func checkFixture(t *testing.T, w *World) {
+	t.Helper()
+	want := fixtureInfo()
+	want.Heights, want.Objects, want.Tails = [2]float64{100, 188.5}, 2, w.Tails
+	want.Models[0].Block, want.Textures[1].Mips = w.Models[0].Block, w.Textures[1].Mips
+	if !reflect.DeepEqual(w.Info, want) {
+		t.Errorf("the info is\n%+v, want\n%+v", w.Info, want)
+	}
+	for i, a := range fixturePlaces {
+		var tile Tile
+		put := fixtureTile(a.Level, a.X)
+		if err := w.DecodeTile(&tile, rawAt(w, a)); err != nil || tile.Patches != put.Patches || tile.Children != put.Children {
+			t.Errorf("%v has other patches: %v", a, err)
+		}
+		for k, h := range tile.Heights {
+			if h != 100+float32(put.Steps[k])/2 {
+				t.Fatalf("%v has %g as height %d", a, h, k)
+			}
+		}
+		if a.Table = Pages; !bytes.Equal(rawAt(w, a), pattern(PageBytes, i)) {
+			t.Errorf("%v has other bytes", a)
+		}
+	}
+	objects := make([]Object, 2)
+	if err := w.DecodeCell(objects, rawAt(w, Address{Table: Cells, X: 1})); err != nil || !slices.Equal(objects, fixtureObjects) {
+		t.Errorf("the cell holds %v: %v", objects, err)
+	}
+	if full, empty := must(w.Lookup(Address{Table: Cells, X: 1})), must(w.Lookup(Address{Table: Cells})); full.Low != 140 || full.High != 152 || empty != (Entry{}) {
+		t.Errorf("the cells' entries are %+v and %+v", full, empty)
+	}
+	mesh := must(w.Read(w.Models[0].Block))
+	if err := w.CheckMesh(0, mesh); err != nil || mesh[14] != 0x81 || le.Uint32(mesh[VertexBytes:]) != math.Float32bits(1) || mesh[3*VertexBytes+4] != 2 {
+		t.Errorf("the mesh is %v: %v", mesh, err)
+	}
+	tails, mips := must(w.Read(w.Tails[0])), w.Textures[1].Mips
+	fine := slices.Concat(must(w.Read(mips[0])), must(w.Read(mips[1])), tails[TailBytes:])
+	if !bytes.Equal(tails[:TailBytes], pattern(TailBytes, 0)) || !bytes.Equal(fine, pattern(fixtureMipBytes[1], 50)) {
+		t.Error("the textures have other bytes")
+	}
+}
+
+func TestWhatIsPutComesBack(t *testing.T) {
+	data := fixture(t, 0)
+	w := open(t, data)
+	checkFixture(t, w)
+	if want := int64(3*67*67*4 + 3*PageBytes + 2*32 + 3*24 + 12 + 8192 + 2048 + 2*TailBytes); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
+		t.Errorf("it has %d bytes, and %d on the GPU; want %d and %d", w.FileBytes(), w.GPUBytes(), len(data), want)
+	}
+}
+
+func TestAWorldOfFormat1StillOpensWhole(t *testing.T) {
+	if *update {
+		if err := os.WriteFile(fmt.Sprintf("testdata/format%d.ffw", Version), fixture(t, 0), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	checkFixture(t, open(t, must(os.ReadFile("testdata/format1.ffw"))))
+}
+
+func TestTheOrderOfPutsDoesNotMatter(t *testing.T) {
+	for seed := range uint64(5) {
+		if !bytes.Equal(fixture(t, seed), fixture(t, 99)) {
+			t.Errorf("order %d gives other bytes", seed)
+		}
+	}
+}
+
+func TestCoarseBlocksComeFirstAndNeighboursTouch(t *testing.T) {
+	w := open(t, fixture(t, 0))
+	order := []Block{w.Tails[0], w.Models[0].Block, w.Textures[1].Mips[1], w.Textures[1].Mips[0]}
+	for _, a := range []Address{{Cells, 0, 1, 0}, {Tiles, 1, 0, 0}, {Tiles, 0, 0, 0}, {Tiles, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 0, 0, 0}} {
+		order = append(order, must(w.Lookup(a)).Block)
+	}
+	next := int64(headerBytes)
+	for i, b := range order {
+		if b.Offset != next {
+			t.Fatalf("block %d is at %d, want %d", i, b.Offset, next)
+		}
+		next += int64(b.Stored)
+	}
+}
+
+func TestUnknownSectionsAndLongerOnesAreSkipped(t *testing.T) {
+	data := fixture(t, 0)
+	list := sectionsOf(data)
+	for i := range list {
+		list[i].body = append(list[i].body, "a later field"...)
+	}
+	slices.Reverse(list)
+	checkFixture(t, open(t, withSections(data, slices.Insert(list, 2, rawSection{"NEWS", []byte("from the future")}))))
+}
+
+func TestHeight(t *testing.T) {
+	w := open(t, fixture(t, 0))
+	for _, c := range [][3]float64{{0, 0, 100}, {1, 1.5, 100.75}, {128, 3, 133}, {129, 0, 132.25}, {198, 117, 188.5}, {-5, 1e9, 139}} {
+		if got, err := w.Height(c[0], c[1]); err != nil || got != c[2] {
+			t.Errorf("at %g,%g: got %g, %v; want %g", c[0], c[1], got, err, c[2])
+		}
+	}
+	if _, err := w.Height(math.NaN(), 0); err == nil {
+		t.Error("NaN has a height")
+	}
+}
+
+func TestAddressesOutsideTheWorld(t *testing.T) {
+	w := open(t, fixture(t, 0))
+	for _, a := range []Address{{X: -1}, {Z: 1}, {Level: 2}, {Level: -1}, {Level: 99}, {Table: Cells, Level: 1}, {Table: 9}} {
+		if _, err := w.Lookup(a); err == nil || w.IndexBlock(a) != (Block{}) {
+			t.Errorf("%v was found", a)
+		}
+	}
+}
+
+func TestTheWriterRefusesWhatAReaderWould(t *testing.T) {
+	nan := float32(math.NaN())
+	for want, put := range map[string]func(*Writer) error{
+		"outside the world":        func(w *Writer) error { return w.PutTile(0, 2, 0, fixtureTile(0, 0)) },
+		"put twice":                func(w *Writer) error { _ = w.PutCell(0, 0, fixtureObjects); return w.PutCell(0, 0, fixtureObjects) },
+		"two objects have the id":  func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1}, {Scale: 2}}) },
+		"a model that exists":      func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1, Model: 1}}) },
+		"finite numbers":           func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1, Yaw: nan}}) },
+		"cells must be smaller":    func(w *Writer) error { return w.PutCell(0, 0, make([]Object, MaxCellObjects+1)) },
+		"needs 3 finite vertices":  func(w *Writer) error { return w.PutMesh(0, fixtureVertices, []uint16{0, 1, 3, 0, 0, 0}) },
+		"bytes of mips instead of": func(w *Writer) error { return w.PutTexture(1, make([]byte, TailBytes)) },
+		"tile 1/0/0 is missing":    func(w *Writer) error { return w.Finish(t.Context(), new(memory)) },
+	} {
+		if err := put(must(NewWriter(fixtureInfo(), new(memory)))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q in it", err, want)
+		}
+	}
+	for want, spoil := range map[string]func(*Info){
+		"height samples":       func(in *Info) { in.Samples[0] = MaxSamples + 1 },
+		"texels":               func(in *Info) { in.Texels[1] = 0 },
+		"a spacing of NaN":     func(in *Info) { in.Spacing[1] = math.NaN() },
+		"cells must be larger": func(in *Info) { in.CellSize = 0.001 },
+		"in steps of 0 m":      func(in *Info) { in.HeightStep = 0 },
+		"water at +Inf":        func(in *Info) { *in.Water = math.Inf(1) },
+		"a power of two":       func(in *Info) { in.Textures[0].Side = 48 },
+		"errors must grow":     func(in *Info) { in.Models[0].Levels[0].Error = 1 },
+		"not whole triangles":  func(in *Info) { in.Models[0].Levels[1].Parts[0].FirstIndex = 4 },
+	} {
+		info := fixtureInfo()
+		spoil(&info)
+		if _, err := NewWriter(info, new(memory)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q in it", err, want)
+		}
+	}
+}

@@ -120,6 +120,7 @@ func (b *builder) readPictures(ctx context.Context, paths []string) ([]paint.Pic
 		if !placed && len(rasters) > 1 {
 			return nil, fmt.Errorf("%s: several pictures can be placed only if they and the heightmap are all georeferenced; give one picture", r.Name)
 		}
+		r.RGB = r.RGB || r.Bands >= 3 && r.Palette == nil // GDAL tags only 8-bit files as colour
 		if err := b.chooseWhite(r); err != nil {
 			return nil, err
 		}
@@ -154,8 +155,13 @@ func (b *builder) stretch(r *raster.Raster) paint.Picture {
 	return paint.Stretched(r, size)
 }
 
-func (b *builder) georeference(_ context.Context, r *raster.Raster) (p paint.Picture, overlaps bool, err error) {
+func (b *builder) georeference(ctx context.Context, r *raster.Raster) (p paint.Picture, overlaps bool, err error) {
 	geo, size := b.land.geo, b.size()
+	if !r.Geo.CRS.Agrees(geo.CRS) {
+		if r, err = b.opener.Warp(ctx, r, geo.CRS); err != nil {
+			return p, false, err
+		}
+	}
 	toMap := raster.Scaling(1/b.world.Spacing[0], 1/b.world.Spacing[1], 0.5, 0.5).Then(geo.ToMap)
 	p = paint.Picture{Raster: r, ToPixels: toMap.Then(r.Geo.ToMap.Inverse())}
 	low, high := p.ToPixels.Box(0, 0, size[0], size[1])

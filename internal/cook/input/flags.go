@@ -51,14 +51,12 @@ func (n *Numbers) UnmarshalText(text []byte) error {
 	return nil
 }
 
-var heightUnits = map[string]float64{"m": 1, "ft": raster.Foot, "us-ft": raster.SurveyFoot}
-
 // Lengths that a world file can hold, in metres.
 const minLength, maxLength = 1e-4, 1e7
 
 // check lowers the case of the words in f, and returns the first flag that is wrong and what it should be.
 func (f *Flags) check() (flag, want string) {
-	f.RawType, f.ByteOrder, f.HeightUnit = strings.ToLower(f.RawType), strings.ToLower(f.ByteOrder), strings.ToLower(f.HeightUnit)
+	f.RawType, f.ByteOrder = strings.ToLower(f.RawType), strings.ToLower(f.ByteOrder)
 	length := func(v float64) bool { return v >= minLength && v <= maxLength }
 	height := func(v float64) bool { return math.Abs(v) <= maxLength }
 	const metres = "metres, from 0.0001 to 10000000"
@@ -68,7 +66,7 @@ func (f *Flags) check() (flag, want string) {
 		return "spacing", "one or two numbers of " + metres
 	case r != nil && (len(r) != 2 || !height(r[0]) || !height(r[1]) || r[0] >= r[1]):
 		return "height-range", "two heights in metres, the lower first"
-	case f.HeightUnit != "" && heightUnits[f.HeightUnit] == 0:
+	case f.HeightUnit != "" && raster.UnitNamed(f.HeightUnit) == 0:
 		return "height-unit", "m, ft or us-ft"
 	case f.RawType != "" && !knownType:
 		return "raw-type", "u8, u16, i16 or f32"

@@ -25,7 +25,7 @@ func (b *builder) chooseUnit(t *raster.Raster) {
 	case b.flags.HeightRange != nil: // which speaks of the stored numbers
 		t.Scale, t.Offset, unit = 1, 0, 1
 	case b.flags.HeightUnit != "":
-		unit = heightUnits[b.flags.HeightUnit]
+		unit = raster.UnitNamed(b.flags.HeightUnit)
 	case unit == 0 && t.Geo != nil && math.Abs(t.Geo.CRS.Unit-raster.Foot) < 1e-3:
 		if unit = t.Geo.CRS.Unit; tell {
 			b.sayf("%s: assuming heights in feet, like its coordinates; else set --height-unit m", t.Name)
@@ -86,7 +86,7 @@ func (b *builder) statedSpacing() (spacing [2]float64, err error) {
 		east, north = raster.MetresPerDegree(middle)
 	case crs.Unit == 0:
 		east, north = 1, 1
-		b.sayf("%s: assuming that its cells of %.6g are metres, as it names no coordinate system; else set --spacing", l.name, toMap.Steps()[0])
+		b.sayf("%s: assuming that its cells of %.6g are metres, as it names no unit; else set --spacing", l.name, toMap.Steps()[0])
 	}
 	spacing = toMap.Then(raster.Scaling(east, north, 0, 0)).Steps()
 	if min(spacing[0], spacing[1]) < minLength || max(spacing[0], spacing[1]) > maxLength {

@@ -101,7 +101,7 @@ func (b *builder) join() error {
 			t.Nodata = append(t.Nodata, float32(*b.flags.Nodata))
 		}
 		b.chooseUnit(t)
-		l.even = l.even && !t.Type.Float() && t.Scale == first.Scale && t.Offset == first.Offset
+		l.even = l.even && (t.Whole || !t.Type.Float()) && t.Scale == first.Scale && t.Offset == first.Offset
 	}
 	l.field, l.geo = first, first.Geo
 	if len(l.tiles) > 1 {

@@ -30,7 +30,7 @@ func (o *Opener) readHGT(name string, data io.ReaderAt, size int64) (*raster.Ras
 		w, h = 1801, 3601
 	}
 	if w < 2 || 2*w*h != size {
-		return nil, damaged(fmt.Errorf("it has %d bytes, where a tile has 2884802 (3 arc-seconds) or 25934402 (1)", size))
+		return nil, raster.Damaged(fmt.Errorf("it has %d bytes, where a tile has 2884802 (3 arc-seconds) or 25934402 (1)", size))
 	}
 	r, err := raster.New(w, h, 1, raster.I16)
 	if err != nil {
@@ -60,7 +60,7 @@ func (o *Opener) readHGT(name string, data io.ReaderAt, size int64) (*raster.Ras
 func (o *Opener) readZip(ctx context.Context, name string, file *io.SectionReader) ([]*raster.Raster, error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no entry's name is ever used as a path
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	var tiles []*raster.Raster
 	for _, entry := range archive.File {
@@ -76,7 +76,7 @@ func (o *Opener) readZip(ctx context.Context, name string, file *io.SectionReade
 		}
 		in, err := entry.Open()
 		if err != nil {
-			return nil, damaged(err)
+			return nil, raster.Damaged(err)
 		}
 		if !hgtName.MatchString(base) {
 			base = name
@@ -97,18 +97,18 @@ func (o *Opener) readZip(ctx context.Context, name string, file *io.SectionReade
 func (o *Opener) readGzippedHGT(name string, file *io.SectionReader) (*raster.Raster, error) {
 	in, err := gzip.NewReader(io.NewSectionReader(file, 0, file.Size()))
 	if err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	var tail [4]byte // the unpacked size
 	if _, err := file.ReadAt(tail[:], file.Size()-4); err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	return o.unpackHGT(name, in, uint64(le.Uint32(tail[:])), file.Size())
 }
 
 func (o *Opener) unpackHGT(name string, in io.Reader, size uint64, packed int64) (*raster.Raster, error) {
 	if size > uint64(min(maxHGTBytes, packed*maxDeflateRatio)) {
-		return nil, damaged(fmt.Errorf("it claims to unpack to %d bytes, more than a tile has or the file can hold", size))
+		return nil, raster.Damaged(fmt.Errorf("it claims to unpack to %d bytes, more than a tile has or the file can hold", size))
 	}
 	r, err := o.readHGT(name, nil, int64(size))
 	if err != nil {
@@ -122,14 +122,14 @@ func (o *Opener) unpackHGT(name string, in io.Reader, size uint64, packed int64)
 	for at := int64(0); at < r.Bytes(); at += int64(len(chunk)) {
 		chunk = chunk[:min(int64(len(chunk)), r.Bytes()-at)]
 		if _, err := io.ReadFull(in, chunk); err != nil {
-			return nil, damaged(err)
+			return nil, raster.Damaged(err)
 		}
 		if _, err := store.WriteAt(chunk, at); err != nil {
 			return nil, err
 		}
 	}
 	if _, err := in.Read(chunk); err != nil && !errors.Is(err, io.EOF) { // the checksum comes last
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	return r, nil
 }

@@ -20,11 +20,11 @@ const (
 func readJPEG(file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, error) {
 	config, err := jpeg.DecodeConfig(io.NewSectionReader(file, 0, file.Size()))
 	if err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	switch pixels := int64(config.Width) * int64(config.Height); {
 	case pixels > file.Size()*maxJPEGPixelsPerByte:
-		return nil, damaged(fmt.Errorf("it claims %dx%d pixels, more than its %d bytes can hold", config.Width, config.Height, file.Size()))
+		return nil, raster.Damaged(fmt.Errorf("it claims %dx%d pixels, more than its %d bytes can hold", config.Width, config.Height, file.Size()))
 	case pixels > maxJPEGPixels:
 		return nil, fmt.Errorf("a JPEG is read whole, and %dx%d is above the limit of %d pixels; convert it to TIFF or PNG",
 			config.Width, config.Height, maxJPEGPixels)
@@ -40,7 +40,7 @@ func readJPEG(file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, 
 	}
 	picture, err := jpeg.Decode(io.NewSectionReader(file, 0, file.Size()))
 	if err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	row := image.NewRGBA(image.Rect(0, 0, r.Size.X, 1))
 	for y := range r.Size.Y {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/input/tiff"
 )
 
 // MaxTiles bounds the rasters in one folder or archive.
@@ -113,12 +114,26 @@ func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, e
 	if info.Size() > 256<<20 {
 		o.sayf("%s: reading %d MiB", name, info.Size()>>20)
 	}
-	return o.decode(ctx, name, io.NewSectionReader(f, 0, info.Size()))
+	rasters, err := o.decode(ctx, name, io.NewSectionReader(f, 0, info.Size()))
+	if _, unsupported := errors.AsType[tiff.UnsupportedError](err); unsupported || errors.Is(err, errForeign) {
+		rasters = make([]*raster.Raster, 1)
+		rasters[0], err = o.translate(ctx, name, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range rasters {
+		r.Path = name
+		if err := o.locate(r); err != nil {
+			return nil, err
+		}
+	}
+	return rasters, nil
 }
 
 // decode goes by the first bytes, since extensions lie; but a file without a header has only its name to go by.
 func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader) ([]*raster.Raster, error) {
-	first := make([]byte, 1024)
+	first := make([]byte, 4096)
 	n, _ := file.ReadAt(first, 0) // a short file is for its reader to refuse
 	head, ext := string(first[:n]), extension(name)
 	_, raw := rawExtensions[ext]
@@ -128,7 +143,7 @@ func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader
 	)
 	switch {
 	case n == 0:
-		err = damaged(errors.New("it is empty"))
+		err = raster.Damaged(errors.New("it is empty"))
 	case strings.HasPrefix(head, pngMagic):
 		r, err = readPNG(ctx, file, o.Scratch)
 	case raw:
@@ -141,6 +156,10 @@ func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader
 		r, err = o.readGzippedHGT(name, file)
 	case strings.HasPrefix(head, "\xff\xd8\xff"):
 		r, err = readJPEG(file, o.Scratch)
+	case tiff.Is(head):
+		r, err = tiff.Read(ctx, file, o.Scratch)
+	case isASCIIGrid(head):
+		r, err = readASCIIGrid(ctx, file, o.Scratch)
 	case o.Raw != Raw{}:
 		r, err = o.readRaw(name, file)
 	default:
@@ -154,11 +173,3 @@ func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
-
-// damaged adds the cure to the cause.
-func damaged(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("it ends too early")
-	}
-	return fmt.Errorf("%w; the file is damaged or cut short, so fetch or export it again", err)
-}

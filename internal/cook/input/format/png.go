@@ -78,17 +78,17 @@ func readPNG(ctx context.Context, file *io.SectionReader, scratch *raster.Scratc
 	chunks := &pngChunks{in: bufio.NewReaderSize(io.NewSectionReader(file, int64(len(pngMagic)), file.Size()), 1<<16)}
 	var h pngHeader
 	if chunks.next() != nil || chunks.kind != "IHDR" || binary.Read(chunks, binary.BigEndian, &h) != nil {
-		return nil, damaged(errors.New("it has no PNG header"))
+		return nil, raster.Damaged(errors.New("it has no PNG header"))
 	}
 	r, err := h.raster()
 	if err != nil {
 		return nil, err
 	}
 	if int64(h.Width)*int64(h.Height)*int64(r.Bands)*int64(h.Depth)/8 > file.Size()*maxDeflateRatio {
-		return nil, damaged(fmt.Errorf("it claims %dx%d pixels, more than its %d bytes can hold", h.Width, h.Height, file.Size()))
+		return nil, raster.Damaged(fmt.Errorf("it claims %dx%d pixels, more than its %d bytes can hold", h.Width, h.Height, file.Size()))
 	}
 	if err := h.readColours(chunks, r); err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	store, err := scratch.Attach(r)
 	if err != nil {
@@ -96,7 +96,7 @@ func readPNG(ctx context.Context, file *io.SectionReader, scratch *raster.Scratc
 	}
 	pixels, err := zlib.NewReader(chunks)
 	if err != nil {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	passes := []pngPass{{0, 0, 1, 1}}
 	if h.Interlace == 1 {
@@ -109,7 +109,7 @@ func readPNG(ctx context.Context, file *io.SectionReader, scratch *raster.Scratc
 	}
 	// The checksum of the pixels comes after the last of them.
 	if _, err := pixels.Read(make([]byte, 1)); err != nil && !errors.Is(err, io.EOF) {
-		return nil, damaged(err)
+		return nil, raster.Damaged(err)
 	}
 	return r, nil
 }
@@ -120,7 +120,7 @@ func (h pngHeader) raster() (*raster.Raster, error) {
 	packed := (h.Depth == 1 || h.Depth == 2 || h.Depth == 4) && bands == 1
 	whole := h.Depth == 8 || h.Depth == 16 && h.Colour != palette
 	if bands == 0 || !packed && !whole || h.Compression != 0 || h.Filter != 0 || h.Interlace > 1 {
-		return nil, damaged(fmt.Errorf("its header (colour type %d, %d bits) is not that of any PNG", h.Colour, h.Depth))
+		return nil, raster.Damaged(fmt.Errorf("its header (colour type %d, %d bits) is not that of any PNG", h.Colour, h.Depth))
 	}
 	sample := raster.U8
 	if h.Depth == 16 {

@@ -26,10 +26,10 @@ func (p pngPass) read(ctx context.Context, in io.Reader, depth int, r *raster.Ra
 			return err
 		}
 		if _, err := io.ReadFull(in, line); err != nil {
-			return damaged(err)
+			return raster.Damaged(err)
 		}
 		if err := unfilter(line[0], line[1:], above[1:], pixelBytes); err != nil {
-			return damaged(err)
+			return raster.Damaged(err)
 		}
 		at := int64(y) * int64(len(row))
 		if p.dx > 1 {

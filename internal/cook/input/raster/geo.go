@@ -3,6 +3,7 @@ package raster
 import (
 	"fmt"
 	"math"
+	"strings"
 )
 
 // An Affine maps (x, y) to (a[0] + a[1]x + a[2]y, a[3] + a[4]x + a[5]y), in the order of GDAL's geotransform.
@@ -59,6 +60,21 @@ const (
 	Foot       = 0.3048
 	SurveyFoot = 1200.0 / 3937
 )
+
+// UnitNamed returns the metres in a unit of height, or 0 if the name is not known.
+func UnitNamed(name string) float64 {
+	switch strings.ToLower(name) {
+	case "m", "metre", "metres", "meter", "meters":
+		return 1
+	case "cm", "centimetre", "centimeter":
+		return 0.01
+	case "ft", "foot", "feet", "international foot":
+		return Foot
+	case "us-ft", "ftus", "foot_us", "us survey foot", "us survey feet":
+		return SurveyFoot
+	}
+	return 0
+}
 
 // A CRS is as much of a coordinate reference system as the cooker needs. The zero CRS is unknown.
 type CRS struct {

@@ -22,9 +22,11 @@ var ErrColour = errors.New("it is a picture in colour, not a heightmap")
 // A Raster is rows of pixels, each of one or more samples.
 type Raster struct {
 	Name  string // for messages
+	Path  string // of the file that it came from
 	Size  image.Point
 	Bands int
 	Type  Type
+	Whole bool // the samples are whole numbers, though their type is a float
 
 	Data      io.ReaderAt
 	BigEndian bool
@@ -212,4 +214,12 @@ func Byte(v float32) uint8 {
 		return uint8(v + 0.5)
 	}
 	return 0
+}
+
+// Damaged adds the cure to what is wrong with a file.
+func Damaged(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it ends too early")
+	}
+	return fmt.Errorf("%w; the file is damaged or cut short, so fetch or export it again", err)
 }

@@ -75,12 +75,12 @@ func (s *survey) heights(r image.Rectangle) []float32 {
 	return must(dst, s.Ground.Heights(dst, r))
 }
 
-// height interpolates the samples bilinearly.
+// height is that of the triangles between the samples, which are split from north-west to south-east.
 func (s *survey) height(p field.Point) float64 {
 	x, u := field.Split(min(p.X/s.Spacing[0], float64(s.Samples[0])-1.001))
 	z, v := field.Split(min(p.Z/s.Spacing[1], float64(s.Samples[1])-1.001))
 	h := s.heights(image.Rect(x, z, x+2, z+2))
-	return field.Mix(field.Mix(float64(h[0]), float64(h[1]), u), field.Mix(float64(h[2]), float64(h[3]), u), v)
+	return (1-max(u, v))*float64(h[0]) + max(u-v, 0)*float64(h[1]) + max(v-u, 0)*float64(h[2]) + min(u, v)*float64(h[3])
 }
 
 // paint colours a rectangle as if the ground were level.

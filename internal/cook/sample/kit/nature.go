@@ -23,7 +23,7 @@ var (
 		{"larch", 0x445a2e, 0x6c5444, 0, 19, 3.9, 3.6, 17, 0},
 		{"fir", 0x2c4830, 0x686058, 0, 23, 4.2, 3.4, 19, 0},
 		{"pine", 0x3c5434, 0x7c5840, 0, 19, 4.1, 7, 29, 0},
-		{"blue-spruce", 0x385040, 0x585048, 0, 18, 3.9, 1.8, 21, 0},
+		{"blue-spruce", 0x344c36, 0x585048, 0, 18, 3.9, 1.8, 21, 0},
 		{"stone-pine", 0x384e2a, 0x605448, 0, 15, 4.2, 2.2, 26, 0},
 	}
 	broadleaves = []flora{
@@ -53,7 +53,7 @@ var (
 		name           string
 		blade, blossom uint32
 	}{
-		{"sedge", 0x384c26, 0}, {"buttercup", 0x546c34, 0xd0b830}, {"fescue", 0x607038, 0},
+		{"sedge", 0x3a4c28, 0}, {"buttercup", 0x546c34, 0xd0b830}, {"fescue", 0x607038, 0},
 		{"daisy", 0x546c34, 0xd8d8cc}, {"cranesbill", 0x506834, 0x8064a8},
 	}
 )

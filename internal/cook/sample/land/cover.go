@@ -90,8 +90,8 @@ func (l *Land) Cover(p field.Point) Cover {
 
 // A Plot is one field of the patchwork that covers the valley floors.
 type Plot struct {
-	Seed   field.Seed  // the same all over the plot
-	Centre field.Point // roughly
+	Seed   field.Seed // the same all over the plot
+	Centre field.Point
 	Edge   float64     // metres to the nearest boundary
 	Out    field.Point // the direction of that boundary, roughly
 	Furrow float64     // metres across the furrows
@@ -102,14 +102,18 @@ type Plot struct {
 func (l *Land) Plot(p field.Point) Plot {
 	const cos, sin, depth = 0.8, 0.6, 74
 	u, v := cos*p.X+sin*p.Z, cos*p.Z-sin*p.X
-	u, v = u+90*swell(v/1150), v+120*swell(u/1430)
+	u += 90 * swell(v/1150) // one shear after another can be undone exactly, which gives the plot's centre
+	v += 120 * swell(u/1430)
 	row, down := field.Split(v / depth)
 	rowSeed := l.seed.At(row, -1)
 	length := 70 + 110*rowSeed.Unit(0)
 	column, across := field.Split(u/length + rowSeed.Unit(1))
 	du, dv := (0.5-across)*length, (0.5-down)*depth
+	middleU := (float64(column) + 0.5 - rowSeed.Unit(1)) * length
+	middleV := (float64(row)+0.5)*depth - 120*swell(middleU/1430)
+	middleU -= 90 * swell(middleV/1150)
 	plot := Plot{
-		Seed: rowSeed.At(column, 0), Centre: field.Point{X: p.X + cos*du - sin*dv, Z: p.Z + sin*du + cos*dv},
+		Seed: rowSeed.At(column, 0), Centre: field.Point{X: cos*middleU - sin*middleV, Z: sin*middleU + cos*middleV},
 		Edge: depth/2 - math.Abs(dv), Furrow: v,
 		Out: field.Point{}.Step(field.Point{X: sin, Z: -cos}, math.Copysign(1, dv)),
 	}

@@ -13,9 +13,9 @@ func (l *Land) raise(mountains *field.Grid, quads int) {
 	floor := field.NewGrid(field.Point{}, l.Size, min(quads/2, 1024), l.floor)
 	step, seed := mountains.Step, l.seed.For("gullies")
 	l.rough = field.NewGrid(field.Point{}, l.Size, quads/2, func(p field.Point) float64 {
-		steep := field.Smooth(0.25, 0.95, mountains.Uphill(p, 2*step).Length())
+		steep := field.Smooth(0.35, 1, mountains.Uphill(p, 2*step).Length())
 		high := field.Smooth(0.2, 0.65, mountains.At(p)/l.Relief)
-		return field.Clamp(steep*(0.3+0.45*high)+0.3*high, 0, 1) * field.Clamp(0.85+0.5*seed.Noise(p, 500, 2), 0.25, 1.2)
+		return field.Clamp(steep*(0.52+0.25*high)+0.28*high, 0, 1) * field.Clamp(0.85+0.5*seed.Noise(p, 500, 2), 0.25, 1.2)
 	})
 	l.ground = field.NewGrid(field.Point{}, l.Size, quads, func(p field.Point) float64 {
 		// A little warp bends the ridges off the erosion's grid.
@@ -55,6 +55,9 @@ func (l *Land) wild(p field.Point) float64 {
 	crags := l.crags.At(0.38*x+0.21*z, 0.38*z-0.21*x) + 0.4*l.crags.At(0.83*x-0.67*z, 0.83*z+0.67*x)
 	rough := l.rough.At(p)
 	h := l.ground.Cubic(p) + crags*l.spacing*(0.035+2.6*rough*rough)
+	if rough > 0.3 { // hard beds of rock stand out as bands of cliff, with ledges between
+		h += (rough - 0.3) * l.spacing * 2.2 * l.Mottle((h+0.3*p.X)/(1.5*l.spacing)+2*crags, (x+z)/9)
+	}
 	return field.Mix(LakeLevel, h, field.Smooth(0, 22, shore))
 }
 
@@ -96,7 +99,7 @@ func (l *Land) Outline(p field.Point) (height, slope float64) {
 
 // Summit finds the highest sample. It searches round every node that crags could lift above the highest node.
 func (l *Land) Summit() field.Point {
-	floor, top, last := float64(slices.Max(l.ground.Values))-12*l.spacing, math.Inf(-1), int(l.Size/l.spacing)
+	floor, top, last := float64(slices.Max(l.ground.Values))-20*l.spacing, math.Inf(-1), int(l.Size/l.spacing)
 	reach := int(l.ground.Step/l.spacing) + 1
 	var summit field.Point
 	for i, h := range l.ground.Values {

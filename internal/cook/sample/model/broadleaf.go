@@ -64,7 +64,7 @@ func Broadleaf(name string, p Plant) source.Model {
 // Bush is a crown without a trunk. Its Clear should be below the ground.
 func Bush(name string, p Plant) source.Model {
 	c := newCrown(p, 6)
-	return mesh.Model(name, []float64{0, 0.13, 0.24, 0.34}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.17, 0.3, 0.44}, func(b *mesh.Builder, level int) {
 		b.Use(p.Solid, false)
 		switch level {
 		case 0:
@@ -121,7 +121,11 @@ func (c crown) hull(b *mesh.Builder, sides, rows int, scale float64) {
 func (c crown) dome(b *mesh.Builder, sides int) {
 	b.Sheet(sides, 2, func(column, row int) vertex {
 		turn := (float64(column) + 0.5*float64(row)) / float64(sides)
-		return c.skin(turn, []float64{0.29, 0.63, 1}[row], []float64{1.08, 1.04, 1}[row]*mesh.Girth(sides))
+		v := c.skin(turn, []float64{0.29, 0.63, 1}[row], []float64{1.08, 1.04, 1}[row]*mesh.Girth(sides))
+		if row == 0 && c.Clear < 0 {
+			v.At[1] = c.Clear / 2 // a bush has no trunk to stand on
+		}
+		return v
 	})
 }
 

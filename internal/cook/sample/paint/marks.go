@@ -23,6 +23,7 @@ var (
 	surfaces = [...]colour.RGB{place.Gravel: colour.Hex(0x8c8068), place.Flagstones: colour.Hex(0x8c867c), place.Cobbles: colour.Hex(0x62605e)}
 
 	hedge, asphalt  = colour.Hex(0x3a5226), colour.Hex(0x4a4a4c)
+	litter          = colour.Hex(0x444424)
 	beach           = colour.Hex(0x8c8468)
 	shallows, deeps = colour.Hex(0x4c7068), colour.Hex(0x2c4c60)
 )
@@ -96,7 +97,7 @@ func (s sheet) object(o place.Object) {
 	case kit.Crown:
 		radius := 0.8 * o.Radius * o.Scale
 		reach := field.Point{X: radius + s.texel/2, Z: radius + s.texel/2}
-		r, paint := s.within(o.At.Step(reach, -1), o.At.Step(reach, 1)), o.Colour.Shade(0.78+0.3*field.Seed(o.ID).At(0, 0).Unit(0))
+		r, paint := s.within(o.At.Step(reach, -1), o.At.Step(reach, 1)), o.Colour.Mix(litter, 0.3).Shade(0.66+0.3*field.Seed(o.ID).At(0, 0).Unit(0))
 		perSquare, strength := 1/(reach.X*reach.X), min(radius/s.texel, 0.85)
 		for z := r.Min.Y; z < r.Max.Y; z++ {
 			for x := r.Min.X; x < r.Max.X; x++ {

@@ -30,6 +30,7 @@ type Painter struct {
 	plan    *place.Plan
 	texel   float64 // metres
 	grain   *field.Table
+	cracks  *field.Table
 	scratch sync.Pool // of *[]recipe
 }
 
@@ -37,7 +38,8 @@ type Painter struct {
 func New(seed field.Seed, l *land.Land, plan *place.Plan, texel float64) *Painter {
 	return &Painter{
 		land: l, plan: plan, texel: texel, scratch: sync.Pool{New: func() any { return new([]recipe) }},
-		grain: field.NewTable(seed.For("grain"), field.Spectrum{Side: 256, Largest: 16, Smallest: 2, Gain: 0.9}),
+		grain:  field.NewTable(seed.For("grain"), field.Spectrum{Side: 256, Largest: 16, Smallest: 2, Gain: 0.9}),
+		cracks: field.NewTable(seed.For("cracks"), field.Spectrum{Side: 512, Largest: 32, Smallest: 8, Gain: 0.75, Ridged: true}),
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 var (
 	lush, parched = colour.Hex(0x4c6832), colour.Hex(0x6c7642)
 	alpine, heath = colour.Hex(0x6c7040), colour.Hex(0x505630)
-	leafFloor     = colour.Hex(0x364224)
-	needleFloor   = colour.Hex(0x2c3822)
+	leafFloor     = colour.Hex(0x3c4c26)
+	needleFloor   = colour.Hex(0x333f26)
 	scree         = colour.Hex(0x7e7c76)
 	darkRock      = colour.Hex(0x48494a)
 	paleRock      = colour.Hex(0x7e7a72)
@@ -47,8 +47,8 @@ func (p *Painter) recipe(r *recipe, at field.Point) {
 		r.soil = r.soil.Mix(leafFloor.Mix(needleFloor, l.Coniferous(at, altitude)).Warm(0.07*fine), wooded)
 	}
 	strata := l.Mottle(altitude*l.Relief/3+2*broad, at.X/160)
-	r.rock = darkRock.Mix(paleRock, field.Clamp(0.5+0.16*strata+0.12*broad-0.25*cover.Hollow, 0, 1))
-	r.cliff = 0.69 + 0.07*high + 0.14*barren + 0.018*fine - 0.2*wooded - 0.05*cover.Hollow
+	r.rock = darkRock.Mix(paleRock, field.Clamp(0.48+0.1*strata+0.12*broad+0.08*fine-0.35*cover.Hollow, 0, 1))
+	r.cliff = 0.64 + 0.07*high + 0.17*barren + 0.018*fine - 0.2*wooded - 0.05*cover.Hollow
 	r.snow = field.Clamp((altitude-land.SnowLine)*5+0.35*cover.Hollow+0.07*broad+0.03*fine, -1, 0.85)
 	r.farm, r.shore = cover.Farm, l.Shore(at)
 }
@@ -81,7 +81,8 @@ func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
 					B: mix(nw.rock.B, ne.rock.B, sw.rock.B, se.rock.B),
 				}
 				ledges := s.grain.Entry(int(s.ground.Height[i]*0.7), (x+z)>>4)
-				paint = paint.Mix(rock.Shade(0.8+0.3*level+0.06*grain+0.075*ledges), field.Clamp(bare, 0, 1))
+				crack := field.Clamp(s.cracks.Entry(x, z)-0.2, 0, 2)
+				paint = paint.Mix(rock.Shade(0.84+0.3*level+0.05*grain+0.045*ledges-0.17*crack), field.Clamp(bare, 0, 1))
 			}
 			if snowy { // snow slides off steep ground
 				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 2.2*(level-0.86) + 0.025*grain

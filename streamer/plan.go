@@ -68,20 +68,17 @@ func (s *Streamer) startReads() {
 
 	for s.canRead() && p.findLeaders(&s.order) {
 		leader := &p.waiting[p.leaders[0]]
-		e := leader.extent
-		if leader.request.failures > 0 {
-			// A retry goes alone, so that a bad sector takes no neighbours with it.
-			s.cache.touch(e)
-			e = s.cache.trim(e)
-		} else {
+		var e extent
+		if leader.request.failures == 0 {
 			e = s.widen(p.choose(s.drive.head))
 		}
-		if e.len() > 0 {
-			s.startRead(e)
+		if e.len() == 0 {
+			// A retry goes alone, so that a bad sector takes no neighbours with it.
+			s.cache.touch(leader.extent)
+			e = s.cache.trim(leader.extent)
 		}
-		if !s.serve(e) {
-			return
-		}
+		s.startRead(e)
+		s.serve(e)
 	}
 }
 
@@ -230,13 +227,12 @@ func (s *Streamer) widen(e extent) extent {
 	return s.cache.trim(extent{max(e.first-pad, 0), min(e.end+pad, (s.size+chunkBytes-1)/chunkBytes)})
 }
 
-// serve moves on the waiters that a read has completed, and reports whether there were any.
-func (s *Streamer) serve(e extent) (served bool) {
+// serve moves on the waiters that a read has completed. So each one that is left lacks a chunk.
+func (s *Streamer) serve(e extent) {
 	p := &s.planner
 	for i := p.search(e.first - MaxStored/chunkBytes - 1); i < len(p.waiting) && p.waiting[i].first < e.end; i++ {
 		if w := &p.waiting[i]; w.request != nil && w.end > e.first && s.claim(w.request) {
-			w.request, w.weight, served = nil, 0, true
+			w.request, w.weight = nil, 0
 		}
 	}
-	return served
 }

@@ -100,7 +100,7 @@ func (s *Streamer) Want(kind Kind, it Item, priority float32, needs ...Key) {
 	}
 	for n := r.needs; n != nil; n = n.next {
 		if n.on.state != Live {
-			s.raise(n.on, priority)
+			s.raise(n.on, r.priority)
 		}
 	}
 }

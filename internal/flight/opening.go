@@ -47,9 +47,9 @@ func (l *land) headroom() float64 {
 }
 
 // opening looks at the first sight from the side that gives the best picture: nothing in the way, high ground behind
-// it, and no need for the tour to turn back.
+// it, the sun not ahead, and no need for the tour to turn back.
 func (l *land) opening(sights []point) Pose {
-	const sides = 24
+	const sides, sunYaw = 24, 225 // the sun stands in the south-west
 	target, distance := sights[0], l.reach()
 	if _, settled := l.place("town", "village", "forest", "lake"); settled {
 		distance = min(distance, 650)
@@ -66,7 +66,7 @@ func (l *land) opening(sights []point) Pose {
 		}
 		skyline, dip := l.skyline(eye, y, yaw), math.Atan2(targetY-y, away)*degrees
 		score := 3*away/distance + clamp(skyline, -12, 12)/12 + 0.6*math.Cos((onward-yaw)/degrees) -
-			math.Abs(dip+5)/20 - (y-ground)/distance
+			0.7*max(math.Cos((sunYaw-yaw)/degrees), 0) - math.Abs(dip+5)/20 - (y-ground)/distance
 		if score > bestScore {
 			best, bestScore = eye.pose(y, yaw, clamp(min((skyline+dip)/2-4, -3), -25, 0)), score
 		}

@@ -66,6 +66,15 @@ e 1/2 page {"outcome":"unfinished"}
 	}
 }
 
+func TestAnOuterSpanIsWrittenFirst(t *testing.T) {
+	trace := NewTrace(2)
+	trace.add(event{at: 5, value: 1}, "select", "")
+	trace.add(event{at: 5, value: 9}, "frame", "")
+	if events := readTrace(t, trace); events[2].Name != "frame" || events[3].Name != "select" {
+		t.Errorf("got %v", events)
+	}
+}
+
 func TestAFullTraceSaysSo(t *testing.T) {
 	trace := NewTrace(500)
 	var workers sync.WaitGroup

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -18,6 +19,9 @@ func (t *Trace) Save(path string) error {
 	t.mu.Lock()
 	events, names, tracks, dropped := t.events, t.names, t.tracks, t.dropped
 	t.mu.Unlock()
+	// A span is added when it ends, after those inside it. Viewers nest them by the order in which they begin.
+	events = slices.Clone(events)
+	slices.SortStableFunc(events, func(a, b event) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(b.end(), a.end())) })
 
 	return WriteFile(path, func(w *bufio.Writer) error {
 		out := traceWriter{w: w, living: map[request]life{}}
@@ -32,9 +36,7 @@ func (t *Trace) Save(path string) error {
 		var last time.Duration
 		for _, e := range events {
 			out.event(e)
-			if last = max(last, e.at); e.kind == spanEvent {
-				last = max(last, e.at+time.Duration(e.value))
-			}
+			last = max(last, e.end())
 		}
 		for _, l := range slices.SortedFunc(maps.Values(out.living), func(a, b life) int { return a.id - b.id }) {
 			out.end(l, last, `"unfinished"`)
@@ -45,6 +47,13 @@ func (t *Trace) Save(path string) error {
 		_, _ = fmt.Fprint(w, "\n]}\n")
 		return nil
 	})
+}
+
+func (e event) end() time.Duration {
+	if e.kind == spanEvent {
+		return e.at + time.Duration(e.value)
+	}
+	return e.at
 }
 
 type request struct {

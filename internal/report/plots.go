@@ -42,7 +42,10 @@ func (r *Recorder) timeChart(title, unit string, low, high float64) *chart {
 func (r *Recorder) columnsOfFrames() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		width := (r.frames + plotColumns - 1) / plotColumns
-		for first := 0; first < r.frames && yield(first, min(first+width, r.frames)); first += width {
+		for first := 0; first < r.frames; first += width {
+			if !yield(first, min(first+width, r.frames)) {
+				return
+			}
 		}
 	}
 }

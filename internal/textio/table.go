@@ -53,7 +53,8 @@ func NewTable(r io.Reader, name string, columns ...Column) (*Table, error) {
 
 // Next moves to the next row. When it returns false, [Table.Err] tells the end of the file from a fault.
 func (t *Table) Next() bool {
-	for len(t.ahead) < lookahead && t.readRow() {
+	for more := true; more && len(t.ahead) < lookahead; {
+		more = t.readRow()
 	}
 	if len(t.ahead) == 0 {
 		t.row, t.err = row{line: t.lines}, t.pending

@@ -106,6 +106,17 @@ type list struct {
 	len         int
 }
 
+// all visits the requests in order. The one being visited may leave the list, but no other.
+func (l *list) all(yield func(*request) bool) {
+	for r := l.first; r != nil; {
+		next := r.next
+		if !yield(r) {
+			return
+		}
+		r = next
+	}
+}
+
 func (l *list) push(r *request) {
 	if r.prev, r.next = l.last, nil; l.last != nil {
 		l.last.next = r

@@ -67,8 +67,8 @@ func (s *Streamer) gather(r *request) []byte {
 
 // collectDecodes takes results in the order in which the work was given out, whichever worker was first.
 func (s *Streamer) collectDecodes() {
-	for r, next := s.stage[Decoding].first, (*request)(nil); r != nil; r = next {
-		if next = r.next; !r.finished.Load() {
+	for r := range s.stage[Decoding].all {
+		if !r.finished.Load() {
 			continue
 		}
 		if r.err != nil {

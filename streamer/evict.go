@@ -96,8 +96,7 @@ func (s *Streamer) unload(r *request) {
 // sweep cancels the requests that have lapsed, wakes those that have rested, and forgets the long absent.
 func (s *Streamer) sweep() {
 	for _, state := range [...]State{Queued, Reading, Cached, Decoded, Staging, Uploading, resting} {
-		for r, next := s.stage[state].first, (*request)(nil); r != nil; r = next {
-			next = r.next
+		for r := range s.stage[state].all {
 			if s.lapsed(r) {
 				s.cancel(r)
 			} else if state == resting && r.wake <= s.frame {
@@ -105,8 +104,11 @@ func (s *Streamer) sweep() {
 			}
 		}
 	}
-	for r, next := s.stage[Failed].first, (*request)(nil); r != nil && s.stage[Failed].len > maxFailed; r = next {
-		if next = r.next; s.lapsed(r) {
+	for r := range s.stage[Failed].all {
+		if s.stage[Failed].len <= maxFailed {
+			break
+		}
+		if s.lapsed(r) {
 			s.unload(r)
 		}
 	}

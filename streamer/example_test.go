@@ -44,8 +44,8 @@ func Example() {
 	mesh := streamer.Item{ID: 1, Offset: 0, Stored: 4, Decoded: 4}
 	texture := streamer.Item{ID: 2, Offset: 4, Stored: 7, Decoded: 7}
 
-	for frame := time.Duration(0); frame == 0 || !s.Idle(); frame++ {
-		s.Begin(frame*time.Second/60, 0)
+	for now := time.Duration(0); now == 0 || !s.Idle(); now += time.Second / 60 {
+		s.Begin(now, 0)
 		s.Want(kind, mesh, 1, streamer.Key{Kind: kind, ID: texture.ID})
 		s.Want(kind, texture, 0.5)
 		s.Run(time.Millisecond)

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 	"time"
 )
@@ -19,7 +18,6 @@ type flight struct {
 	kind   Kind
 	eye    SourceID
 	frame  int
-	start  float64 // metres along the road
 	layers []layer
 	models [][]Item // a mesh and the mips of its texture, coarse first
 	size   int64
@@ -33,7 +31,6 @@ type layer struct {
 	offset      int64
 	bytes       uint32
 	side, reach float64 // metres
-	weight      float32
 }
 
 func newFlight(tb testing.TB, open func(size int64) io.ReaderAt, o Options) *flight {
@@ -45,16 +42,16 @@ func newFlight(tb testing.TB, open func(size int64) io.ReaderAt, o Options) *fli
 			f.size += int64(bytes)
 		}
 	}
-	add := func(bytes uint32, side, reach float64, weight float32) {
-		f.layers = append(f.layers, layer{f.size, bytes, side, reach, weight})
+	add := func(bytes uint32, side, reach float64) {
+		f.layers = append(f.layers, layer{f.size, bytes, side, reach})
 		f.size += int64(16384/side*16384/side) * int64(bytes)
 	}
-	add(20e3, 256, 768, 1)
+	add(20e3, 256, 768)
 	for side := 4096.0; side >= 128; side /= 2 {
-		add(5e3, side, 4*side, 1)
+		add(5e3, side, 4*side)
 	}
 	for side := 4096.0; side >= 128; side /= 2 {
-		add(12e3, side, 3*side, 1)
+		add(12e3, side, 3*side)
 	}
 	var src io.ReaderAt = &f.client
 	if open != nil {
@@ -81,7 +78,7 @@ func (f *flight) step(metres float64) {
 	f.frame++
 	f.client.ticket = uint64(f.frame + 2)
 	f.s.Begin(time.Duration(f.frame)*frameTime, uint64(f.frame))
-	sin, cos := math.Sincos((f.start + metres) / 2150)
+	sin, cos := math.Sincos(metres / 2150)
 	x, z := 8000+2150*cos, 8000+2150*sin
 	f.s.MoveSource(f.eye, Source{
 		Position: [3]float64{x, 0, z}, Velocity: [3]float64{-89 * sin, 0, 89 * cos}, Forward: [3]float64{-sin, 0, cos},
@@ -95,7 +92,7 @@ func (f *flight) step(metres float64) {
 					continue
 				}
 				offset := l.offset + morton(i, j)*int64(l.bytes)
-				urgency := l.weight * f.s.Urgency(centre, 0.7*l.side)
+				urgency := f.s.Urgency(centre, 0.7*l.side)
 				f.want(item(uint64(offset), offset, l.bytes), urgency)
 				// Each cell has a few models, whose mips are wanted as it comes near.
 				for k := 0; n == 0 && k < 6; k++ {
@@ -199,47 +196,5 @@ func TestASteadyFlightAllocatesNothing(t *testing.T) {
 				t.Errorf("%s, fixed %v: %g allocations in 400 frames, with %+v", name, fixed, allocs, c)
 			}
 		}
-	}
-}
-
-// BenchmarkFrame times Begin, 2,000 Wants and Run. Its us/frame is wall time, without the waits for other goroutines.
-func BenchmarkFrame(b *testing.B) {
-	for _, c := range []struct {
-		name  string
-		drive Drive
-		fresh int // items that are new in each frame
-	}{{"live", Drive{}, 0}, {"streaming", Drive{}, 10}, {"backlog-hdd", HDD, 40}, {"backlog-dvd", DVD, 40}} {
-		b.Run(c.name, func(b *testing.B) {
-			runtime.LockOSThread()
-			defer runtime.UnlockOSThread()
-			var client hollow
-			s, err := New(&client, 1<<40, Options{Fixed: true})
-			if err != nil {
-				b.Fatal(err)
-			}
-			defer s.Close()
-			s.SetDrive(c.drive)
-			kind := s.Register("all", &client)
-			var spent time.Duration
-			frame := 0
-			for ; b.Loop(); frame++ {
-				s.Sync()
-				start := time.Now()
-				client.ticket = uint64(frame + 2)
-				s.Begin(time.Duration(frame)*frameTime, uint64(frame))
-				first := uint64(frame * c.fresh)
-				for id := first; id < first+2000; id++ {
-					hash := id * 0x9e3779b97f4a7c15
-					s.Want(kind, item(id, int64(hash>>47)*12000, 12000), float32(hash>>20&1023+1))
-				}
-				for id := range uint64(c.fresh) {
-					s.Evict(Key{kind, first - id - 1})
-				}
-				s.Run(time.Millisecond)
-				spent += time.Since(start)
-			}
-			b.ReportMetric(float64(spent.Microseconds())/float64(frame), "us/frame")
-			b.ReportMetric(float64(s.Stats().Depth[Queued]), "queued")
-		})
 	}
 }

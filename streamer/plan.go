@@ -1,7 +1,6 @@
 package streamer
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -15,17 +14,18 @@ import (
 const (
 	maxReadChunks = 128
 
+	// maxFrameChunks bounds the main loop's bookkeeping for reads. At 60 frames a second it allows 1 GB/s.
+	maxFrameChunks = 1024
+
 	// Stretches are grown from the most urgent requests: up to trials different ones, among the first leaders.
 	leaders, trials = 48, 8
 
 	// dearSeek is the seek, in chunks, from which it pays to compare stretches at all.
 	dearSeek = 8
-)
 
-var (
 	// bargain is the share of the best rate of gain that is enough for a neighbour of the chosen stretch. Left out, it
 	// would cost a seek of its own later.
-	bargain = 0.125
+	bargain = 0.25
 
 	// around is how much of a seek's worth is read on each side of a stretch. What lies near in the file lies near in
 	// the world, and is likely to be wanted next.
@@ -38,12 +38,6 @@ type planner struct {
 	leaders  []int32 // the most urgent of waiting, in order
 	seek     float64 // in chunks
 	longest  int64   // chunks in one read
-}
-
-type waiter struct {
-	extent
-	request *request // nil once it is served
-	weight  float64
 }
 
 // A stretch is a possible read, which serves waiting[from:to].
@@ -66,7 +60,7 @@ func (s *Streamer) startReads() {
 	p.longest = min(p.longest, int64(s.cache.limit/4))
 	p.refresh(&s.stage[Queued], &s.order)
 
-	for s.canRead() && p.findLeaders(&s.order) {
+	for chunks := int64(0); chunks < maxFrameChunks && s.canRead() && p.findLeaders(&s.order); {
 		leader := &p.waiting[p.leaders[0]]
 		var e extent
 		if leader.request.failures == 0 {
@@ -79,53 +73,8 @@ func (s *Streamer) startReads() {
 		}
 		s.startRead(e)
 		s.serve(e)
+		chunks += e.len()
 	}
-}
-
-// refresh brings waiting up to date and ranks it. Only the newcomers are sorted.
-func (p *planner) refresh(queued *list, order *heap) {
-	p.waiting = slices.DeleteFunc(p.waiting, func(w waiter) bool { return w.request == nil || !w.request.listed })
-	p.arrivals = p.arrivals[:0]
-	for r := queued.last; r != nil && !r.listed; r = r.prev {
-		r.listed = true
-		p.arrivals = append(p.arrivals, waiter{extent: chunksOf(r.item), request: r})
-	}
-	slices.SortFunc(p.arrivals, func(a, b waiter) int { return cmp.Compare(a.first, b.first) })
-
-	old, fresh := len(p.waiting)-1, len(p.arrivals)-1
-	p.waiting = append(p.waiting, p.arrivals...)
-	for to := len(p.waiting) - 1; fresh >= 0; to-- {
-		if old >= 0 && p.waiting[old].first > p.arrivals[fresh].first {
-			p.waiting[to], old = p.waiting[old], old-1
-		} else {
-			p.waiting[to], fresh = p.arrivals[fresh], fresh-1
-		}
-	}
-
-	*order, p.leaders = (*order)[:0], p.leaders[:0]
-	for i := range p.waiting {
-		w := &p.waiting[i]
-		if w.weight = float64(w.request.priority); w.request.failures > 0 {
-			w.weight = 0
-		}
-		*order = append(*order, ranked{w.request.priority, int32(i), w.request})
-	}
-	order.arrange()
-}
-
-// findLeaders replaces the leaders that have been served, and reports whether any request is left.
-func (p *planner) findLeaders(order *heap) bool {
-	p.leaders = slices.DeleteFunc(p.leaders, func(i int32) bool { return p.waiting[i].request == nil })
-	want := 1
-	if p.seek >= dearSeek {
-		want = leaders
-	}
-	for len(p.leaders) < want && len(*order) > 0 {
-		if i := order.pop().index; p.waiting[i].request != nil {
-			p.leaders = append(p.leaders, i)
-		}
-	}
-	return len(p.leaders) > 0
 }
 
 // choose returns the next read for a drive whose head is at the given chunk.
@@ -206,12 +155,6 @@ func (p *planner) growDown(t stretch, price float64) stretch {
 	return best
 }
 
-// search returns the first waiter that starts at or after a chunk.
-func (p *planner) search(chunk int64) int {
-	i, _ := slices.BinarySearchFunc(p.waiting, chunk, func(w waiter, c int64) int { return cmp.Compare(w.first, c) })
-	return i
-}
-
 // widen turns the chunks that are wanted into the chunks to read.
 func (s *Streamer) widen(e extent) extent {
 	p, head := &s.planner, s.drive.head
@@ -225,14 +168,4 @@ func (s *Streamer) widen(e extent) extent {
 	}
 	pad := min(int64(p.seek*around), room/2)
 	return s.cache.trim(extent{max(e.first-pad, 0), min(e.end+pad, (s.size+chunkBytes-1)/chunkBytes)})
-}
-
-// serve moves on the waiters that a read has completed. So each one that is left lacks a chunk.
-func (s *Streamer) serve(e extent) {
-	p := &s.planner
-	for i := p.search(e.first - MaxStored/chunkBytes - 1); i < len(p.waiting) && p.waiting[i].first < e.end; i++ {
-		if w := &p.waiting[i]; w.request != nil && w.end > e.first && s.claim(w.request) {
-			w.request, w.weight = nil, 0
-		}
-	}
 }

@@ -76,7 +76,7 @@ func (rd *reader) fill(r *read, buf []byte) {
 		}
 		n, err := rd.src.ReadAt(buf[:ask], r.first*chunkBytes+r.got)
 		if int64(n) < want {
-			if r.err = err; err == nil || err == io.EOF { //nolint:errorlint // ReadAt returns io.EOF itself
+			if r.err = err; err == nil || err == io.EOF {
 				r.err = io.ErrUnexpectedEOF
 			}
 		}

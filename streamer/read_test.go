@@ -189,3 +189,24 @@ func TestFilesAreReadEveryWay(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeldReadStopsNeitherTheFrameNorOtherReads(t *testing.T) {
+	gate := make(chan struct{})
+	g := newRig(t, &pattern{testSize, func(p []byte, offset int64) (int, error) {
+		if offset == 0 {
+			<-gate
+		}
+		return len(p), nil
+	}}, Options{})
+	defer g.Close()
+	want := g.wanting(scattered(10)...)
+	for len(g.activated) < 9 {
+		g.Sync()
+		g.frame(want)
+	}
+	state := g.State(g.key(0))
+	close(gate)
+	if g.settle(want); state != Reading || len(g.activated) != 10 {
+		t.Errorf("the held item was %v, and %v were loaded", state, g.activated)
+	}
+}

@@ -93,7 +93,9 @@ func (s *Streamer) Want(kind Kind, it Item, priority float32, needs ...Key) {
 	case Live, Failed:
 		return
 	case Releasing:
-		r.again, r.item = true, it
+		if r.again = true; r.refusals == 0 {
+			r.item = it
+		}
 	}
 	if len(needs) > 0 {
 		s.setNeeds(r, needs)

@@ -90,6 +90,7 @@ func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.requests.reserve(1 << 14) // to grow a large table would take much of a frame
 	s.drive.init(o.Throttle)
 	s.startReaders(src, scratch)
 	s.decodes = make(chan *request, maxDecoded)
@@ -124,7 +125,7 @@ func (s *Streamer) Sync() {
 func (s *Streamer) Begin(now time.Duration, completed uint64) {
 	s.mustBeOpen()
 	s.Sync()
-	if step := min(now-s.now, time.Second); step > 0 && s.frame > 0 {
+	if step := min(now-s.now, time.Second/2); step > 0 && s.frame > 0 {
 		if !s.options.Fixed {
 			// Real frames vary, and to expect too short a frame leaves the drive idle.
 			step = max(step+step/2, s.interval-s.interval/8)

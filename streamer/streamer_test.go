@@ -243,3 +243,33 @@ func TestTheQueueIsBounded(t *testing.T) {
 		t.Errorf("%d are queued", n)
 	}
 }
+
+func TestFailuresAreRememberedUpToABound(t *testing.T) {
+	g := fixedRig(t, Options{})
+	for frame := range uint64(100) {
+		g.frame(func() {
+			for id := range uint64(100) {
+				g.Want(g.kind, item(frame*100+id, -1, 1), 1)
+			}
+			g.Want(g.kind, item(0, -1, 1), 1)
+		})
+	}
+	if n := g.Stats().Depth[Failed]; n != maxFailed || len(g.errors) != 100*100 {
+		t.Errorf("%d are remembered, and %d were reported", n, len(g.errors))
+	}
+}
+
+func TestTheDigestTellsOrdersApart(t *testing.T) {
+	digest := func(ids ...uint64) uint64 {
+		g := fixedRig(t, Options{})
+		for _, id := range ids {
+			if !g.Evict(g.key(id)) {
+				g.settle(g.wanting(item(id, 0, 10)))
+			}
+		}
+		return g.Stats().Digest
+	}
+	if d := digest(0, 1); d != digest(0, 1) || d == digest(1, 0) || d == digest(0, 1, 1) || d == digest(1) {
+		t.Error("the digest does not follow the loads and evictions")
+	}
+}

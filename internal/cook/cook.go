@@ -66,8 +66,19 @@ func (c *cooker) cook(ctx context.Context, path string) error {
 			return err
 		}
 	}
+	return c.write(ctx, path, blocks)
+}
+
+func (c *cooker) write(ctx context.Context, path string, blocks scratch) error {
+	parked, err := blocks.Stat()
+	if err != nil {
+		return err
+	}
 	c.meter.begin(writing)
-	err = replace(path, func(file io.WriterAt) error { return c.out.Finish(ctx, file) })
+	err = replace(path, func(file io.WriterAt) error {
+		// The other half of the stage is the wait for the drive.
+		return c.out.Finish(ctx, meteredFile{file, &c.meter, 0.5 / float64(parked.Size())})
+	})
 	if err == nil {
 		c.meter.advance(1)
 	}

@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"io"
 	"sync"
 
 	"github.com/farfield/farfield/assets"
@@ -81,4 +82,16 @@ func (m *meter) advance(share float64) {
 		done = min(start+(end-start)*m.within, end)
 	}
 	m.report(stageNames[m.stage], done)
+}
+
+// A meteredFile advances a meter with each byte written.
+type meteredFile struct {
+	file    io.WriterAt
+	meter   *meter
+	perByte float64
+}
+
+func (f meteredFile) WriteAt(p []byte, offset int64) (int, error) {
+	f.meter.advance(f.perByte * float64(len(p)))
+	return f.file.WriteAt(p, offset)
 }

@@ -49,11 +49,11 @@ func (l line) threeColours(solid uint16) uint64 {
 	if l.from > l.to {
 		l.from, l.to, codeOf = l.to, l.from, [4]uint64{1, 2, 0}
 	}
-	block := uint64(l.from) | uint64(l.to)<<16
+	block, steps := uint64(l.from)|uint64(l.to)<<16, l.steps
 	for i := range 16 {
 		code := uint64(3)
 		if solid>>i&1 != 0 {
-			code, l.steps = codeOf[l.steps&3], l.steps>>2
+			code, steps = codeOf[steps&3], steps>>2
 		}
 		block |= code << (32 + 2*i)
 	}

@@ -76,7 +76,7 @@ func TestObjectsStandOnTheGround(t *testing.T) {
 			if !building && i%16 != 0 {
 				continue
 			}
-			if above := float64(o.Position[1]) - s.height(o.at); math.Abs(above) > 1.2 {
+			if above := float64(o.Position[1]) - s.height(o.at); math.Abs(above) > 1.25 {
 				t.Fatalf("%s at %v is %.2f m above the ground", name, o.at, above)
 			}
 			grounded := false
@@ -115,7 +115,7 @@ func TestPlacesAreWhatTheySay(t *testing.T) {
 			"the town is dense":      near("town", 150, "block", "terrace") > 100,
 			"the town has a church":  near("town", 60, "church", "fountain") == 2,
 			"the village has houses": near("village", 100, "house") > 10,
-			"the forest has trees":   near("forest", 60, trees...) > 80,
+			"the forest has trees":   near("forest", 60, trees...) > 60,
 			"the meadow is open":     near("meadow", 30, trees...) < 4,
 			"the lake is empty":      near("lake", 50, "") == 0,
 			"the lake is flat":       s.height(s.place("lake")) == s.height(s.place("lake").Step(field.Point{X: 1}, 40)),

@@ -47,11 +47,12 @@ func (f Footprint) overlaps(g Footprint) bool {
 	return true
 }
 
-func (f Footprint) corners() (corners [4]field.Point) {
-	for i := range corners {
-		corners[i] = f.Centre.Step(f.Facing, f.Half.Z*float64(i&2-1)).Step(f.Facing.Right(), f.Half.X*float64(i&1*2-1))
+// probes are the corners, the middle of each side, and the centre.
+func (f Footprint) probes() (points [9]field.Point) {
+	for i := range points {
+		points[i] = f.Centre.Step(f.Facing, f.Half.Z*float64(i/3-1)).Step(f.Facing.Right(), f.Half.X*float64(i%3-1))
 	}
-	return corners
+	return points
 }
 
 // An atlas finds things by their footprints.

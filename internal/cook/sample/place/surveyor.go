@@ -45,11 +45,11 @@ func (s surveyor) put(piece *kit.Piece, at, facing field.Point) bool {
 		return false
 	}
 	low, high := math.Inf(1), math.Inf(-1)
-	for _, corner := range f.corners() {
-		if distance, _ := s.land.Road.Near(corner); distance < land.RoadHalfWidth+0.3 || s.land.Shore(corner) < 6 {
+	for _, probe := range f.probes() {
+		if distance, _ := s.land.Road.Near(probe); distance < land.RoadHalfWidth+0.3 || s.land.Shore(probe) < 6 {
 			return false
 		}
-		h := s.land.Height(corner)
+		h := s.land.Height(probe)
 		low, high = min(low, h), max(high, h)
 	}
 	switch piece.Kind {

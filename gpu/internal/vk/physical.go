@@ -24,6 +24,13 @@ static void describe(u64 handle, VkPhysicalDeviceProperties *p, VkPhysicalDevice
 	if (p->apiVersion >= VK_API_VERSION_1_2) vk.GetPhysicalDeviceProperties2(gpu, &all);
 }
 
+// A driver older than 1.3 leaves this struct alone.
+static u32 answersFor13(u64 gpu) {
+	VkPhysicalDeviceVulkan13Features v13 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)};
+	vk.GetPhysicalDeviceFeatures2(AS(PhysicalDevice, gpu), &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &v13});
+	return v13.dynamicRendering && v13.synchronization2;
+}
+
 static void memoryProperties(u64 gpu, VkPhysicalDeviceMemoryProperties *p, u32 heap, u64 *usageAndBudget) {
 	VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT)};
 	VkPhysicalDeviceMemoryProperties2 all = {TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2), .pNext = usageAndBudget ? &budget : NULL};
@@ -98,6 +105,10 @@ func describe(handle Handle) Physical {
 		MaxImageSide: int(p.limits.maxImageDimension2D), MaxLayers: int(p.limits.maxImageArrayLayers),
 		MaxStorageBytes: int(p.limits.maxStorageBufferRange), TickNanoseconds: float64(p.limits.timestampPeriod),
 		UniformAlignment: int(p.limits.minUniformBufferOffsetAlignment), StorageAlignment: int(p.limits.minStorageBufferOffsetAlignment),
+	}
+	// RenderDoc passes a 1.3 driver off as 1.2 if it could not replay buffer addresses there. The engine uses none.
+	if d.Major == 1 && d.Minor == 2 && FindRenderDoc() != nil && C.answersFor13(handle) != 0 {
+		d.Minor = 3
 	}
 	for i, b := range p.pipelineCacheUUID {
 		d.CacheID[i] = byte(b)

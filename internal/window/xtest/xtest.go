@@ -4,8 +4,10 @@ package xtest
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ const Patience = time.Minute
 // A Display is a running Xvfb of 1280×800, with no window manager.
 type Display struct {
 	Name string // for DISPLAY
+	dump string // the file in which the server keeps its screen
 	t    testing.TB
 }
 
@@ -24,7 +27,8 @@ type Display struct {
 func Start(t testing.TB) *Display {
 	t.Helper()
 	var messages bytes.Buffer
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
+	folder := t.TempDir()
+	server := exec.Command("Xvfb", "-fbdir", folder, "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	server.Stderr = &messages
 	out, err := server.StdoutPipe()
 	if err == nil {
@@ -43,7 +47,7 @@ func Start(t testing.TB) *Display {
 		t.Fatalf("Xvfb gave no display: %v\n%s", err, &messages)
 	}
 	t.Cleanup(stop)
-	d := &Display{Name: ":" + strings.TrimSpace(number), t: t}
+	d := &Display{Name: ":" + strings.TrimSpace(number), dump: filepath.Join(folder, "Xvfb_screen0"), t: t}
 	t.Setenv("DISPLAY", d.Name)
 	return d
 }
@@ -76,6 +80,19 @@ func (d *Display) Focus(title string) string {
 	})
 	d.Do("windowfocus", "--sync", id)
 	return id
+}
+
+// Pixel returns the red, green and blue on the screen. Without a window manager, windows open at 0, 0.
+func (d *Display) Pixel(x, y int) [3]byte {
+	d.t.Helper()
+	xwd, err := os.ReadFile(d.dump)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	// The header gives its own size, the bytes in a row, and how many 12-byte colours lie between it and the pixels.
+	field := func(i int) int { return int(binary.BigEndian.Uint32(xwd[4*i:])) }
+	bgr := xwd[field(0)+12*field(19)+y*field(12)+4*x:]
+	return [3]byte{bgr[2], bgr[1], bgr[0]}
 }
 
 // Until calls done until it reports true, and fails the test if that takes longer than Patience.

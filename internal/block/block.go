@@ -1,0 +1,72 @@
+// Package block is the glue between the world file and the streamer, which know nothing of each other.
+package block
+
+import (
+	"time"
+	"unsafe"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/streamer"
+)
+
+// Item describes a block that is used just as it unpacks.
+func Item(id uint64, b assets.Block) streamer.Item {
+	return streamer.Item{ID: id, Offset: b.Offset, Stored: b.Stored, Decoded: b.Size, Size: b.Size, Check: b.CRC}
+}
+
+// ItemOf describes a block that decodes to n values of a type without pointers. They take the front of the decode
+// buffer, where As finds them, and the unpacked bytes take the back.
+func ItemOf[T any](id uint64, b assets.Block, n int) streamer.Item {
+	var value T
+	it := Item(id, b)
+	it.Decoded += uint32(n * int(unsafe.Sizeof(value)))
+	return it
+}
+
+// Unpack checks and expands an item into the back of its decode buffer, and returns that part.
+func Unpack(it streamer.Item, stored, out []byte) ([]byte, error) {
+	raw := out[it.Decoded-it.Size:]
+	return raw, assets.Unpack(raw, stored, it.Check)
+}
+
+// As views the front of a decode buffer as the values that ItemOf made room for.
+func As[T any](it streamer.Item, out []byte) []T {
+	var value T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(out))), uintptr(it.Decoded-it.Size)/unsafe.Sizeof(value))
+}
+
+// Bytes views values of a type without pointers as the bytes that the GPU reads.
+func Bytes[T any](values []T) []byte {
+	var value T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(value))
+}
+
+// Cost is what the fixed clock charges for a step that copies some bytes: a call, and a copy at 2 GB/s.
+func Cost(bytes int) time.Duration { return 3*time.Microsecond + time.Duration(bytes/2) }
+
+// Done is a step that ends the work and costs next to nothing.
+func Done() streamer.Step { return streamer.Step{Status: streamer.Finished, Cost: Cost(0)} }
+
+const coordinateBits = 26
+
+// ID packs an address into an item's id.
+func ID(a assets.Address) uint64 {
+	return uint64(a.Table)<<60 | uint64(a.Level)<<(2*coordinateBits) | uint64(a.Z)<<coordinateBits | uint64(a.X)
+}
+
+// Address undoes ID.
+func Address(id uint64) assets.Address {
+	const mask = 1<<coordinateBits - 1
+	return assets.Address{
+		Table: assets.Table(id >> 60), Level: int(id >> (2 * coordinateBits) & 255), X: int(id & mask), Z: int(id >> coordinateBits & mask),
+	}
+}
+
+// DecodeTile is Decode for an ItemOf one assets.Tile.
+func DecodeTile(w *assets.World, it streamer.Item, stored, out []byte) error {
+	raw, err := Unpack(it, stored, out)
+	if err != nil {
+		return err
+	}
+	return w.DecodeTile(&As[assets.Tile](it, out)[0], raw)
+}

@@ -1,0 +1,105 @@
+// Package index keeps the pages of the world's index that are in use.
+//
+// Reading the whole index when a world opens would be simpler, but then start-up and memory would grow with the world.
+// So its pages travel the same road as the blocks that they locate, and asking for a block whose page is missing asks
+// for the page.
+package index
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/lru"
+	"github.com/farfield/farfield/streamer"
+)
+
+const (
+	// capacity is enough for four pages on every level of every table, twice over.
+	capacity  = 256
+	pageBytes = int64(unsafe.Sizeof(assets.IndexPage{}))
+
+	// lead is how much more a page matters than the block that waits for it, since many wait and have a read to go.
+	lead = 4
+)
+
+// An Index locates blocks without ever waiting.
+type Index struct {
+	world    *assets.World
+	streamer *streamer.Streamer
+	kind     streamer.Kind
+
+	slots []*slot
+	byID  map[uint64]int
+	order lru.List
+}
+
+type slot struct {
+	id      uint64
+	entries assets.IndexPage
+}
+
+// New returns an index that holds nothing yet.
+func New(w *assets.World, s *streamer.Streamer) *Index {
+	x := &Index{world: w, streamer: s, byID: make(map[uint64]int, 2*capacity)}
+	x.kind = s.Register("index", (*client)(x))
+	return x
+}
+
+// Locate returns a block's entry if its page is there. If not, it asks for the page, unless priority is 0.
+func (x *Index) Locate(a assets.Address, priority float32) (assets.Entry, bool) {
+	page := pageOf(a)
+	id := block.ID(page)
+	if i, ok := x.byID[id]; ok {
+		x.order.Touch(i)
+		return x.slots[i].entries[a.Z%assets.IndexSide*assets.IndexSide+a.X%assets.IndexSide], true
+	}
+	if priority > 0 {
+		x.streamer.Want(x.kind, block.ItemOf[assets.IndexPage](id, x.world.IndexBlock(page), 1), lead*priority)
+	}
+	return assets.Entry{}, false
+}
+
+// Key returns the streamer's name for the page that locates a block.
+func (x *Index) Key(a assets.Address) streamer.Key {
+	return streamer.Key{Kind: x.kind, ID: block.ID(pageOf(a))}
+}
+
+func pageOf(a assets.Address) assets.Address {
+	a.X, a.Z = a.X/assets.IndexSide, a.Z/assets.IndexSide
+	return a
+}
+
+// client is the Index as the streamer sees it.
+type client Index
+
+func (x *client) Decode(it streamer.Item, stored, out []byte) error {
+	raw, err := block.Unpack(it, stored, out)
+	if err != nil {
+		return err
+	}
+	return x.world.DecodeIndex(&block.As[assets.IndexPage](it, out)[0], raw)
+}
+
+func (x *client) Integrate(it streamer.Item, data []byte, _ int) streamer.Step {
+	i := len(x.slots)
+	if i < capacity && x.streamer.Reserve(pageBytes) {
+		x.slots = append(x.slots, new(slot))
+	} else if i = x.order.Oldest(); i == lru.None {
+		return streamer.Step{Status: streamer.NoRoom}
+	} else {
+		delete(x.byID, x.slots[i].id)
+		x.streamer.Forget(streamer.Key{Kind: x.kind, ID: x.slots[i].id})
+	}
+	x.slots[i].id, x.slots[i].entries = it.ID, block.As[assets.IndexPage](it, data)[0]
+	x.byID[it.ID] = i
+	x.order.Touch(i)
+	return streamer.Step{Status: streamer.Finished, Cost: block.Cost(int(pageBytes))}
+}
+
+func (x *client) Activate(uint64) {}
+
+func (x *client) Release(uint64) streamer.Step { return block.Done() }
+
+func (x *client) Describe(id uint64) string { return fmt.Sprintf("index of %v", block.Address(id)) }

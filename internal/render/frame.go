@@ -1,0 +1,62 @@
+package render
+
+import (
+	"math"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/vt"
+)
+
+// A Frame is what one frame is to show, and how.
+type Frame struct {
+	View     lod.View
+	Velocity [3]float64 // of the camera, in metres a second; zero turns prediction off
+	Window   vt.Window
+	Error    float32 // of the terrain, in pixels
+	Radius   float64 // within which cells are loaded, in metres
+
+	Bare   bool // terrain alone
+	Frozen bool // nothing is asked for
+
+	Morph, Hysteresis, MipStream, Sliced bool
+}
+
+func (f *Frame) reach() float32 { return float32(f.Radius * reachShare) }
+
+// nearPlane is in metres. With reversed float depth, a close one costs no precision in the distance.
+const nearPlane = 0.05
+
+// uniforms is the Frame of frame.glsl.
+type uniforms struct {
+	right, up, forward   [4]float32
+	gridCamera, gridLast [2]int32
+	gridStep, gridOffset [2]float32
+	pages                vt.Window
+	height               float32
+	cellPhase            [2]float32
+	cellSize, clearing   float32
+	cell                 [2]int32
+	hazeBase, hazeRange  float32
+}
+
+func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
+	v, size := &f.View, w.Size()
+	axis := func(a [3]float64, w float64) [4]float32 {
+		return [4]float32{float32(a[0]), float32(a[1]), float32(a[2]), float32(w)}
+	}
+	u := uniforms{
+		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, nearPlane),
+		pages: f.Window, height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing,
+		// The air is clearer in a larger world, so that its far side can still be seen.
+		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
+	}
+	for c, metres := range [2]float64{v.Position[0], v.Position[2]} {
+		step, last := math.Ldexp(w.Spacing[c], lod.FinestLevel), (w.Samples[c]-1)<<-lod.FinestLevel
+		point := min(max(math.Round(metres/step), 0), float64(last))
+		u.gridCamera[c], u.gridLast[c], u.gridStep[c], u.gridOffset[c] = int32(point), int32(last), float32(step), float32(point*step-metres)
+		cell := math.Floor(metres / w.CellSize)
+		u.cell[c], u.cellPhase[c] = int32(math.Mod(cell, 8)), float32(metres/w.CellSize-cell)
+	}
+	return u
+}

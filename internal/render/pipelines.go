@@ -1,0 +1,50 @@
+package render
+
+import (
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/shaders"
+)
+
+// pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
+type pipelines struct {
+	terrain, solid, cutout, missing, sky *gpu.Pipeline
+}
+
+// Show makes a view current, compiling it on first use.
+func (r *Renderer) Show(view View) (err error) {
+	p := &r.views[view]
+	if r.shown = p; p.sky != nil {
+		return nil
+	}
+	build := func(name, shader string, cutout uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
+		desc.Name, desc.Constants = name+", "+view.String(), []uint32{uint32(view), cutout}
+		desc.Vertex, desc.Fragment = shaders.SPIRV(shader+".vert"), shaders.SPIRV(shader+".frag")
+		desc.Sets = append([]*gpu.SetLayout{r.frameLayout}, desc.Sets...)
+		if desc.Targets == nil {
+			desc.Targets = []gpu.Target{{Format: gpu.RGBA8}, {Format: gpu.RGBA8Uint}}
+		}
+		if err == nil {
+			pipeline, err = r.o.Device.NewGraphics(desc)
+		}
+		return pipeline
+	}
+	p.terrain = build("terrain", "terrain", 0, gpu.GraphicsDesc{
+		Sets: []*gpu.SetLayout{r.heightsLayout}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
+	})
+
+	object := gpu.GraphicsDesc{
+		Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite,
+		Wireframe: view == shaders.ViewWire && r.o.Device.Info().Wireframe,
+	}
+	p.cutout = build("cut-out objects", "object", 1, object)
+	object.Cull = gpu.CullBack
+	p.solid = build("solid objects", "object", 0, object)
+
+	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
+	if view == shaders.ViewSharp {
+		targets[0].Keep = 0
+	}
+	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{instanceStream}, Targets: targets, Depth: gpu.DepthTest})
+	p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest})
+	return err
+}

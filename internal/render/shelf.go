@@ -1,0 +1,159 @@
+package render
+
+import (
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/lru"
+	"github.com/farfield/farfield/streamer"
+	"github.com/farfield/farfield/upload"
+)
+
+// stepBytes is the most that one step of integration copies: some 30 µs of work.
+const stepBytes = 64 << 10
+
+// fullShare is how full a shelf is kept. Freeing takes a few frames, so room is made before it is needed.
+const fullShare = 0.9
+
+// A shelf keeps one kind of item in ranges of a buffer pool, and evicts those that have gone unused longest.
+type shelf struct {
+	streamer *streamer.Streamer
+	uploads  *upload.Queue
+	kind     streamer.Kind
+	pool     *gpu.BufferPool
+	slabs    int // the limit
+
+	frame  int64
+	slots  []shelfSlot
+	free   []int
+	byID   map[uint64]int
+	order  lru.List // of the live slots
+	held   int64    // bytes that are live or on their way in
+	failed int64    // bytes that found no room since the last trim
+}
+
+type shelfSlot struct {
+	id      uint64
+	bytes   gpu.Range
+	used    int64 // frame
+	live    bool
+	leaving bool
+}
+
+func newShelf(o *Options, desc gpu.BufferPoolDesc) shelf {
+	return shelf{streamer: o.Streamer, uploads: o.Uploads, pool: o.Device.NewBufferPool(desc), byID: make(map[uint64]int, 1024)}
+}
+
+func (s *shelf) setLimit(slabs int) {
+	s.slabs = slabs
+	s.pool.SetLimit(slabs)
+}
+
+// room is how many bytes may be in use at once.
+func (s *shelf) room() int64 { return int64(fullShare * gpu.SlabBytes * float64(s.slabs)) }
+
+// use returns the slot of a live item, and protects it from eviction for a while.
+func (s *shelf) use(id uint64) (slot int, ok bool) {
+	slot, ok = s.byID[id]
+	if !ok || !s.slots[slot].live {
+		return 0, false
+	}
+	s.touch(slot)
+	return slot, true
+}
+
+func (s *shelf) touch(slot int) {
+	if s.slots[slot].used != s.frame {
+		s.slots[slot].used = s.frame
+		s.order.Touch(slot)
+	}
+}
+
+func (s *shelf) holds(id uint64) bool {
+	slot, ok := s.byID[id]
+	return ok && s.slots[slot].live
+}
+
+// stock is one step of uploading an item's bytes. The first step takes its range.
+func (s *shelf) stock(id uint64, data []byte, done int) (slot int, step streamer.Step) {
+	slot, ok := s.byID[id]
+	if !ok {
+		bytes, err := s.pool.Alloc(int64(len(data)))
+		if err != nil || bytes.Slab >= s.slabs {
+			bytes.Free()
+			s.failed += int64(len(data))
+			return 0, streamer.Step{Status: streamer.NoRoom}
+		}
+		if len(s.free) == 0 {
+			s.free, s.slots = append(s.free, len(s.slots)), append(s.slots, shelfSlot{})
+		}
+		slot, s.free = s.free[len(s.free)-1], s.free[:len(s.free)-1]
+		s.slots[slot], s.byID[id] = shelfSlot{id: id, bytes: bytes}, slot
+		s.held += bytes.Size
+	}
+	to, piece := s.slots[slot].bytes, data[done:min(done+stepBytes, len(data))]
+	taken, ticket := s.uploads.Buffer(to.Buffer(), to.Offset+int64(done), piece)
+	return slot, staged(done, taken, len(data), ticket)
+}
+
+// staged describes a step that has staged some more of an item's bytes.
+func staged(before, taken, all int, ticket upload.Ticket) streamer.Step {
+	step := streamer.Step{Status: streamer.More, Done: before + taken, Ticket: uint64(ticket), Cost: block.Cost(taken)}
+	if step.Done == all {
+		step.Status = streamer.Finished
+	} else if taken == 0 {
+		step.Status = streamer.Blocked
+	}
+	return step
+}
+
+// Activate implements streamer.Client.
+func (s *shelf) Activate(id uint64) {
+	slot := s.byID[id]
+	s.slots[slot].live, s.slots[slot].used = true, s.frame
+	s.order.Touch(slot)
+}
+
+// Release implements streamer.Client.
+func (s *shelf) Release(id uint64) streamer.Step {
+	if slot, ok := s.byID[id]; ok {
+		s.hide(slot)
+		s.uploads.FreeRange(s.slots[slot].bytes)
+		s.slots[slot] = shelfSlot{}
+		delete(s.byID, id)
+		s.free = append(s.free, slot)
+	}
+	return block.Done()
+}
+
+func (s *shelf) hide(slot int) {
+	if it := &s.slots[slot]; !it.leaving {
+		it.live, it.leaving = false, true
+		s.held -= it.bytes.Size
+		s.order.Remove(slot)
+	}
+}
+
+func (s *shelf) evict(slot int) {
+	if s.streamer.Evict(streamer.Key{Kind: s.kind, ID: s.slots[slot].id}) {
+		s.hide(slot)
+	}
+}
+
+// trim makes room by evicting what has not been used for some frames, and empties any slab beyond the limit.
+func (s *shelf) trim(unusedFrames int64) {
+	// An item can find no room on a shelf that is not full, when the gaps are too small.
+	target := min(s.room(), s.held-s.failed)
+	s.failed = 0
+	for slot := s.order.Oldest(); slot != lru.None && s.held > target && s.slots[slot].used < s.frame-unusedFrames; {
+		next := s.order.Next(slot)
+		s.evict(slot)
+		slot = next
+	}
+	if s.pool.Slabs() > s.slabs {
+		for slot := range s.slots {
+			if s.slots[slot].live && s.slots[slot].bytes.Slab >= s.slabs {
+				s.evict(slot)
+			}
+		}
+	}
+}

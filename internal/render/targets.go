@@ -1,0 +1,99 @@
+package render
+
+import (
+	"image"
+	"math"
+	"unsafe"
+
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/vt"
+)
+
+// Targets are the images that a frame is drawn into.
+type Targets struct{ Colour, Notes, Depth *gpu.Image }
+
+func targetDescs(width, height int) [3]gpu.ImageDesc {
+	descs := [3]gpu.ImageDesc{{Name: "colour", Format: gpu.RGBA8}, {Name: "pixel notes", Format: gpu.RGBA8Uint}, {Name: "depth", Format: gpu.Depth32}}
+	for i := range descs {
+		descs[i].Pool, descs[i].Width, descs[i].Height, descs[i].Target = PoolTargets, width, height, true
+	}
+	return descs
+}
+
+// TargetBytes returns the memory that pictures of a size take.
+func (r *Renderer) TargetBytes(width, height int) (total int64, err error) {
+	for _, desc := range targetDescs(width, height) {
+		bytes, err := r.o.Device.ImageBytes(desc)
+		if err != nil {
+			return 0, err
+		}
+		total += bytes
+	}
+	return total, nil
+}
+
+// DropTargets frees the targets. The GPU must be idle, and Resize must follow before the next frame.
+func (r *Renderer) DropTargets() {
+	r.Targets.Colour.Destroy()
+	r.Targets.Notes.Destroy()
+	r.Targets.Depth.Destroy()
+}
+
+// Resize makes new targets, and binds the virtual texture's present images. The GPU must be idle.
+func (r *Renderer) Resize(width, height int, pages *vt.Texture) (err error) {
+	r.DropTargets()
+	descs := targetDescs(width, height)
+	for i, target := range []**gpu.Image{&r.Targets.Colour, &r.Targets.Notes, &r.Targets.Depth} {
+		if *target, err = r.o.Device.NewImage(descs[i]); err != nil {
+			return err
+		}
+	}
+	table, colour, normal := pages.Images()
+	for i, buffer := range r.uniforms {
+		r.frameSets[i].Destroy()
+		r.frameSets[i], err = r.frameLayout.NewSet("frame", gpu.Binding{Buffer: buffer, Size: int64(unsafe.Sizeof(uniforms{}))},
+			gpu.Binding{Image: table, Sampler: r.nearest}, gpu.Binding{Image: colour, Sampler: r.linear}, gpu.Binding{Image: normal, Sampler: r.linear})
+		if err != nil {
+			return err
+		}
+	}
+	return pages.SetNotes(r.Targets.Notes)
+}
+
+// ReadColour waits for the last frame and returns its picture.
+func (r *Renderer) ReadColour() (*image.RGBA, error) {
+	pixels, err := r.o.Device.ReadImage(r.Targets.Colour, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	for i := 3; i < len(pixels); i += 4 {
+		pixels[i] = 255
+	}
+	width, height := r.Targets.Colour.Size(0)
+	return &image.RGBA{Pix: pixels, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}, nil
+}
+
+// ReadDepth is ReadColour for metres along the view axis, with +Inf for sky.
+func (r *Renderer) ReadDepth() ([]float32, error) {
+	bytes, err := r.o.Device.ReadImage(r.Targets.Depth, 0, 0)
+	depth := gpu.AsSlice[float32](bytes)
+	for i, reversed := range depth {
+		if depth[i] = float32(math.Inf(1)); reversed > 0 {
+			depth[i] = nearPlane / reversed
+		}
+	}
+	return depth, err
+}
+
+// A Note is what the main pass says of a pixel: see shaders/pixel.glsl.
+type Note [4]byte
+
+// Object reports whether the pixel shows an object.
+func (n Note) Object() bool { return n[2] >= shaders.NoteObject }
+
+// ReadNotes is ReadColour for the notes.
+func (r *Renderer) ReadNotes() ([]Note, error) {
+	bytes, err := r.o.Device.ReadImage(r.Targets.Notes, 0, 0)
+	return gpu.AsSlice[Note](bytes), err
+}

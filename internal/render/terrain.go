@@ -1,0 +1,144 @@
+package render
+
+import (
+	"errors"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/lod"
+)
+
+const (
+	patchIndices = assets.PatchQuads * assets.PatchQuads * 6
+
+	// surveyFrames is how often tiles and objects outside the view are looked at.
+	surveyFrames = 8
+	// surveySlack is how much coarser the terrain outside the view may be: less than one level.
+	surveySlack = 1.6
+
+	// The priority of a tile for each multiple of the allowed error that it cures.
+	viewWeight, surveyWeight = 0.25, 0.03
+)
+
+// terrain selects and draws patches, all as instances of one grid.
+type terrain struct {
+	tiles     tiles
+	view      lod.Terrain
+	around    lod.Terrain
+	ahead     lod.View
+	cut       *lod.Cut
+	grid      *gpu.Buffer
+	instances stream[patchInstance]
+	starts    []int // by slab
+}
+
+// A patchInstance is the inputs of terrain.vert.
+type patchInstance struct {
+	corner, tileCorner              [2]int32
+	level, firstWord, steps, coarse int32
+	edgeMorph                       [4]float32
+	morph                           float32
+}
+
+var patchStream = gpu.Stream{Stride: 52, PerInstance: true, Attributes: []gpu.Attribute{
+	{Location: 0, Type: gpu.IVec4}, {Location: 1, Type: gpu.IVec4, Offset: 16},
+	{Location: 2, Type: gpu.Vec4, Offset: 32}, {Location: 3, Type: gpu.Float, Offset: 48},
+}}
+
+func (t *terrain) open(o *Options, layout *gpu.SetLayout) (err error) {
+	t.tiles.open(o, layout)
+	t.view = lod.Terrain{Samples: o.World.Samples, Spacing: o.World.Spacing, Levels: o.World.Levels(assets.Tiles), Tiles: &t.tiles}
+	t.around = t.view
+	t.instances.name = "patches"
+
+	const row = assets.PatchQuads + 1
+	var indices []uint16
+	for quad := range uint16(assets.PatchQuads * assets.PatchQuads) {
+		nw := quad/assets.PatchQuads*row + quad%assets.PatchQuads
+		indices = append(indices, nw, nw+row, nw+row+1, nw, nw+row+1, nw+1)
+	}
+	if t.grid, err = o.Device.NewBuffer(gpu.BufferDesc{Name: "patch grid", Size: 2 * patchIndices, Usage: gpu.Indices}); err != nil {
+		return err
+	}
+	if taken, _ := o.Uploads.Buffer(t.grid, 0, block.Bytes(indices)); taken < 2*patchIndices {
+		return errors.New("the staging ring is too small for the patch grid")
+	}
+	return nil
+}
+
+func (t *terrain) choose(f *Frame) (examined int) {
+	t.tiles.weight = viewWeight
+	if f.Frozen {
+		t.tiles.weight = 0
+	}
+	t.cut = t.view.Select(&f.View, f.Error*t.tiles.relaxed)
+	return t.cut.Examined
+}
+
+// survey now and then asks for what a camera would want that has turned round, or moved on by a short or a long time.
+func (t *terrain) survey(f *Frame) (examined int) {
+	if t.tiles.frame%(surveyFrames/2) != 0 {
+		return 0
+	}
+	seconds := 0.6
+	if t.tiles.frame%surveyFrames == 0 {
+		seconds = lookAhead
+	}
+	t.ahead = f.View
+	for c, speed := range f.Velocity {
+		t.ahead.Position[c] += speed * seconds
+	}
+	t.tiles.weight = surveyWeight
+	return t.around.Survey(&t.ahead, f.Error*t.tiles.relaxed*surveySlack)
+}
+
+func instanceOf(p *lod.Patch, morph bool) patchInstance {
+	side := int32(assets.PatchQuads) << (p.Level - lod.FinestLevel)
+	tileSide := int32(assets.TileQuads) << (max(p.Level, 0) - lod.FinestLevel)
+	in := patchInstance{corner: [2]int32{p.X * side, p.Z * side}, level: p.Level, firstWord: int32(uint32(p.Tile)), coarse: int32(p.Coarse)}
+	in.tileCorner = [2]int32{in.corner[0] &^ (tileSide - 1), in.corner[1] &^ (tileSide - 1)}
+	for i, edge := range p.Edges {
+		in.steps |= int32(edge.Step) << (8 * i)
+		if morph {
+			in.edgeMorph[i], in.morph = edge.Morph, p.Morph
+		}
+	}
+	return in
+}
+
+// drawTerrain makes one draw for each slab of tiles, nearest patches first within it.
+func (r *Renderer) drawTerrain(c *gpu.Commands, f *Frame) error {
+	t := &r.terrain
+	patches := t.cut.Patches
+	instances, buffer, err := t.instances.next(&r.o, len(patches))
+	if err != nil {
+		return err
+	}
+	t.starts = t.starts[:0]
+	for i := range patches {
+		slab := int(patches[i].Tile >> 32)
+		for len(t.starts) <= slab {
+			t.starts = append(t.starts, 0)
+		}
+		t.starts[slab]++
+	}
+	c.Bind(r.shown.terrain)
+	c.BindSet(0, r.frameSet())
+	c.BindVertices(0, buffer, 0)
+	c.BindIndices(t.grid, 0)
+	first := 0
+	for slab, count := range t.starts {
+		if t.starts[slab] = first; count > 0 {
+			c.BindSet(1, t.tiles.pool.Set(slab))
+			r.drawIndexed(c, patchIndices, count, 0, 0, first)
+			first += count
+		}
+	}
+	for i := range patches {
+		at := &t.starts[patches[i].Tile>>32]
+		instances[*at] = instanceOf(&patches[i], f.Morph)
+		*at++
+	}
+	return nil
+}

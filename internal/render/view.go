@@ -1,0 +1,40 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/shaders"
+)
+
+// A View is what the picture shows: the world, or one part of the machinery. The zero View is the lit world.
+type View int
+
+// Clay is lit bare terrain. Nothing else is streamed for it.
+const Clay View = shaders.ViewClay
+
+var viewNames = [...]string{
+	shaders.ViewLit: "lit", shaders.ViewAlbedo: "albedo", shaders.ViewClay: "clay", shaders.ViewLOD: "lod",
+	shaders.ViewCells: "cells", shaders.ViewMips: "mips", shaders.ViewPages: "pages", shaders.ViewSharp: "sharp",
+	shaders.ViewWire: "wire",
+}
+
+// Views is how many views there are.
+const Views = len(viewNames)
+
+// ViewNames lists the views, in order and parted by commas.
+func ViewNames() string { return strings.Join(viewNames[:], ", ") }
+
+// String returns the view's name.
+func (v View) String() string { return viewNames[v] }
+
+// UnmarshalText parses a view's name.
+func (v *View) UnmarshalText(text []byte) error {
+	i := slices.Index(viewNames[:], strings.ToLower(strings.TrimSpace(string(text))))
+	if i < 0 {
+		return fmt.Errorf("%q is not a view; choose from %s", text, ViewNames())
+	}
+	*v = View(i)
+	return nil
+}

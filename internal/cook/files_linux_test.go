@@ -3,6 +3,7 @@ package cook
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,8 +13,17 @@ import (
 	"github.com/farfield/farfield/assets"
 )
 
-// A limit on the size of this process's files fails writes the way that a full disk does.
+// A limit on the size of this process's files fails writes the way that a full disk does. It would fail those of
+// go test's own log too, so the test runs itself in a process without one.
 func TestAFullDiskInAnyStageLeavesTheOldWorld(t *testing.T) {
+	const inChild = "FARFIELD_TEST_FULL_DISK"
+	if os.Getenv(inChild) == "" {
+		t.Setenv(inChild, "1")
+		if out, err := exec.Command(must(os.Executable()), "-test.v", "-test.run", t.Name()).CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+			t.Errorf("%v\n%s", err, out)
+		}
+		return
+	}
 	var old unix.Rlimit
 	must(0, unix.Getrlimit(unix.RLIMIT_FSIZE, &old))
 	for _, name := range stageNames {

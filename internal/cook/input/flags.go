@@ -10,6 +10,7 @@ import (
 
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/format"
+	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/raster"
 )
 
@@ -99,6 +100,24 @@ func firstList[S ~[]E, E any](a, b S) S {
 		return a
 	}
 	return b
+}
+
+// terrainKeys reads the flags in a manifest.
+func terrainKeys(t *manifest.Table) (Flags, error) {
+	f := Flags{
+		Spacing: t.Numbers("spacing", 1, 2, "one or two numbers of metres"), HeightRange: t.Numbers("height_range", 2, 2, "[low, high] in metres"),
+		HeightUnit: t.Text("height_unit"), RawType: t.Text("raw_type"), ByteOrder: t.Text("byte_order"), FlipRows: t.Bool("flip_rows"),
+		Nodata: t.Float("nodata"), Imagery: t.Paths("imagery"), CellSize: t.Float("cell_size"), TexelSize: t.Float("texel_size"),
+		WaterLevel: t.Float("water_level"), AllowOutside: t.Bool("allow_outside"),
+	}
+	const dims = "[width, height] in samples"
+	if size := t.Numbers("raw_size", 2, 2, dims); size != nil {
+		f.RawSize = cli.Dims{W: int(size[0]), H: int(size[1])}
+		t.Want(min(f.RawSize.W, f.RawSize.H) > 0 && float64(f.RawSize.W) == size[0] && float64(f.RawSize.H) == size[1], "raw_size", dims)
+	}
+	flag, want := f.check()
+	t.Want(flag == "", strings.ReplaceAll(flag, "-", "_"), want)
+	return f, t.Err()
 }
 
 func (f Flags) raw() format.Raw {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,6 +67,11 @@ func (b *builder) build(ctx context.Context, paths []string) error {
 		switch strings.ToLower(filepath.Ext(path)) {
 		case ".gltf", ".glb":
 			return cli.Usagef("%s is a model, and needs ground to stand on; name it under [[model]] in a world.toml (see docs/manifest.md)", path)
+		case ".toml":
+			if len(paths) > 1 {
+				return cli.Usagef("%s describes a whole world, so it must be the only input; list tiles under its heightmap key", path)
+			}
+			return b.readManifest(ctx, path)
 		case ".ffw":
 			return cli.Usagef("%s is cooked already; open it with `explorer`, or give a heightmap or a world.toml", path)
 		}
@@ -73,6 +79,6 @@ func (b *builder) build(ctx context.Context, paths []string) error {
 	if err := b.readTerrain(ctx, paths); err != nil {
 		return err
 	}
-	_, err := b.paintGround(ctx, 0)
+	_, err := b.paintGround(ctx, math.Inf(1))
 	return err
 }

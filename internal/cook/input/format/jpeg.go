@@ -29,7 +29,7 @@ func readJPEG(file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, 
 		return nil, fmt.Errorf("a JPEG is read whole, and %dx%d is above the limit of %d pixels; convert it to TIFF or PNG",
 			config.Width, config.Height, maxJPEGPixels)
 	}
-	r, err := raster.New(int64(config.Width), int64(config.Height), 4, raster.U8)
+	r, err := raster.New(int64(config.Width), int64(config.Height), 3, raster.U8)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,11 @@ func readJPEG(file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, 
 	row := image.NewRGBA(image.Rect(0, 0, r.Size.X, 1))
 	for y := range r.Size.Y {
 		draw.Draw(row, row.Rect, picture, image.Pt(0, y), draw.Src)
-		if _, err := store.WriteAt(row.Pix, int64(y)*int64(len(row.Pix))); err != nil {
+		rgb := row.Pix[:0]
+		for i := 0; i < len(row.Pix); i += 4 {
+			rgb = append(rgb, row.Pix[i:i+3]...)
+		}
+		if _, err := store.WriteAt(rgb, int64(y)*int64(len(rgb))); err != nil {
 			return nil, err
 		}
 	}

@@ -56,10 +56,9 @@ func (o *Opener) Open(ctx context.Context, paths ...string) ([]*raster.Raster, e
 // Named puts a file's name before an error, without repeating it.
 func Named(name string, err error) error {
 	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped is about another file
-		err = pathErr.Err
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w; check the name and the folder", name, err)
+		if err = pathErr.Err; errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s: %w; check the name and the folder", name, err)
+		}
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }

@@ -1,0 +1,142 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/textio"
+)
+
+// Limits on one model.
+const (
+	MaxTriangles = 1 << 23 // with every instance counted
+	MaxDepth     = 1024    // of the hierarchy
+	MaxFileBytes = 1<<31 - 1
+	MaxImageSide = 16384
+)
+
+var le = binary.LittleEndian
+
+// A Scene is the default scene of a file, with the transforms of its nodes applied. Skins stay in their bind pose.
+type Scene struct {
+	Triangles []Triangle
+	Materials []Material
+	Files     []string // that were read, the model first
+	Notes     []string // on what was left out
+}
+
+// A Triangle winds counter-clockwise seen from its front.
+type Triangle struct {
+	Corners        [3]Vertex
+	Material, Node int32
+}
+
+// A Vertex is in the file's axes and units.
+type Vertex struct {
+	Position, Normal [3]float32
+	UV               [2]float32 // into the material's textures, after their transform
+	Colour           [3]float32 // linear; white if the mesh has none
+}
+
+type reader struct {
+	document
+	scene        Scene
+	dir          string
+	allowOutside bool
+	binary       []byte // the GLB's own buffer
+	buffers      map[int][]byte
+	images       map[int][]byte
+	materials    map[int]usedMaterial
+}
+
+// Read reads a .gltf or .glb file. The files that it names must lie in or below its folder, unless allowOutside is set.
+func Read(path string, allowOutside bool) (*Scene, error) {
+	data, err := readFile(anywhere{}, path)
+	if err != nil {
+		return nil, err
+	}
+	return decode(data, path, allowOutside)
+}
+
+func decode(data []byte, path string, allowOutside bool) (*Scene, error) {
+	r := &reader{
+		dir: filepath.Dir(path), allowOutside: allowOutside, scene: Scene{Files: []string{path}},
+		buffers: map[int][]byte{}, images: map[int][]byte{}, materials: map[int]usedMaterial{},
+	}
+	if bytes.HasPrefix(data, []byte("glTF")) {
+		var err error
+		if data, r.binary, err = splitGLB(data); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.parse(data); err != nil {
+		return nil, err
+	}
+	if err := r.flatten(); err != nil {
+		return nil, err
+	}
+	return &r.scene, nil
+}
+
+func splitGLB(data []byte) (text, buffer []byte, err error) {
+	if len(data) < 12 || int64(le.Uint32(data[8:])) > int64(len(data)) {
+		return nil, nil, raster.Damaged(fmt.Errorf("it claims more than its %d bytes", len(data)))
+	}
+	if version := le.Uint32(data[4:]); version != 2 {
+		return nil, nil, fmt.Errorf("it is GLB version %d; export it as glTF 2.0", version)
+	}
+	for rest := data[12:max(le.Uint32(data[8:]), 12)]; len(rest) >= 8; {
+		size, kind := int64(le.Uint32(rest)), string(rest[4:8])
+		if size > int64(len(rest)-8) {
+			return nil, nil, raster.Damaged(fmt.Errorf("its %q chunk claims %d bytes, and %d are left", kind, size, len(rest)-8))
+		}
+		if kind == "JSON" && text == nil {
+			text = rest[8:][:size]
+		} else if kind == "BIN\x00" && buffer == nil {
+			buffer = rest[8:][:size]
+		}
+		rest = rest[8+size:]
+	}
+	return bytes.TrimRight(text, "\x00"), buffer, nil
+}
+
+func (r *reader) parse(text []byte) error {
+	text, err := io.ReadAll(textio.NewReader(bytes.NewReader(text)))
+	if err != nil {
+		return err
+	}
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return errors.New("it is neither glTF nor GLB; export it as glTF 2.0, for instance from Blender")
+	}
+	err = json.Unmarshal(text, &r.document)
+	if v := r.Asset.Version; v != "" && !strings.HasPrefix(v, "2") {
+		return fmt.Errorf("it is glTF %.10s; export it as glTF 2.0", v)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return invalidf("line %d: %w", 1+bytes.Count(text[:min(syntax.Offset, int64(len(text)))], []byte("\n")), err)
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return invalidf("its %s cannot be a %s", wrong.Field, wrong.Value)
+	} else if err != nil {
+		return invalidf("%w", err)
+	}
+	for _, name := range r.ExtensionsRequired {
+		if !slices.Contains(supported, name) {
+			return fmt.Errorf("it requires the extension %.80s, which Farfield lacks; export it without that", name)
+		}
+	}
+	return nil
+}
+
+func (r *reader) note(text string) {
+	if !slices.Contains(r.scene.Notes, text) {
+		r.scene.Notes = append(r.scene.Notes, text)
+	}
+}

@@ -1,0 +1,87 @@
+package manifest
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/farfield/farfield/internal/textio"
+)
+
+// MaxRows bounds a CSV file of placements or points.
+const MaxRows = 1 << 24
+
+var (
+	metres  = []string{"m", "metres", "meters"}
+	columnX = textio.Column{Name: "x", Units: metres}
+	columnZ = textio.Column{Name: "z", Units: metres}
+)
+
+// ReadPlacements calls add with each row of a list, and puts the row's line before any error that it returns.
+func ReadPlacements(r io.Reader, list List, add func(Placement) error) error {
+	t, err := textio.NewTable(r, list.CSV, textio.Column{Name: "model", Optional: list.Model != ""}, columnX, columnZ,
+		textio.Column{Name: "y", Optional: true, Units: metres}, textio.Column{Name: "yaw", Optional: true, Units: []string{"deg", "degrees", "°"}},
+		textio.Column{Name: "scale", Optional: true}, textio.Column{Name: "id", Optional: true})
+	if err != nil {
+		return err
+	}
+	return eachPoint(t, func(at Point) (err error) {
+		optional := func(column string, otherwise float64) float64 {
+			if t.Text(column) != "" && err == nil {
+				otherwise, err = t.Number(column)
+			}
+			return otherwise
+		}
+		p := Placement{
+			Model: cmp.Or(t.Text("model"), list.Model), ID: t.Text("id"), At: at,
+			Yaw: optional("yaw", 0), Scale: optional("scale", 1),
+		}
+		if t.Text("y") != "" {
+			p.Y = new(optional("y", 0))
+		}
+		switch {
+		case err != nil:
+			return err
+		case p.Model == "":
+			return t.Errorf("the model is missing; name one here, or under [[placements]]")
+		case p.Scale < 1e-6 || p.Scale > 1e6:
+			return t.Errorf("the scale is %g; it takes a number above zero, up to a million", p.Scale)
+		}
+		if err := add(p); err != nil {
+			return t.Errorf("%w", err)
+		}
+		return nil
+	})
+}
+
+// ReadPoints reads the columns x and z.
+func ReadPoints(r io.Reader, name string) (points []Point, err error) {
+	t, err := textio.NewTable(r, name, columnX, columnZ)
+	if err != nil {
+		return nil, err
+	}
+	err = eachPoint(t, func(at Point) error {
+		points = append(points, at)
+		return nil
+	})
+	return points, err
+}
+
+func eachPoint(t *textio.Table, visit func(Point) error) error {
+	for rows := 0; t.Next(); rows++ {
+		if rows == MaxRows {
+			return t.Errorf("the limit is %d rows; split the file", MaxRows)
+		}
+		x, err := t.Number("x")
+		if err != nil {
+			return err
+		}
+		z, err := t.Number("z")
+		if err != nil {
+			return err
+		}
+		if err := visit(Point{x, z}); err != nil {
+			return err
+		}
+	}
+	return t.Err()
+}

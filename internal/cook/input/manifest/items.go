@@ -1,0 +1,138 @@
+package manifest
+
+import (
+	"encoding/hex"
+	"math"
+	"strings"
+
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+func places(t *Table) (all []NamedPlace) {
+	for _, name := range t.keys() {
+		at, ok := numbers(t.values[name])
+		if !ok || len(at) != 2 || !finite(at) {
+			t.failf(t.lineOf(name), "the place %.60q takes [x, z] in metres; an object goes under [[place]]", name)
+			return nil
+		}
+		all = append(all, NamedPlace{t.lineOf(name), name, Point(at)})
+	}
+	return all
+}
+
+func material(t *Table) Material {
+	m := Material{Line: t.Line, Name: t.Text("name"), Mask: t.file("mask"), Texture: t.file("texture"), TextureSize: t.positive("texture_size", 16)}
+	t.Want(m.Mask != "", "mask", "a picture that is bright where the material lies")
+	channel, ok := map[string]int{
+		"": 0, "grey": 0, "gray": 0, "red": 0, "r": 0, "green": 1, "g": 1, "blue": 2, "b": 2, "alpha": 3, "a": 3,
+	}[strings.ToLower(t.Text("channel"))]
+	t.Want(ok, "channel", "grey, red, green, blue or alpha")
+	t.Want(t.Has("colour") || m.Texture != "", "colour", `a colour like "#8a7f6d", unless there is a texture`)
+	m.Channel, m.Colour = channel, t.colour([3]uint8{255, 255, 255})
+	return m
+}
+
+func road(t *Table) Road {
+	r := Road{Line: t.Line, Points: t.points("points"), CSV: t.file("file"), Width: t.positive("width", 6), Closed: t.Bool("closed")}
+	t.Want(len(r.Points) >= 2 && r.CSV == "" || r.Points == nil && r.CSV != "", "points", "two or more like [[0, 0], [120, 40]], or else give a file")
+	t.Want(r.Width <= 1000, "width", "at most 1000 m")
+	r.Colour = t.colour([3]uint8{0x58, 0x56, 0x54})
+	return r
+}
+
+func model(t *Table) Model {
+	m := Model{Line: t.Line, Name: t.Text("name"), Files: append([]string{t.file("file")}, t.Paths("levels")...), Scale: t.positive("scale", 1)}
+	t.Want(m.Files[0] != "", "file", "a .gltf or .glb file")
+	t.Want(m.Name != "" && !strings.Contains(m.Name, "#"), "name", "a name without #, by which to place the model")
+	t.Want(len(m.Files) <= 8, "levels", "at most 7 files")
+	return m
+}
+
+func placement(t *Table) Placement {
+	p := Placement{Line: t.Line, Model: t.Text("model"), ID: t.Text("id"), Yaw: t.number("yaw", 0), Scale: t.positive("scale", 1)}
+	const what = "[x, z] on the ground, or [x, y, z], in metres"
+	t.Want(p.Model != "", "model", "the name of a [[model]]")
+	at := t.Numbers("at", 2, 3, what)
+	if t.Want(at != nil, "at", what); at != nil {
+		p.At = Point{at[0], at[len(at)-1]}
+	}
+	if len(at) == 3 {
+		p.Y = &at[1]
+	}
+	return p
+}
+
+func placements(t *Table) List {
+	l := List{Line: t.Line, CSV: t.file("file"), Model: t.Text("model")}
+	t.Want(l.CSV != "", "file", "a CSV file with the columns model, x and z")
+	return l
+}
+
+func scatter(t *Table) Scatter {
+	s := Scatter{
+		Line: t.Line, Name: t.Text("name"), Material: t.Text("material"), Models: t.texts("model"), Density: t.number("density", 0),
+		Slope: t.span("slope", 0, 90), Height: t.span("height", math.Inf(-1), math.Inf(1)), Scale: t.span("scale", 1, 1),
+		Region: t.points("region"), Seed: int64(t.number("seed", 0)),
+	}
+	t.Want(s.Models != nil, "model", "the name of a [[model]], or a list of them")
+	t.Want(s.Density >= 1e-9, "density", "objects to the hectare (100 m by 100 m), above zero")
+	t.Want(s.Slope[0] >= 0 && s.Slope[1] <= 90, "slope", "degrees from 0 to 90")
+	t.Want(s.Scale[0] >= 1e-6 && s.Scale[1] <= 1e6, "scale", "a factor above zero, or [least, most]")
+	t.Want(len(s.Region) != 1, "region", "two corners of a rectangle or more of a polygon, like [[0, 0], [500, 300]]")
+	if r := s.Region; len(r) == 2 {
+		s.Region = []Point{r[0], {r[1][0], r[0][1]}, r[1], {r[0][0], r[1][1]}}
+	}
+	return s
+}
+
+func (t *Table) positive(key string, otherwise float64) float64 {
+	v := t.number(key, otherwise)
+	t.Want(v >= 1e-6 && v <= 1e6, key, "a number above zero, up to a million")
+	return v
+}
+
+// span reads [least, most]. One number is the most, or both where they are the same by default.
+func (t *Table) span(key string, least, most float64) [2]float64 {
+	const what = "[least, most]"
+	all := t.Numbers(key, 1, 2, what)
+	switch {
+	case len(all) == 2 || len(all) == 1 && least == most:
+		least, most = all[0], all[len(all)-1]
+	case len(all) == 1:
+		most = all[0]
+	}
+	t.Want(least <= most, key, what)
+	return [2]float64{least, most}
+}
+
+// points reads [[x, z], ...], or the same numbers in one list.
+func (t *Table) points(key string) (points []Point) {
+	items := list(t.value(key))
+	flat, ok := numbers(items)
+	if !ok {
+		flat, ok = nil, true
+		for _, item := range items {
+			pair, _ := numbers(item)
+			flat, ok = append(flat, pair...), ok && len(pair) == 2
+		}
+	}
+	t.Want(ok && len(flat)%2 == 0 && finite(flat), key, "points of x and z in metres, like [[0, 0], [120, 40]]")
+	for ; len(flat) >= 2; flat = flat[2:] {
+		points = append(points, Point(flat))
+	}
+	return points
+}
+
+func (t *Table) colour(otherwise [3]uint8) [3]uint8 {
+	if text, ok := t.value("colour").(string); ok {
+		if c, err := hex.DecodeString(strings.TrimPrefix(text, "#")); err == nil && len(c) == 3 {
+			return [3]uint8(c)
+		}
+	}
+	const what = `"#rrggbb", or three whole numbers from 0 to 255`
+	for i, v := range t.Numbers("colour", 3, 3, what) {
+		otherwise[i] = raster.Byte(float32(v))
+		t.Want(float64(otherwise[i]) == v, "colour", what)
+	}
+	return otherwise
+}

@@ -1,0 +1,144 @@
+package manifest
+
+import (
+	"io"
+	"slices"
+	"strings"
+)
+
+// A Manifest is a world.toml whose keys and values have the right forms. Whether the names and the positions in it
+// make sense is for those who know the models and the terrain.
+type Manifest struct {
+	Terrain    *Table // whose keys are the flags of cook build
+	Places     []NamedPlace
+	Materials  []Material
+	Roads      []Road
+	Models     []Model
+	Placements []Placement
+	Lists      []List
+	Scatters   []Scatter
+}
+
+// A Point is x and z in metres.
+type Point = [2]float64
+
+// A NamedPlace is an entry of [places].
+type NamedPlace struct {
+	Line
+	Name string
+	At   Point
+}
+
+// A Material is painted where a channel of its mask says so.
+type Material struct {
+	Line
+	Name, Mask  string
+	Channel     int // red or grey, green, blue, alpha
+	Colour      [3]uint8
+	Texture     string
+	TextureSize float64 // metres that it covers
+}
+
+// A Road is a line of points, given in place or in a CSV file.
+type Road struct {
+	Line
+	Points []Point
+	CSV    string
+	Width  float64
+	Colour [3]uint8
+	Closed bool
+}
+
+// A Model is a glTF file, and any coarser ones.
+type Model struct {
+	Line
+	Name  string
+	Files []string
+	Scale float64
+}
+
+// A Placement is one object.
+type Placement struct {
+	Line
+	Model, ID  string
+	At         Point
+	Y          *float64 // nil for on the ground
+	Yaw, Scale float64  // degrees clockwise from north; a factor
+}
+
+// A List is a CSV file of placements.
+type List struct {
+	Line
+	CSV, Model string // the model is for rows that name none
+}
+
+// A Scatter is a rule that places many objects.
+type Scatter struct {
+	Line
+	Name, Material       string
+	Models               []string
+	Density              float64    // to the hectare
+	Slope, Height, Scale [2]float64 // least and most: degrees, metres, a factor
+	Region               []Point    // a polygon, or nil for everywhere
+	Seed                 int64
+}
+
+type section struct {
+	header string
+	keys   []string
+}
+
+var sections = []section{
+	{"[terrain]", []string{
+		"heightmap", "spacing", "height_range", "height_unit", "raw_size", "raw_type", "byte_order", "flip_rows", "nodata",
+		"imagery", "cell_size", "texel_size", "water_level", "allow_outside",
+	}},
+	{"[places]", nil},
+	{"[[model]]", []string{"name", "file", "levels", "scale"}},
+	{"[[place]]", []string{"model", "at", "yaw", "scale", "id"}},
+	{"[[placements]]", []string{"file", "model"}},
+	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "seed", "name"}},
+	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "texture_size"}},
+	{"[[road]]", []string{"points", "file", "width", "colour", "closed"}},
+}
+
+// Read reads a manifest. path is for messages, and for the files that it names.
+func Read(r io.Reader, path string) (*Manifest, error) {
+	top, err := parse(r, path)
+	if err != nil {
+		return nil, err
+	}
+	// Unknown keys come first, since a mistyped one is also a missing one.
+	var names []string
+	for _, s := range sections {
+		names = append(names, strings.Trim(s.header, "[]"))
+	}
+	top.allow(names...)
+	tables := map[string][]*Table{}
+	for i, s := range sections {
+		tables[names[i]] = top.tables(names[i])
+		for _, t := range tables[names[i]] {
+			if s.keys != nil {
+				t.allow(s.keys...)
+			}
+		}
+	}
+	top.Want(len(tables["terrain"]) == 1, "terrain", `one table: a line [terrain], and below it heightmap = "FILE"`)
+	if top.Err() != nil {
+		return nil, top.Err()
+	}
+	m := &Manifest{
+		Terrain: tables["terrain"][0], Materials: each(tables["material"], material), Roads: each(tables["road"], road),
+		Models: each(tables["model"], model), Placements: each(tables["place"], placement), Lists: each(tables["placements"], placements),
+		Scatters: each(tables["scatter"], scatter), Places: slices.Concat(each(tables["places"], places)...),
+	}
+	m.Terrain.Want(len(m.Terrain.Paths("heightmap")) > 0, "heightmap", "a file, a folder of tiles or a list of them")
+	return m, top.Err()
+}
+
+func each[T any](tables []*Table, read func(*Table) T) (items []T) {
+	for _, t := range tables {
+		items = append(items, read(t))
+	}
+	return items
+}

@@ -1,0 +1,78 @@
+package model
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// A finishKey is all that decides a finish, so that models and levels with the same material share one texture.
+type finishKey struct {
+	swatch       plane
+	base, normal textureKey
+	window       [2][2]float32
+	factor       [4]float32
+	normalScale  float32
+	cutoff       float32
+	twoSided     bool
+}
+
+type textureKey struct {
+	content xxh3.Uint128
+	wrap    [2]gltf.Wrap
+}
+
+func keyOf(t *gltf.Texture) textureKey {
+	if t == nil {
+		return textureKey{}
+	}
+	return textureKey{xxh3.Hash128(t.Encoded), t.Wrap}
+}
+
+func (l *Library) finish(name string, m gltf.Material, key finishKey, side int, draw func(*image.NRGBA) error) int {
+	key.factor[3], key.cutoff, key.twoSided = m.Factor[3], m.Cutoff, m.TwoSided
+	if i, ok := l.known[key]; ok {
+		return i
+	}
+	if l.known == nil {
+		l.known = map[finishKey]int{}
+	}
+	l.known[key] = len(l.finishes)
+	// A cutout is drawn from both sides, so one without holes is how the engine spells "two-sided".
+	l.finishes = append(l.finishes, finish{texture: len(l.Textures), cutout: m.TwoSided || m.Cutoff > 0})
+	l.Textures = append(l.Textures, source.Texture{Name: fmt.Sprintf("%s/%d", name, len(l.Textures)), Side: side, Draw: draw})
+	return l.known[key]
+}
+
+// solid returns the alpha of a texel of the given opacity.
+func solid(m *gltf.Material, opacity float32) uint8 {
+	if m.Cutoff > 0 && opacity*m.Factor[3] < m.Cutoff {
+		return 0
+	}
+	return 255
+}
+
+// toLight undoes the sRGB curve.
+var toLight = func() (table [256]float32) {
+	for i := range table {
+		if v := float64(i) / 255; v > 0.04045 {
+			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
+		} else {
+			table[i] = float32(v / 12.92)
+		}
+	}
+	return table
+}()
+
+// toSRGB returns from 0 to 255.
+func toSRGB(light float32) float32 {
+	if light > 0.0031308 {
+		return float32(255 * (1.055*math.Pow(float64(min(light, 1)), 1/2.4) - 0.055))
+	}
+	return 255 * 12.92 * max(light, 0)
+}

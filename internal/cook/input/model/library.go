@@ -1,0 +1,144 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/simplify"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// A Library collects the models of a world, and the textures that they share.
+type Library struct {
+	Models   []source.Model
+	Textures []source.Texture
+
+	finishes []finish
+	known    map[finishKey]int // into finishes
+}
+
+// A finish is a texture and the way in which it is drawn.
+type finish struct {
+	texture int
+	cutout  bool
+}
+
+// An Entry says where a model went.
+type Entry struct {
+	First, Pieces int     // in Library.Models
+	Radius        float64 // around its upright axis, in metres
+	Notes         []string
+}
+
+// A face is a triangle whose Material is an index into Library.finishes.
+type face [3]simplify.Vertex
+
+// Add takes a model's levels, finest first, and makes those that are missing. scale turns its units into metres.
+func (l *Library) Add(ctx context.Context, name string, scenes []*gltf.Scene, scale float64) (Entry, error) {
+	entry := Entry{First: len(l.Models)}
+	whole := piece{levels: make([][]face, len(scenes))}
+	errorOf := make([]float32, len(scenes))
+	for i, scene := range scenes {
+		whole.levels[i] = l.dress(name, scene, float32(scale), &entry)
+		if i > 0 {
+			errorOf[i] = max(errorOf[i-1], simplify.Distance(surface(whole.levels[0]), surface(whole.levels[i])))
+		}
+	}
+	for _, f := range whole.levels[0] {
+		for _, v := range f {
+			entry.Radius = max(entry.Radius, math.Hypot(float64(v.Position[0]), float64(v.Position[2])))
+		}
+	}
+
+	// Whether a piece fits is known only once it has its levels. One that does not is halved, and tried again.
+	for pending := whole.splitRoughly(); len(pending) > 0; {
+		built := make([][]source.Level, len(pending))
+		if err := raster.Each(ctx, len(pending), func(i int) error {
+			built[i] = l.build(pending[i], errorOf)
+			return nil
+		}); err != nil {
+			return entry, err
+		}
+		var again []piece
+		for i, p := range pending {
+			switch {
+			case built[i] != nil:
+				if entry.Pieces++; entry.Pieces == 1 {
+					l.Models = append(l.Models, source.Model{Name: name, Levels: built[i]})
+				} else {
+					l.Models = append(l.Models, source.Model{Name: fmt.Sprintf("%s#%d", name, entry.Pieces), Levels: built[i]})
+				}
+			case len(p.levels[0]) < 2:
+				return entry, errors.New("its later levels have far more triangles than its first; list them from fine to coarse")
+			default:
+				again = append(again, p.halve()...)
+			}
+		}
+		pending = again
+	}
+	if entry.Pieces > 1 {
+		entry.Notes = append(entry.Notes, fmt.Sprintf("its %d triangles are cut into %d pieces, which are placed together", len(whole.levels[0]), entry.Pieces))
+	}
+	return entry, nil
+}
+
+// dress gives every triangle its finish, and texture coordinates into that.
+func (l *Library) dress(name string, scene *gltf.Scene, scale float32, entry *Entry) []face {
+	byMaterial := make([][]*gltf.Triangle, len(scene.Materials))
+	for i := range scene.Triangles {
+		t := &scene.Triangles[i]
+		byMaterial[t.Material] = append(byMaterial[t.Material], t)
+	}
+	faces := make([]face, 0, len(scene.Triangles))
+	add := func(triangles []*gltf.Triangle, finish int, uv func(*gltf.Vertex) [2]float32) {
+		for _, t := range triangles {
+			var f face
+			for k := range f {
+				v := &t.Corners[k]
+				position := [3]float32{v.Position[0] * scale, v.Position[1] * scale, v.Position[2] * scale}
+				f[k] = simplify.Vertex{Position: position, Normal: coarsen(v.Normal), UV: uv(v), Material: finish}
+			}
+			faces = append(faces, f)
+		}
+	}
+	for i, triangles := range byMaterial {
+		m := scene.Materials[i]
+		if m.Base == nil && m.Normal == nil {
+			for _, s := range swatches(triangles, m, 0) {
+				add(s.triangles, l.finish(name, m, finishKey{swatch: s.plane}, s.side(), s.texture()), s.uv)
+			}
+			continue
+		}
+		const note = "its vertex colours are averaged over each textured material"
+		b, varies := newBake(triangles, m)
+		if varies && !slices.Contains(entry.Notes, note) {
+			entry.Notes = append(entry.Notes, note)
+		}
+		add(triangles, l.finish(name, m, b.key(), b.side(), b.draw), b.uv)
+	}
+	return faces
+}
+
+// coarsen rounds a normal to what is stored, so that vertices which will be equal are equal now.
+func coarsen(normal [3]float32) [3]float32 {
+	if normal == [3]float32{} { // of a triangle without area
+		return [3]float32{0, 1, 0}
+	}
+	for i, v := range normal {
+		normal[i] = float32(math.Round(float64(v)*127)) / 127
+	}
+	return normal
+}
+
+func surface(faces []face) []simplify.Triangle {
+	triangles := make([]simplify.Triangle, len(faces))
+	for i, f := range faces {
+		triangles[i] = simplify.Triangle{f[0].Position, f[1].Position, f[2].Position}
+	}
+	return triangles
+}

@@ -1,0 +1,74 @@
+package model
+
+import (
+	"bytes"
+	"image"
+	"image/draw"
+	"math"
+
+	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/input/raster"
+)
+
+// A sampler reads an image as a GPU would. The nil sampler is white.
+type sampler struct {
+	*image.NRGBA
+	wrap [2]gltf.Wrap
+}
+
+func decode(t *gltf.Texture) (*sampler, error) {
+	if t == nil {
+		return nil, nil
+	}
+	picture, _, err := image.Decode(bytes.NewReader(t.Encoded))
+	if err != nil {
+		return nil, raster.Damaged(err)
+	}
+	pixels, ok := picture.(*image.NRGBA)
+	if !ok {
+		pixels = image.NewNRGBA(picture.Bounds())
+		if opaque, ok := picture.(interface{ Opaque() bool }); ok && opaque.Opaque() { // the same bytes, by a fast path
+			draw.Draw((*image.RGBA)(pixels), pixels.Rect, picture, pixels.Rect.Min, draw.Src)
+		} else {
+			for i := range pixels.Rect.Dx() * pixels.Rect.Dy() {
+				x, y := i%pixels.Rect.Dx(), i/pixels.Rect.Dx()
+				pixels.Set(x, y, picture.At(x, y))
+			}
+		}
+	}
+	return &sampler{pixels, t.Wrap}, nil
+}
+
+// at filters bilinearly, after taking each of red, green and blue through a table.
+func (s *sampler) at(u, v float32, table *[256]float32) (c [4]float32) {
+	if s == nil {
+		return [4]float32{1, 1, 1, 1}
+	}
+	columns, across := around(u, s.Rect.Dx(), s.wrap[0])
+	rows, down := around(v, s.Rect.Dy(), s.wrap[1])
+	for i := range 4 {
+		p, w := s.Pix[rows[i/2]*s.Stride+4*columns[i%2]:][:4], across[i%2]*down[i/2]
+		c[0], c[1], c[2], c[3] = c[0]+w*table[p[0]], c[1]+w*table[p[1]], c[2]+w*table[p[2]], c[3]+w*float32(p[3])/255
+	}
+	return c
+}
+
+// around returns the pixels on both sides of a coordinate, and their weights.
+func around(coordinate float32, n int, wrap gltf.Wrap) (pixels [2]int, weights [2]float32) {
+	at := coordinate*float32(n) - 0.5
+	whole := math.Floor(float64(at))
+	for k := range pixels {
+		switch i := int(whole) + k; {
+		case i >= 0 && i < n:
+			pixels[k] = i
+		case wrap == gltf.Clamp:
+			pixels[k] = min(max(i, 0), n-1)
+		case wrap == gltf.Mirror:
+			i = (i%(2*n) + 2*n) % (2 * n)
+			pixels[k] = min(i, 2*n-1-i)
+		default:
+			pixels[k] = (i%n + n) % n
+		}
+	}
+	return pixels, [2]float32{1 - (at - float32(whole)), at - float32(whole)}
+}

@@ -1,0 +1,127 @@
+package paint
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// A Road is a line of points.
+type Road struct {
+	Points []field.Point
+	Width  float64 // metres
+	Colour [3]uint8
+}
+
+// A Stretch is a straight piece of a road.
+type Stretch struct {
+	*Road
+	From, To field.Point
+}
+
+// Roads paints roads, each over those before it, and finds those near a place.
+type Roads struct {
+	canvas    Canvas
+	stretches []Stretch
+	side      float64 // of a bucket, in metres
+	buckets   map[image.Point][]int
+}
+
+// NewRoads takes roads that lie within the canvas.
+func NewRoads(c Canvas, roads []Road) *Roads {
+	r := &Roads{canvas: c, side: max(128, c.Size[0]/256, c.Size[1]/256), buckets: map[image.Point][]int{}}
+	for i := range roads {
+		points := Subdivide(roads[i].Points, r.side)
+		for k := 1; k < len(points); k++ {
+			s := Stretch{&roads[i], points[k-1], points[k]}
+			low, high := s.box(0)
+			r.eachBucket(low, high, func(b image.Point) { r.buckets[b] = append(r.buckets[b], len(r.stretches)) })
+			r.stretches = append(r.stretches, s)
+		}
+	}
+	return r
+}
+
+// Subdivide returns a line with no step longer than longest, and none of zero length.
+func Subdivide(points []field.Point, longest float64) []field.Point {
+	out := []field.Point{points[0]}
+	for i, to := range points[1:] {
+		along := points[i].To(to)
+		steps := math.Ceil(along.Length() / longest)
+		for k := steps - 1; k >= 0; k-- {
+			out = append(out, to.Step(along, -k/steps))
+		}
+	}
+	return out
+}
+
+func (s Stretch) box(margin float64) (low, high field.Point) {
+	margin += s.Width / 2
+	return field.Point{X: min(s.From.X, s.To.X) - margin, Z: min(s.From.Z, s.To.Z) - margin},
+		field.Point{X: max(s.From.X, s.To.X) + margin, Z: max(s.From.Z, s.To.Z) + margin}
+}
+
+// Outside returns how far p is from the stretch's edge, negative on the road.
+func (s Stretch) Outside(p field.Point) float64 {
+	distance, _ := p.ToSegment(s.From, s.To)
+	return distance - s.Width/2
+}
+
+func (r *Roads) eachBucket(low, high field.Point, visit func(image.Point)) {
+	bucket := func(v float64, axis int) int { return int(field.Clamp(v, 0, r.canvas.Size[axis]) / r.side) }
+	for z := bucket(low.Z, 1); z <= bucket(high.Z, 1); z++ {
+		for x := bucket(low.X, 0); x <= bucket(high.X, 0); x++ {
+			visit(image.Pt(x, z))
+		}
+	}
+}
+
+// Near returns, in order, at least the stretches that come within a margin of a rectangle.
+func (r *Roads) Near(low, high field.Point, margin float64) []Stretch {
+	var found []int
+	grow := field.Point{X: margin, Z: margin}
+	r.eachBucket(low.Step(grow, -1), high.Step(grow, 1), func(b image.Point) { found = append(found, r.buckets[b]...) })
+	slices.Sort(found)
+	var near []Stretch
+	for _, i := range slices.Compact(found) {
+		near = append(near, r.stretches[i])
+	}
+	return near
+}
+
+// Paint implements source.Painter.
+func (r *Roads) Paint(dst [][3]uint8, rect image.Rectangle, _ source.Surface) error {
+	size := r.canvas.Texel()
+	texel := max(size[0], size[1])
+	centre := func(x, z int) field.Point {
+		return field.Point{X: (float64(x) + 0.5) * size[0], Z: (float64(z) + 0.5) * size[1]}
+	}
+	near := r.Near(centre(rect.Min.X, rect.Min.Y), centre(rect.Max.X, rect.Max.Y), texel)
+	if near == nil {
+		return nil
+	}
+	// A road's stretches overlap at its bends, so its cover is gathered first, and painted once.
+	cover := make([]float64, rect.Dx()*rect.Dy())
+	for k, s := range near {
+		low, high := s.box(texel)
+		box := image.Rect(int(low.X/size[0]), int(low.Z/size[1]), int(high.X/size[0])+1, int(high.Z/size[1])+1).Intersect(rect)
+		for z := box.Min.Y; z < box.Max.Y; z++ {
+			for x := box.Min.X; x < box.Max.X; x++ {
+				i := (z-rect.Min.Y)*rect.Dx() + x - rect.Min.X
+				cover[i] = max(cover[i], min(0.5-s.Outside(centre(x, z))/texel, s.Width/texel, 1))
+			}
+		}
+		if k+1 < len(near) && near[k+1].Road == s.Road {
+			continue
+		}
+		for i, c := range cover {
+			if c > 0 {
+				dst[i], cover[i] = over(dst[i], s.Colour, c), 0
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package place
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/input/ground"
+	"github.com/farfield/farfield/internal/cook/input/manifest"
+	"github.com/farfield/farfield/internal/cook/input/model"
+	"github.com/farfield/farfield/internal/cook/input/paint"
+	"github.com/farfield/farfield/internal/cook/sample/field"
+)
+
+// A Placer is a source.Placer. Set its exported fields, then add to it; after that it is safe for concurrent use.
+type Placer struct {
+	Name     string       // of the manifest, for messages
+	Ground   ground.Field // in metres
+	Spacing  [2]float64
+	Canvas   paint.Canvas
+	CellSize float64
+	Water    *float64
+	Roads    *paint.Roads
+
+	listed map[image.Point][]object // by cell
+	rules  []rule
+	taken  map[field.Seed]int // how often each description has come up
+}
+
+type object struct {
+	id         field.Seed
+	model      model.Entry
+	at         field.Point
+	y          *float64
+	yaw, scale float64
+}
+
+// identify returns the id of a description, and how many had the same one before. Twins are told apart by that.
+func (p *Placer) identify(description string) (id field.Seed, twins int) {
+	if p.taken == nil {
+		p.taken = map[field.Seed]int{}
+	}
+	hash := field.Seed(xxh3.HashString(description))
+	p.taken[hash]++
+	return hash.At(p.taken[hash]-1, 0), p.taken[hash] - 1
+}
+
+// Check returns an error if a point is not in the world.
+func (p *Placer) Check(at manifest.Point) error {
+	const slack = 1e-6 // for a corner that is written as its rounded metres
+	if size := p.Canvas.Size; min(at[0], at[1]) < 0 || at[0] > size[0]*(1+slack) || at[1] > size[1]*(1+slack) {
+		return fmt.Errorf("%.10g, %.10g is outside the world; x runs from 0 to %.10g m east and z from 0 to %.10g m south of its north-west corner",
+			at[0], at[1], size[0], size[1])
+	}
+	return nil
+}
+
+// Add lists one object.
+func (p *Placer) Add(o manifest.Placement, m model.Entry) error {
+	if err := p.Check(o.At); err != nil {
+		return err
+	}
+	if o.Y != nil && math.Abs(*o.Y) > assets.MaxHeight {
+		return fmt.Errorf("a height of %g m is beyond the limit of %g m; correct it", *o.Y, float64(assets.MaxHeight))
+	}
+	description := fmt.Sprintf("named %s", o.ID)
+	if o.ID == "" {
+		y := math.NaN()
+		if o.Y != nil {
+			y = *o.Y
+		}
+		description = fmt.Sprintf("placed %q %.3f %.3f %.3f %.3f %.6g", o.Model, o.At[0], y, o.At[1], o.Yaw, o.Scale)
+	}
+	id, twins := p.identify(description)
+	if twins > 0 && o.ID != "" {
+		return fmt.Errorf("the id %.60q is taken; give each object its own", o.ID)
+	}
+	if p.listed == nil {
+		p.listed = map[image.Point][]object{}
+	}
+	at := field.Point{X: o.At[0], Z: o.At[1]}
+	p.listed[p.cellOf(at)] = append(p.listed[p.cellOf(at)], object{id, m, at, o.Y, math.Mod(o.Yaw, 360) * math.Pi / 180, o.Scale})
+	return nil
+}
+
+// cellOf gives the world's far edges to the last cells.
+func (p *Placer) cellOf(at field.Point) image.Point {
+	along := func(v float64, axis int) int {
+		return int(min(v/p.CellSize, math.Ceil(p.Canvas.Size[axis]/p.CellSize)-1))
+	}
+	return image.Pt(along(at.X, 0), along(at.Z, 1))
+}
+
+// A cell is one that is being filled.
+type cell struct {
+	*Placer
+	index   image.Point
+	corner  field.Point
+	probe   ground.Probe
+	objects []assets.Object
+}
+
+// Place implements source.Placer.
+func (p *Placer) Place(dst []assets.Object, x, z int) ([]assets.Object, error) {
+	c := cell{p, image.Pt(x, z), field.Point{X: float64(x) * p.CellSize, Z: float64(z) * p.CellSize}, ground.Probe{Field: p.Ground}, dst}
+	for _, o := range p.listed[c.index] {
+		c.stand(o)
+	}
+	for i := range p.rules {
+		if err := c.scatter(&p.rules[i]); err != nil {
+			return nil, err
+		}
+	}
+	if n := len(c.objects) - len(dst); n > assets.MaxCellObjects {
+		return nil, fmt.Errorf("%s: the cell at %g, %g would hold %d objects, and the limit is %d; lower a density or the cell_size",
+			p.Name, c.corner.X, c.corner.Z, n, assets.MaxCellObjects)
+	}
+	return c.objects, c.probe.Err
+}
+
+func (c *cell) height(at field.Point) float64 {
+	return c.probe.At(at.X/c.Spacing[0], at.Z/c.Spacing[1])
+}
+
+// stand adds each piece of an object's model.
+func (c *cell) stand(o object) {
+	var y float64
+	switch {
+	case o.y != nil:
+		y = *o.y
+	case c.Water != nil: // which is solid ground once it is cooked
+		y = max(c.height(o.at), *c.Water)
+	default:
+		y = c.height(o.at)
+	}
+	for piece := range o.model.Pieces {
+		c.objects = append(c.objects, assets.Object{
+			ID: uint64(o.id.At(piece, 0)), Model: uint32(o.model.First + piece), Yaw: float32(o.yaw), Scale: float32(o.scale),
+			Position: [3]float32{float32(o.at.X - c.corner.X), float32(y), float32(o.at.Z - c.corner.Z)},
+		})
+	}
+}
+
+// Drape returns a line on the ground, with at most 10 m between its points.
+func (p *Placer) Drape(points []field.Point) ([][3]float64, error) {
+	c := cell{Placer: p, probe: ground.Probe{Field: p.Ground}}
+	var line [][3]float64
+	for _, at := range paint.Subdivide(points, 5) { // which leaves room for the climb
+		y := c.height(at)
+		if p.Water != nil {
+			y = max(y, *p.Water)
+		}
+		line = append(line, [3]float64{at.X, y, at.Z})
+	}
+	return line, c.probe.Err
+}

@@ -1,0 +1,167 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/internal/cook/input/format"
+	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/input/ground"
+	"github.com/farfield/farfield/internal/cook/input/manifest"
+	"github.com/farfield/farfield/internal/cook/input/model"
+	"github.com/farfield/farfield/internal/cook/input/paint"
+	"github.com/farfield/farfield/internal/cook/input/place"
+)
+
+// readManifest builds the whole world that a world.toml describes.
+func (b *builder) readManifest(ctx context.Context, path string) error {
+	var m *manifest.Manifest
+	if err := b.readText(path, func(r io.Reader) (err error) {
+		m, err = manifest.Read(r, path)
+		return err
+	}); err != nil {
+		return err
+	}
+	keys, err := terrainKeys(m.Terrain)
+	if err != nil {
+		return err
+	}
+	b.flags = b.flags.over(keys)
+	if err := b.readTerrain(ctx, m.Terrain.Paths("heightmap")); err != nil {
+		return m.Terrain.Where("heightmap").Errorf("%w", err)
+	}
+	w := &b.world
+	placer := &place.Placer{Name: path, Ground: &b.land, Spacing: w.Spacing, Canvas: paint.Canvas{Size: b.size()}, CellSize: w.CellSize, Water: w.Water}
+	for _, p := range m.Places {
+		if err := placer.Check(p.At); err != nil {
+			return p.Errorf("%w", err)
+		}
+		w.Places[p.Name] = p.At
+	}
+	masks, err := b.paintDetails(ctx, m, placer)
+	if err != nil {
+		return err
+	}
+	models, err := b.readModels(ctx, m.Models)
+	if err != nil {
+		return err
+	}
+	if err := b.placeListed(ctx, m, placer, models); err != nil {
+		return err
+	}
+	for _, s := range m.Scatters {
+		if err := scatter(s, placer, models, masks); err != nil {
+			return s.Errorf("%w", err)
+		}
+	}
+	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
+		w.Placer = placer
+	}
+	return nil
+}
+
+func (b *builder) readText(path string, read func(io.Reader) error) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return format.Named(path, err)
+	}
+	b.opener.Files = append(b.opener.Files, path)
+	return errors.Join(read(f), f.Close())
+}
+
+// named holds models or materials by their names in lower case.
+type named[T any] map[string]T
+
+func (n named[T]) add(name string, v T) error {
+	if _, taken := n[strings.ToLower(name)]; taken {
+		return fmt.Errorf("the name %.60q is taken; give each its own", name)
+	}
+	n[strings.ToLower(name)] = v
+	return nil
+}
+
+func (n named[T]) find(kind, name string) (T, error) {
+	v, ok := n[strings.ToLower(name)]
+	switch {
+	case ok:
+		return v, nil
+	case len(n) == 0:
+		return v, fmt.Errorf("there is no %s %.60q; add a [[%[1]s]] with that name", kind, name)
+	}
+	return v, fmt.Errorf("there is no %s %.60q; did you mean %q?", kind, name, manifest.Nearest(name, slices.Sorted(maps.Keys(n))))
+}
+
+func (b *builder) readModels(ctx context.Context, models []manifest.Model) (named[model.Entry], error) {
+	var library model.Library
+	entries := named[model.Entry]{}
+	for _, m := range models {
+		var scenes []*gltf.Scene
+		for _, path := range m.Files {
+			scene, err := gltf.Read(path, b.flags.AllowOutside)
+			if err != nil {
+				return nil, m.Errorf("%w", format.Named(path, err))
+			}
+			for _, note := range scene.Notes {
+				b.sayf("%s: %s", path, note)
+			}
+			scenes, b.opener.Files = append(scenes, scene), append(b.opener.Files, scene.Files...)
+		}
+		entry, err := library.Add(ctx, m.Name, scenes, m.Scale)
+		if err == nil {
+			err = entries.add(m.Name, entry)
+		}
+		if err != nil {
+			return nil, m.Errorf("%w", err)
+		}
+		for _, note := range entry.Notes {
+			b.sayf("%s: %s", m.Files[0], note)
+		}
+	}
+	b.world.Models, b.world.Textures = library.Models, library.Textures
+	return entries, nil
+}
+
+func (b *builder) placeListed(ctx context.Context, m *manifest.Manifest, placer *place.Placer, models named[model.Entry]) error {
+	add := func(p manifest.Placement) error {
+		entry, err := models.find("model", p.Model)
+		if err != nil {
+			return err
+		}
+		p.Model = strings.ToLower(p.Model) // which is part of its id
+		return errors.Join(placer.Add(p, entry), ctx.Err())
+	}
+	for _, p := range m.Placements {
+		if err := add(p); err != nil {
+			return p.Errorf("%w", err)
+		}
+	}
+	for _, list := range m.Lists {
+		if err := b.readText(list.CSV, func(r io.Reader) error { return manifest.ReadPlacements(r, list, add) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func scatter(s manifest.Scatter, placer *place.Placer, models named[model.Entry], masks named[ground.Field]) (err error) {
+	entries := make([]model.Entry, len(s.Models))
+	for i, name := range s.Models {
+		if entries[i], err = models.find("model", name); err != nil {
+			return err
+		}
+		s.Models[i] = strings.ToLower(name)
+	}
+	var mask ground.Field
+	if s.Material = strings.ToLower(s.Material); s.Material != "" {
+		if mask, err = masks.find("material", s.Material); err != nil {
+			return err
+		}
+	}
+	return placer.Scatter(s, entries, mask)
+}

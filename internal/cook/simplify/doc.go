@@ -1,0 +1,14 @@
+// Package simplify makes the coarser levels of a mesh, and measures how far each is from the original.
+//
+// The obvious answer is to snap vertices to a grid and drop the triangles that vanish. It is fast, and it spends as
+// many triangles on a flat wall as on a face, tears textures where their charts meet, and nibbles at open edges.
+//
+// Garland and Heckbert (Surface Simplification Using Quadric Error Metrics, 1997) remove one vertex at a time instead,
+// always the one that matters least. Each vertex remembers the planes of the triangles that it stands for, summed into
+// one quadric that gives the squared distance from them all. Here a vertex is only ever moved onto a neighbour, so a
+// level needs no new vertices and no texture coordinate is invented. A vertex on a border or a texture seam may move
+// only along it, and one where such lines meet stays.
+//
+// A quadric ranks collapses well, but it is a mean over planes, not a distance that a renderer could turn into pixels.
+// So each level's error is measured afterwards, between the surfaces themselves.
+package simplify

@@ -50,6 +50,7 @@ type Device struct {
 
 	resources []Resource // all that is alive, oldest first
 	renderDoc *vk.RenderDoc
+	failed    error // of a submission: its work is lost, so nothing may be built on it
 	closed    bool
 }
 

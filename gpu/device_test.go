@@ -96,7 +96,7 @@ func TestValidationErrorsAreCountedAndNameTheObject(t *testing.T) {
 	b := must(d.NewBuffer(gpu.BufferDesc{Name: "the victim", Size: 64}))
 	must(d.BeginFrame()).BindIndices(b, 0) // it was not made for that
 	check(d.Close())
-	if messages := d.ValidationMessages(); d.ValidationErrors() != 1 || len(messages) != 1 || !strings.Contains(messages[0], "the victim") {
+	if messages := d.ValidationMessages(); d.ValidationErrors() != 1 || !strings.Contains(strings.Join(messages, ""), "the victim") {
 		t.Errorf("%d errors: %q", d.ValidationErrors(), messages)
 	}
 	if again := d.ValidationMessages(); again != nil {

@@ -125,6 +125,9 @@ func TestALostDeviceSaysSoAndCloses(t *testing.T) {
 			err = d.Submit(nil)
 		}
 	}
+	if _, again := d.BeginFrame(); !errors.Is(again, gpu.ErrDeviceLost) {
+		t.Errorf("the next frame: %v", again)
+	}
 	if closing := d.Close(); !errors.Is(err, gpu.ErrDeviceLost) || closing != nil && !errors.Is(closing, gpu.ErrDeviceLost) {
 		t.Errorf("got %v, then %v", err, closing)
 	}

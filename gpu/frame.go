@@ -31,11 +31,18 @@ func (d *Device) BeginFrame() (*Commands, error) {
 // Submit ends the frame. It may read what was written by every transfer that has been seen to be complete.
 // If picture is not nil and there is a window, the picture is scaled to fill it, byte for byte with no further sRGB
 // encoding. A minimised window is passed over, and a resized one gets a new swapchain.
+// Once a submission has failed, BeginFrame and BeginTransfer return its error.
 func (d *Device) Submit(picture *Image) error {
-	c := d.frames.recording
-	if c == nil {
+	if d.frames.recording == nil {
 		panic("gpu: Submit without BeginFrame")
 	}
+	if d.failed == nil {
+		d.failed = d.submit(d.frames.recording, picture)
+	}
+	return d.failed
+}
+
+func (d *Device) submit(c *Commands, picture *Image) error {
 	if err := d.prepareImages(); err != nil {
 		return err
 	}
@@ -63,6 +70,7 @@ func (d *Device) SubmitTransfer() error {
 		panic("gpu: SubmitTransfer without BeginTransfer")
 	}
 	if err := d.prepareImages(); err != nil {
+		d.failed = err
 		return err
 	}
 	return d.transfers.submit(d.frames.reached(), d.chores.at(d.chores.submitted), vk.Point{})

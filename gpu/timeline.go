@@ -75,6 +75,9 @@ func (t *timeline) idle() *Commands {
 }
 
 func (t *timeline) begin() (*Commands, error) {
+	if t.d.failed != nil {
+		return nil, t.d.failed
+	}
 	if t.recording != nil {
 		panic("gpu: the last of the " + t.name + " was begun and never submitted")
 	}
@@ -105,6 +108,7 @@ func (t *timeline) submit(wait, alsoWait, alsoSignal vk.Point) error {
 		panic("gpu: a label or pass was begun and never ended")
 	}
 	if err := c.vk.Submit(t.queue, []vk.Point{wait, alsoWait}, []vk.Point{t.at(t.submitted + 1), alsoSignal}); err != nil {
+		t.d.failed = err
 		return err
 	}
 	t.submitted++

@@ -69,7 +69,8 @@ func (t *timer) endFrame(c *Commands) {
 }
 
 // BeginPass is BeginLabel, and also times the region for Device.Timings. It is for a frame's commands, inside or outside
-// a render pass. Passes nest, and the first 31 of a frame are timed.
+// a render pass. Passes nest, and the first 31 of a frame are timed. A driver that draws tile by tile, as the software
+// one does, cannot tell apart the times of passes inside one render pass.
 func (c *Commands) BeginPass(name string) {
 	c.BeginLabel(name)
 	t, place := &c.d.timer, -1

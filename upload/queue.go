@@ -162,6 +162,9 @@ func (q *Queue) Finish() error {
 // Close finishes and frees the ring. Closing the device frees it too, without running the releases.
 func (q *Queue) Close() error {
 	err := q.Finish()
+	if err != nil {
+		_ = q.dev.Finish() // earlier copies may still be reading the ring
+	}
 	q.staging.Destroy()
 	return err
 }

@@ -59,6 +59,7 @@ func (h *hideable) Size() (width, height int) {
 
 func TestPresentingAndResizing(t *testing.T) {
 	t.Setenv("FARFIELD_CACHE", t.TempDir())
+	t.Setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
 	w, display, id := open(t)
 	shown := &hideable{Window: w}
 	d := must(gpu.Open(gpu.Options{Window: shown, Validate: true}))

@@ -29,6 +29,7 @@ test:
 	@scripts/need build window run test
 	go test -timeout 30m ./...
 	GOEXPERIMENT=cgocheck2 go test -short ./gpu ./upload
+	go test -tags headless ./internal/window
 
 bench:
 	@scripts/need build window run

@@ -9,13 +9,15 @@
 //
 //  1. Heights are asked for once, rounded, and kept in a scratch file (field.go).
 //  2. Each square of them gives its tiles, and its share of the error of every patch above it (tiles.go, patch.go).
-//  3. Each page is painted over the ground's normals (surface.go, water.go). The last of four neighbours to finish
+//  3. Each page is painted over the ground's normals (surface.go, terraces.go, water.go). The last of four to finish
 //     makes their parent, so the pyramid is built with only a path through it in memory (pyramid.go).
 //  4. Pages get their borders, as copies of their neighbours' compressed blocks (pages.go).
-//  5. Meshes, textures and cells follow (models.go, texture.go).
+//
+// Meshes, cells and textures (models.go, texture.go) need no scratch file, and go first.
 //
 // No result depends on which core made it or when, and [assets.Writer] puts the blocks into one fixed order, so the
 // same source gives the same bytes. The file takes its name only when it is whole.
 //
-// [Sample] and [Cached] cook into the user's cache on first use. A [Bar] shows the progress.
+// [Build] and [Generate] cook from files and from a seed, and [Sample] and [Cached] do so into the user's cache
+// on first use. A [Bar] shows the progress.
 package cook

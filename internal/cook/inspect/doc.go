@@ -2,5 +2,5 @@
 //
 // The obvious way to see whether a cook went well is to fly through it. That needs a GPU, and shows a thousandth of
 // the world. These functions read the file with the engine's own decoders, a block at a time, so what passes here is
-// what the engine will accept, and a world of any size fits.
+// what the engine will accept. Only the objects' ids are held all at once, to find two that are the same.
 package inspect

@@ -137,3 +137,6 @@ func (d *Device) prepareImages() error {
 	d.fresh = slices.Delete(d.fresh, 0, len(d.fresh))
 	return nil
 }
+
+// Name returns the name that debuggers show for the image.
+func (m *Image) Name() string { return m.desc.Name }

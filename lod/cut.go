@@ -42,6 +42,7 @@ type Patch struct {
 	Morph    float32 // 0 is its own shape, 1 its parent's
 	Edges    [sides]Edge
 	Distance float32 // metres
+	Error    float32 // on screen, in multiples of the error allowed; above 1 only while finer tiles are missing
 	// Coarse has bit 2z+x set for each quarter that is more than one level short of a one-pixel error.
 	Coarse uint8
 }
@@ -107,7 +108,7 @@ func (t *Terrain) collect(maxErrorPixels float32) {
 			continue
 		}
 		p := Patch{Level: n.level, X: n.x, Z: n.z, Tile: n.tile.Handle, Morph: n.morph, Distance: n.box.Distance(),
-			Coarse: t.coarseQuarters(n, maxErrorPixels)}
+			Error: n.error, Coarse: t.coarseQuarters(n, maxErrorPixels)}
 		for side := range sides {
 			p.Edges[side] = t.edge(int32(i), side)
 		}

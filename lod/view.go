@@ -101,3 +101,12 @@ func (v *View) SeesSphere(x, y, z, radius float32) bool {
 	}
 	return true
 }
+
+// Ray returns the direction through the middle of a pixel, one metre long along the view axis.
+func (v *View) Ray(x, y int) (along [3]float64) {
+	right, up := (float64(x)+0.5)/v.Focal-v.TanX, v.TanY-(float64(y)+0.5)/v.Focal
+	for c := range along {
+		along[c] = v.Forward[c] + right*v.Right[c] + up*v.Up[c]
+	}
+	return along
+}

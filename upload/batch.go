@@ -55,7 +55,9 @@ func (b *batch) record(c *gpu.Commands, copies []pending) {
 		case r.toBuffer != nil:
 			c.CopyBuffer(r.toBuffer, r.fromBuffer, b.bytes...)
 		case r.fromBuffer != nil:
+			c.BeginLabel(r.toImage.Name())
 			c.CopyToImage(r.toImage, r.fromBuffer, b.texels...)
+			c.EndLabel()
 		default:
 			c.CopyMips(r.toImage, r.fromImage, b.mips...)
 		}

@@ -153,7 +153,7 @@ func (q *Queue) Record(c *gpu.Commands) {
 
 	const readers = gpu.StageDraw | gpu.StageCompute | gpu.StageCopy
 	in.endWave()
-	c.BeginPass("inline copies")
+	c.BeginPass("upload")
 	start := 0
 	for _, end := range in.waves {
 		c.Barrier(readers, gpu.StageCopy) // earlier frames' reads and earlier waves' copies, before these writes

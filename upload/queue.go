@@ -130,6 +130,9 @@ func (q *Queue) reach(done moment) {
 // Done reports whether a ticket's copies have arrived, so that this frame may read them.
 func (q *Queue) Done(t Ticket) bool { return t <= q.done.ticket }
 
+// Completed returns the last ticket that is done.
+func (q *Queue) Completed() Ticket { return q.done.ticket }
+
 // CompletedFrame returns the last frame that Advance saw to be complete. Under Lockstep, use it in place of the device's.
 func (q *Queue) CompletedFrame() uint64 { return q.done.frame }
 

@@ -76,7 +76,7 @@ func (q *Queue) Flush() error {
 		return err
 	}
 	ticket := Ticket(q.dev.NextTransfer())
-	c.BeginLabel("uploads")
+	c.BeginLabel("upload")
 	c.Barrier(gpu.StageCopy, gpu.StageCopy) // an earlier batch may have written the same place for its last owner
 	q.batch.record(c, q.batch.copies)
 	c.EndLabel()

@@ -59,7 +59,7 @@ func (t *Texture) wantChain(p page, seenLevel int, priority float32) bool {
 	// The last level only sharpens a little; each before it cures a plain blur, and holds up those after it.
 	priority *= 0.5 + 1.5*float32(p.level()-seenLevel)
 	if entry, ok := t.o.Index.Locate(p.address(), priority); ok {
-		t.o.Streamer.Want(t.kind, block.Item(uint64(p), entry.Block), priority)
+		t.o.Streamer.Want(t.kind, block.Item(p.id(), entry.Block), priority)
 	}
 	return true
 }
@@ -85,7 +85,7 @@ func (t *Texture) guess(p page, camera, velocity [3]float64, priority float32) {
 func (t *Texture) prefetch(level, x, z int, priority float32) {
 	if p := pageAt(level, x, z); t.exists(level, x, z) && !t.cache.holds(p) {
 		if entry, ok := t.o.Index.Locate(p.address(), priority); ok {
-			t.o.Streamer.Prefetch(t.kind, block.Item(uint64(p), entry.Block), priority)
+			t.o.Streamer.Prefetch(t.kind, block.Item(p.id(), entry.Block), priority)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 func (t *Texture) Kind() streamer.Kind { return t.kind }
 
 // Key returns the streamer's name for a page.
-func (t *Texture) Key(a assets.Address) streamer.Key { return t.key(pageAt(a.Level, a.X, a.Z)) }
+func (t *Texture) Key(a assets.Address) streamer.Key { return t.key(pageOf(a)) }
 
 // Slots returns how many of the cache's slots hold a page, and how many it has.
 func (t *Texture) Slots() (filled, all int) { return len(t.cache.byPage), len(t.cache.slots) }

@@ -21,7 +21,7 @@ func (l *loader) Decode(it streamer.Item, stored, out []byte) error {
 // Integrate chooses the slot only now, with the bytes in hand. So no slot is ever promised to a page that is still on
 // its way, and a late page cannot land in a slot that has moved on.
 func (l *loader) Integrate(it streamer.Item, data []byte, _ int) streamer.Step {
-	t, p := (*Texture)(l), page(it.ID)
+	t, p := (*Texture)(l), pageOf(block.Address(it.ID))
 	if !t.cache.admits(p) {
 		switch t.o.Streamer.State(t.key(p.parent())) {
 		case streamer.Queued, streamer.Reading, streamer.Decoding, streamer.Decoded:
@@ -65,4 +65,4 @@ func (l *loader) Activate(uint64) {}
 
 func (l *loader) Release(uint64) streamer.Step { return block.Done() }
 
-func (l *loader) Describe(id uint64) string { return page(id).address().String() }
+func (l *loader) Describe(id uint64) string { return block.Address(id).String() }

@@ -2,6 +2,7 @@ package vt
 
 import (
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/shaders"
 )
 
@@ -39,6 +40,10 @@ func unwrap(entry int, centre [2]int32) (level, x, z int) {
 	}
 	return level, nearest(entry%side, centre[0]), nearest(entry/side%side, centre[1])
 }
+
+func pageOf(a assets.Address) page { return pageAt(a.Level, a.X, a.Z) }
+
+func (p page) id() uint64 { return block.ID(p.address()) }
 
 func (p page) address() assets.Address {
 	return assets.Address{Table: assets.Pages, Level: p.level(), X: p.x(), Z: p.z()}

@@ -169,4 +169,4 @@ func (t *Texture) perMetre(axis int) float64 {
 	return float64(t.o.World.Texels[axis]) / assets.PageTexels / t.o.World.Size()[axis]
 }
 
-func (t *Texture) key(p page) streamer.Key { return streamer.Key{Kind: t.kind, ID: uint64(p)} }
+func (t *Texture) key(p page) streamer.Key { return streamer.Key{Kind: t.kind, ID: p.id()} }

@@ -10,10 +10,13 @@ import (
 
 // A mip is named by its texture and the class that adds it.
 func (t *textures) key(texture, class int) streamer.Key {
-	return streamer.Key{Kind: t.kind, ID: uint64(texture*classes + class)}
+	return streamer.Key{Kind: t.kind, ID: block.ID(assets.Address{Level: class, X: texture})}
 }
 
-func splitMip(id uint64) (texture, class int) { return int(id / classes), int(id % classes) }
+func splitMip(id uint64) (texture, class int) {
+	a := block.Address(id)
+	return a.X, a.Level
+}
 
 func mipBit(class int) uint8 { return 1 << (class - 1) }
 

@@ -180,11 +180,11 @@ func BenchmarkMeasuringAFrame(b *testing.B) {
 			trace.Counter("queue", 3)
 		}
 		for id := range uint64(10) {
-			trace.Begin("page", id, 1, 2, 3)
+			trace.Begin(trace.Now(), "page", id, 1, 2, 3)
 			for range 4 {
-				trace.Stage("page", id, "read")
+				trace.Stage(trace.Now(), "page", id, "read")
 			}
-			trace.End("page", id, "live")
+			trace.End(trace.Now(), "page", id, "live")
 		}
 		n := r.Add(Frame{T: float64(i%4000) / 60})
 		r.SetSharp(n, 1)

@@ -50,6 +50,10 @@ type Report struct {
 	GCPauseMs        *float64      `json:"gc_pause_ms"`
 	ValidationErrors *int          `json:"validation_errors"` // nil without --validate
 	Digest           *string       `json:"digest"`
+
+	// With --judge, against the true ground.
+	Holes       *int          `json:"holes"`    // sky pixels through it, in all frames together
+	ErrorPixels *Distribution `json:"error_px"` // of each frame's 95th percentile
 }
 
 // A Device is what drew the frames.

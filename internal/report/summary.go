@@ -89,12 +89,15 @@ func (r *Recorder) sorted(of figure) []float64 {
 	return values
 }
 
-func (r *Recorder) distribution(of figure) *Distribution {
-	values := r.sorted(of)
+func (r *Recorder) distribution(of figure) *Distribution { return Distribute(r.sorted(of)) }
+
+// Distribute sorts some values and sums them up. With none it returns nil.
+func Distribute(values []float64) *Distribution {
 	if len(values) == 0 {
 		return nil
 	}
-	return &Distribution{P50: percentile(values, 50), P99: percentile(values, 99), Max: values[len(values)-1]}
+	slices.Sort(values)
+	return &Distribution{P50: percentile(values, 50), P99: percentile(values, 99), Max: percentile(values, 100)}
 }
 
 // percentile returns the smallest value that at least percent of the sorted values do not exceed.

@@ -78,8 +78,13 @@ func (t *Trace) Now() time.Duration {
 // Span records work from start until now, and returns now, which is the start of the next phase.
 func (t *Trace) Span(track Track, name string, start time.Duration) time.Duration {
 	now := t.Now()
-	t.add(event{kind: spanEvent, owner: uint16(track), at: start, value: int64(now - start)}, name, "")
+	t.Spanned(track, name, start, now)
 	return now
+}
+
+// Spanned records work that has already ended.
+func (t *Trace) Spanned(track Track, name string, start, end time.Duration) {
+	t.add(event{kind: spanEvent, owner: uint16(track), at: start, value: int64(end - start)}, name, "")
 }
 
 // Mark records a moment, such as a teleport or a hitch.
@@ -94,18 +99,18 @@ func (t *Trace) Counter(name string, value int64) {
 
 // Begin starts the life of a request for a kind of data, such as "tile", at an address. No two living requests of
 // one kind may share an id.
-func (t *Trace) Begin(kind string, id uint64, level, x, z int) {
-	t.add(event{kind: beginEvent, at: t.Now(), value: int64(id), level: int8(level), x: int32(x), z: int32(z)}, kind, kind)
+func (t *Trace) Begin(at time.Duration, kind string, id uint64, level, x, z int) {
+	t.add(event{kind: beginEvent, at: at, value: int64(id), level: int8(level), x: int32(x), z: int32(z)}, kind, kind)
 }
 
 // Stage moves a request on to a stage, such as "read", which lasts until the next or the end.
-func (t *Trace) Stage(kind string, id uint64, stage string) {
-	t.add(event{kind: stageEvent, at: t.Now(), value: int64(id)}, stage, kind)
+func (t *Trace) Stage(at time.Duration, kind string, id uint64, stage string) {
+	t.add(event{kind: stageEvent, at: at, value: int64(id)}, stage, kind)
 }
 
 // End ends a request's life with an outcome, such as "live" or "cancelled".
-func (t *Trace) End(kind string, id uint64, outcome string) {
-	t.add(event{kind: endEvent, at: t.Now(), value: int64(id)}, outcome, kind)
+func (t *Trace) End(at time.Duration, kind string, id uint64, outcome string) {
+	t.add(event{kind: endEvent, at: at, value: int64(id)}, outcome, kind)
 }
 
 // Dropped returns how many events came after the trace was full.

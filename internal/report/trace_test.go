@@ -28,13 +28,13 @@ func TestTraceFile(t *testing.T) {
 	trace.Span(worker, "lz4", trace.Span(MainTrack, "select", trace.Now()))
 	trace.Counter("queue", 4)
 	trace.Mark(MainTrack, "hitch")
-	trace.Stage("tile", 9, "began before the trace")
-	trace.Begin("tile", 1, 2, 3, 4)
-	trace.Begin("page", 1, 0, 0, 0)
-	trace.Stage("tile", 1, "read")
-	trace.Stage("page", 1, "queued")
-	trace.Stage("tile", 1, "decode")
-	trace.End("tile", 1, "live")
+	trace.Stage(trace.Now(), "tile", 9, "began before the trace")
+	trace.Begin(trace.Now(), "tile", 1, 2, 3, 4)
+	trace.Begin(trace.Now(), "page", 1, 0, 0, 0)
+	trace.Stage(trace.Now(), "tile", 1, "read")
+	trace.Stage(trace.Now(), "page", 1, "queued")
+	trace.Stage(trace.Now(), "tile", 1, "decode")
+	trace.End(trace.Now(), "tile", 1, "live")
 
 	var got strings.Builder
 	events := readTrace(t, trace)
@@ -99,9 +99,9 @@ func TestTracingAllocatesNothing(t *testing.T) {
 		if n := testing.AllocsPerRun(100, func() {
 			trace.Span(MainTrack, "select", trace.Now())
 			trace.Counter("queue", 1)
-			trace.Begin("tile", 1, 0, 0, 0)
-			trace.Stage("tile", 1, "read")
-			trace.End("tile", 1, "live")
+			trace.Begin(trace.Now(), "tile", 1, 0, 0, 0)
+			trace.Stage(trace.Now(), "tile", 1, "read")
+			trace.End(trace.Now(), "tile", 1, "live")
 		}); n != 0 {
 			t.Errorf("%g allocations", n)
 		}

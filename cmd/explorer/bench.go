@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/farfield/farfield/internal/bench"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/hud"
+	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/internal/viewer"
+	"github.com/farfield/farfield/internal/window"
+)
+
+type benchCommand struct {
+	worldArgument
+	Path string `default:"tour" help:"tour, race, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
+	folderFlag
+	Clock   string               `enum:"real,fixed" default:"real" help:"real keeps the path's speed; fixed steps 1/60 s a frame, and repeats exactly." placeholder:"real|fixed"`
+	From    float64              `help:"Start this many seconds along the path." placeholder:"S"`
+	Seconds *float64             `help:"Fly only this long." placeholder:"S"`
+	FPS     int                  `name:"fps" default:"60" help:"The most frames a second on the real clock; 0 for no cap." placeholder:"N"`
+	Cold    bool                 `help:"Bypass the system's file cache."`
+	Dump    int                  `help:"Save every Nth frame." placeholder:"N"`
+	Capture bench.Capture        `help:"Have RenderDoc capture frame N, or the frames that follow a hitch." placeholder:"N|hitch"`
+	Require []report.Requirement `help:"Exit with 3 unless a figure meets this, as in 'sharp.mean>=0.99'." placeholder:"CONDITION" sep:"none"`
+	Judge   bool                 `help:"Compare every frame with the true ground, for holes and error_px. This waits for the GPU, so times suffer."`
+	Window  bool                 `help:"Show the flight, with the HUD."`
+	VSync   string               `name:"vsync" enum:"on,off" default:"off" help:"With --window, wait for the display." placeholder:"on|off"`
+	vramFlag
+	engineFlags
+}
+
+func (c *benchCommand) Run(ctx context.Context, streams cli.Streams) error {
+	switch {
+	case c.Seconds != nil && !(*c.Seconds > 0):
+		return cli.Usagef("--seconds must be above 0")
+	case c.FPS < 0:
+		return cli.Usagef("--fps must be a number of frames, or 0 for no cap")
+	case c.Dump < 0:
+		return cli.Usagef("--dump must be a number of frames")
+	}
+	return c.with(ctx, c.World, streams, func(o engine.Options) error {
+		f, err := c.flight(o, streams)
+		if err != nil {
+			return err
+		}
+		if c.Window {
+			w, err := openWindow(o, false)
+			if err != nil {
+				return err
+			}
+			defer w.Close()
+			f.Engine.Window, f.Engine.HUD, f.Engine.Size, f.Poll = w, true, viewer.WindowSize(w), attend(w)
+		}
+		result, err := f.Run(ctx)
+		if result == nil {
+			return err
+		}
+		if saveErr := f.Save(ctx, result); saveErr != nil {
+			return errors.Join(err, saveErr)
+		}
+		_, _ = fmt.Fprintf(streams.Out, "%s\nThe report is %s\n", result.Report.Verdict(), filepath.Join(c.Output, "report.html"))
+		if result.Report.Partial {
+			return errors.Join(err, errPartial)
+		}
+		if err != nil {
+			return err
+		}
+		return report.Check(result.Report, c.Require)
+	})
+}
+
+var errPartial = &cli.Error{Code: cli.ExitInterrupted, Err: errors.New("interrupted; the report covers the run until then")}
+
+func (c *benchCommand) flight(o engine.Options, streams cli.Streams) (*bench.Flight, error) {
+	path, err := flight.Open(c.Path, o.World.World)
+	if err != nil {
+		return nil, err
+	}
+	if within := c.From == 0 || c.From > 0 && c.From < path.Duration(); !within {
+		return nil, cli.Usagef("--from %g is not on the path, which lasts %g s", c.From, path.Duration())
+	}
+	o.VRAM, o.Fixed, o.Cold, o.NoVSync, o.Trace = c.bytes(), c.Clock == "fixed", c.Cold, c.VSync == "off", report.NewTrace(0)
+	f := &bench.Flight{
+		Engine: o, Path: path, PathName: c.Path, From: c.From, FPS: c.FPS, Dump: c.Dump, Capture: c.Capture, Judge: c.Judge, Progress: streams.Err,
+	}
+	if c.Seconds != nil {
+		f.Seconds = *c.Seconds
+	}
+	if f.Dir, err = filepath.Abs(c.Output); err != nil {
+		return nil, err
+	}
+	return f, c.create()
+}
+
+// attend keeps a benchmark's window alive. Esc or closing it ends the run early.
+func attend(w *window.Window) func(*engine.Engine) (engine.Output, bool, error) {
+	return func(e *engine.Engine) (engine.Output, bool, error) {
+		e.Overlay().Detail = hud.Full
+		in := w.Poll()
+		var err error
+		if !w.Minimised() {
+			err = e.Resize(viewer.WindowSize(w))
+		}
+		return engine.Overlaid, in.Closing || in.Down(window.KeyEscape), err
+	}
+}

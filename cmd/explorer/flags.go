@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/input"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/streamer"
+)
+
+// engineFlags are those of every command that streams.
+type engineFlags struct {
+	Size     cli.Dims `help:"The picture's size (1280x720)." placeholder:"WxH"`
+	RAM      cli.Size `name:"ram" help:"The budget for streaming data in system memory." default:"256MiB" placeholder:"SIZE"`
+	Budget   string   `help:"Streaming time on the main loop in each frame (1ms)." placeholder:"TIME"`
+	Device   string   `help:"A number or part of a name from explorer devices." placeholder:"N|NAME"`
+	Validate bool     `help:"Run under the Vulkan validation layer; any error fails the run."`
+	View     string   `help:"What to show: ${views}." placeholder:"VIEW"`
+	FOV      string   `name:"fov" help:"The vertical field of view in degrees (60)." placeholder:"DEGREES"`
+	Set      []string `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
+	Throttle cli.Rate `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
+	Disk     diskFlag `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
+
+	profileFlags
+	Cook input.Flags `embed:"" group:"Flags for a heightmap or world.toml, as in cook build:"`
+}
+
+type vramFlag struct {
+	VRAM *cli.Size `name:"vram" help:"A hard budget for all device memory (192MiB plus the render targets)." placeholder:"SIZE"`
+}
+
+func (f vramFlag) bytes() int64 {
+	if f.VRAM == nil {
+		return 0
+	}
+	return max(int64(*f.VRAM), 1)
+}
+
+func (f *engineFlags) settings() (engine.Settings, error) {
+	s := engine.DefaultSettings()
+	for _, flag := range [][2]string{{"budget", f.Budget}, {"view", f.View}, {"fov", f.FOV}} {
+		if flag[1] == "" {
+			continue
+		}
+		if err := s.Set(flag[0], flag[1]); err != nil {
+			return s, cli.Usagef("--%s: %w", flag[0], err)
+		}
+	}
+	for _, pair := range f.Set {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return s, cli.Usagef("--set %s: write it as KEY=VALUE; `explorer settings` lists the keys", pair)
+		}
+		if err := s.Set(key, value); err != nil {
+			return s, cli.Usagef("--set %s: %w", pair, err)
+		}
+	}
+	return s, nil
+}
+
+// with checks the flags, opens the world, and runs a command under any profilers.
+func (f *engineFlags) with(ctx context.Context, world string, streams cli.Streams, run func(engine.Options) error) error {
+	o := engine.Options{
+		Size: f.Size, RAM: max(int64(f.RAM), 1), Device: f.Device, Validate: f.Validate, Throttle: f.Throttle, Disk: engine.Disk(f.Disk),
+		Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
+	}
+	if o.Size == (cli.Dims{}) {
+		o.Size = cli.Dims{W: 1280, H: 720}
+	}
+	var err error
+	if o.Settings, err = f.settings(); err != nil {
+		return err
+	}
+	if o.World, err = openWorld(ctx, world, f.Cook, streams.Err); err != nil {
+		return err
+	}
+	err = errors.Join(f.profile(func() error { return run(o) }), o.World.Close())
+	if small, ok := errors.AsType[*engine.TooSmallError](err); ok && err.Error() == small.Error() {
+		return cli.Usagef("--vram: %w", err)
+	}
+	return err
+}
+
+// withEngine runs work on an engine that draws no window and runs on the fixed clock.
+func withEngine(o engine.Options, work func(*engine.Engine) error) error {
+	o.Fixed = true
+	e, err := engine.Open(o)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(e), e.Close())
+}
+
+type folderFlag struct {
+	Output string `short:"o" required:"" help:"The folder for the results." placeholder:"DIR"`
+}
+
+// create makes the folder before the work, so that a long run cannot end with nowhere to put its results.
+func (f folderFlag) create() error {
+	err := os.MkdirAll(f.Output, 0o777)
+	if err == nil {
+		var probe *os.File
+		if probe, err = os.CreateTemp(f.Output, ".probe"); err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("-o: %s cannot be written to: %w; choose another folder", f.Output, err)
+	}
+	return nil
+}
+
+type diskFlag engine.Disk
+
+// UnmarshalText reads a drive's name, or its rate and seek time.
+func (d *diskFlag) UnmarshalText(text []byte) error {
+	name := strings.ToLower(strings.TrimSpace(string(text)))
+	if drive, ok := map[string]streamer.Drive{"dvd": streamer.DVD, "hdd": streamer.HDD, "ssd": streamer.SSD}[name]; ok {
+		*d = diskFlag{Drive: drive, Name: name}
+		return nil
+	}
+	var rate cli.Rate
+	comma := strings.LastIndex(name, ",")
+	seek, err := time.ParseDuration(strings.ReplaceAll(name[comma+1:], " ", ""))
+	if comma < 0 || err != nil || seek < 0 || seek > time.Minute || rate.UnmarshalText([]byte(name[:comma])) != nil {
+		return fmt.Errorf("%q is not a drive; write dvd, hdd, ssd, or a rate and a seek time like 200KB/s,100ms", text)
+	}
+	*d = diskFlag{Drive: streamer.Drive{Rate: float64(rate), Seek: seek}, Name: fmt.Sprintf("%v,%v", rate, seek)}
+	return nil
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/viewer"
+	"github.com/farfield/farfield/internal/window"
+)
+
+type poseFlag struct {
+	Pose *flight.Pose `help:"Where the camera is; ~2 as y is 2 m above the ground." placeholder:"X,Y,Z,YAW,PITCH"`
+}
+
+// resolve returns the absolute pose, or without the flag a good first view.
+func (f poseFlag) resolve(world engine.World) (flight.Pose, error) {
+	if f.Pose == nil {
+		return flight.Start(world.World), nil
+	}
+	return f.Pose.Resolve(world)
+}
+
+type flyCommand struct {
+	worldArgument
+	poseFlag
+	Fullscreen bool   `help:"Fill the screen."`
+	VSync      string `name:"vsync" enum:"on,off" default:"on" help:"Wait for the display." placeholder:"on|off"`
+	Record     string `help:"Save the flight as a path." placeholder:"PATH.csv"`
+	Path       string `help:"Play a path: tour, race, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
+	vramFlag
+	engineFlags
+}
+
+func (c *flyCommand) Run(ctx context.Context, streams cli.Streams) error {
+	return c.with(ctx, c.World, streams, func(options engine.Options) (err error) {
+		options.VRAM, options.NoVSync = c.bytes(), c.VSync == "off"
+		o := viewer.Options{Engine: options, Answers: streams.Out}
+		if o.Start, err = c.resolve(options.World); err != nil {
+			return err
+		}
+		if c.Path != "" {
+			if o.Path, err = flight.Open(c.Path, options.World.World); err != nil {
+				return err
+			}
+		}
+		if cook.SameFile(c.Record, options.World.Path()) || cook.SameFile(c.Record, c.World) || cook.SameFile(c.Record, c.Path) {
+			return cli.Usagef("--record would overwrite %s; give the recording a name of its own", c.Record)
+		}
+		if o.Window, err = openWindow(options, c.Fullscreen); err != nil {
+			return err
+		}
+		defer o.Window.Close()
+		if c.Record == "" {
+			return viewer.Run(ctx, o)
+		}
+		if o.Recorder, err = flight.Record(c.Record); err != nil {
+			return fmt.Errorf("--record: %w", err)
+		}
+		return errors.Join(viewer.Run(ctx, o), o.Recorder.Close())
+	})
+}
+
+func openWindow(o engine.Options, fullscreen bool) (*window.Window, error) {
+	return window.Open(window.Options{Title: "Farfield: " + o.World.Name, Width: o.Size.W, Height: o.Size.H, Fullscreen: fullscreen})
+}

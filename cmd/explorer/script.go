@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/console"
+	"github.com/farfield/farfield/internal/engine"
+)
+
+type scriptCommand struct {
+	Arguments []string `arg:"" name:"[world] file" sep:"none" help:"The world, if not the sample; then a file of commands, or - for standard input."`
+	poseFlag
+	vramFlag
+	engineFlags
+}
+
+func (c *scriptCommand) Run(ctx context.Context, streams cli.Streams) error {
+	if len(c.Arguments) > 2 {
+		return cli.Usagef("script takes a world and one file of commands, not %d arguments", len(c.Arguments))
+	}
+	world, name, in := "", c.Arguments[len(c.Arguments)-1], os.Stdin
+	if len(c.Arguments) == 2 {
+		world = c.Arguments[0]
+	}
+	if name == "-" {
+		name = "standard input"
+	} else {
+		var err error
+		if in, err = os.Open(name); err != nil {
+			return fmt.Errorf("%w; name a file of commands, or - for standard input", err)
+		}
+		defer func() { _ = in.Close() }() // it was only read
+	}
+	return c.with(ctx, world, streams, func(o engine.Options) error {
+		pose, err := c.resolve(o.World)
+		if err != nil {
+			return err
+		}
+		o.VRAM = c.bytes()
+		return withEngine(o, func(e *engine.Engine) error {
+			return console.Script(ctx, e, engine.Camera{Pose: pose}, name, in, streams.Out)
+		})
+	})
+}

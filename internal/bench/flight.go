@@ -1,0 +1,244 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"time"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/report"
+)
+
+// holdLimit is the longest that the first pose is held for a sharp frame.
+const holdLimit = 10 * time.Second
+
+// A Flight is one measured run along a path.
+type Flight struct {
+	Engine   engine.Options
+	Path     *flight.Path
+	PathName string
+	From     float64 // seconds
+	Seconds  float64 // 0 is the rest
+	FPS      int     // the cap on the real clock; 0 is none
+
+	Dir     string // for pictures and captures
+	Dump    int    // save every so many frames; 0 for none
+	Capture Capture
+	Judge   bool // compare every frame with the true ground
+
+	Progress io.Writer
+	// Poll, if set, attends to a window before each frame, and says what to draw and whether to stop.
+	Poll func(e *engine.Engine) (output engine.Output, stop bool, err error)
+}
+
+// A Result is what a Flight leaves.
+type Result struct {
+	Report *report.Report
+	Frames *report.Recorder
+	Worst  []report.Shot
+}
+
+// A run is a Flight under way.
+type run struct {
+	*Flight
+	e      *engine.Engine
+	frames *report.Recorder
+	first  uint64 // the engine's number for frame 0
+	worst  worst
+	judge  Judge
+	due    time.Time // of the next frame, under the cap
+	paused time.Duration
+}
+
+var errStopped = errors.New("stopped")
+
+// Run flies. If ctx ends first, the result covers the frames until then and is marked as partial.
+func (f *Flight) Run(ctx context.Context) (result *Result, err error) {
+	r := &run{Flight: f, first: math.MaxUint64}
+	options := f.Engine
+	options.OnThumbnail = r.offerThumbnail
+	if r.e, err = engine.Open(options); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, r.e.Close()) }()
+	if f.Capture.wanted() {
+		if err := r.e.CanCapture(); err != nil {
+			return nil, fmt.Errorf("--capture: %w", err)
+		}
+	}
+	sharpAfter, err := r.hold(ctx)
+	r.frames = report.NewRecorder(report.RecorderOptions{Passes: engine.Passes, Teleports: f.Path.Teleports()})
+	if err == nil {
+		err = r.fly(ctx)
+	}
+	r.frames.Stop()
+	partial := errors.Is(err, errStopped)
+	if err != nil && !partial {
+		return nil, err
+	}
+	if err := r.e.Drain(); err != nil {
+		return nil, err
+	}
+	if !math.IsNaN(sharpAfter) {
+		r.frames.SetFirstSharp(sharpAfter)
+	}
+	out := r.e.Report(r.frames)
+	out.Partial, out.Settings.Path, out.Settings.FromS, out.Settings.Seconds = partial, f.PathName, f.From, f.end()-f.From
+	if r.capped() {
+		out.Settings.FPS = f.FPS
+	}
+	if why := f.Capture.missed(r.frames.Len()); why != "" {
+		options.Say(why)
+	}
+	r.judge.Fill(out)
+	return &Result{Report: out, Frames: r.frames, Worst: r.worst.shots()}, nil
+}
+
+func (f *Flight) end() float64 {
+	if f.Seconds > 0 {
+		return min(f.From+f.Seconds, f.Path.Duration())
+	}
+	return f.Path.Duration()
+}
+
+// hold keeps the first pose until a frame is sharp, and returns how many seconds that took, or NaN.
+func (r *run) hold(ctx context.Context) (seconds float64, err error) {
+	pose, _, _ := r.Path.At(r.From)
+	var times []time.Duration
+	first := r.e.NextFrame()
+	seconds = math.NaN()
+	r.e.OnSharp = func(frame uint64, share float64) {
+		if share >= report.SharpEnough && math.IsNaN(seconds) {
+			seconds = (times[frame-first] - times[0]).Seconds()
+		}
+	}
+	defer func() { r.e.OnSharp = nil }()
+	meter := newProgress(r.Progress, "holding the first pose", holdLimit.Seconds())
+	defer meter.close()
+	for math.IsNaN(seconds) && (len(times) == 0 || r.e.Now()-times[0] < holdLimit) {
+		output, err := r.wait(ctx)
+		if err != nil {
+			return seconds, err
+		}
+		if err := r.e.Frame(engine.Camera{Pose: pose}, output); err != nil {
+			return seconds, err
+		}
+		for uint64(len(times)) < r.e.NextFrame()-first { // a resize takes a frame of its own
+			times = append(times, r.e.Now())
+		}
+		meter.show((r.e.Now() - times[0]).Seconds())
+	}
+	return seconds, nil
+}
+
+// A window may go faster than the fixed clock, and should not.
+func (r *run) capped() bool { return r.FPS > 0 && (!r.Engine.Fixed || r.Poll != nil) }
+
+// wait returns when the next frame may start.
+func (r *run) wait(ctx context.Context) (output engine.Output, err error) {
+	if r.capped() {
+		time.Sleep(time.Until(r.due))
+		period := time.Second / time.Duration(r.FPS)
+		if r.due = r.due.Add(period); time.Until(r.due) < 0 {
+			r.due = time.Now().Add(period) // a late frame is not made up for
+		}
+	}
+	output, stop := engine.Plain, false
+	if r.Poll != nil {
+		output, stop, err = r.Poll(r.e)
+	}
+	if err == nil && (stop || ctx.Err() != nil) {
+		return output, errStopped
+	}
+	return output, errors.Join(err, r.e.Wait())
+}
+
+func (r *run) fly(ctx context.Context) error {
+	r.first = r.e.NextFrame()
+	r.e.OnSharp = func(frame uint64, share float64) { r.frames.SetSharp(r.number(frame), share) }
+	r.e.OnGPU = func(frame uint64, totalMs float64, passMs []float64) {
+		r.frames.SetGPU(r.number(frame), totalMs, passMs)
+	}
+	meter := newProgress(r.Progress, "flying "+r.PathName, r.end()-r.From)
+	defer meter.close()
+	var start time.Time
+	for n := 0; ; n++ {
+		output, err := r.wait(ctx)
+		if err != nil {
+			return err
+		}
+		if n == 0 {
+			start = time.Now()
+		}
+		t := r.From + float64(n)/engine.FixedRate
+		if !r.Engine.Fixed && n > 0 {
+			t = r.From + (time.Since(start) - r.paused).Seconds()
+		}
+		if n > 0 && t > r.end()-1e-9 {
+			return nil
+		}
+		if err := r.frame(n, t, output); err != nil {
+			return err
+		}
+		meter.show(t - r.From)
+	}
+}
+
+// number returns the report's number for one of the engine's frames; negative for those of the hold.
+func (r *run) number(frame uint64) int {
+	if frame < r.first {
+		return -1
+	}
+	return int(frame - r.first)
+}
+
+func (r *run) frame(n int, t float64, output engine.Output) error {
+	dump := r.Dump > 0 && n%r.Dump == 0
+	if dump {
+		output = engine.Plain
+	}
+	captured := r.Capture.due(n)
+	if captured {
+		if err := r.e.Capture(filepath.Join(r.Dir, fmt.Sprintf("frame-%06d", n))); err != nil {
+			return err
+		}
+	}
+	pose, velocity, leg := r.Path.At(t)
+	if err := r.e.Frame(engine.Camera{Pose: pose, Velocity: velocity}, output); err != nil {
+		return err
+	}
+	r.first = r.e.NextFrame() - 1 - uint64(n)
+	row, hitch := r.e.Last()
+	row.T, row.Leg = t, leg
+	r.frames.Add(row)
+	if hitch && !captured {
+		r.Capture.hitched()
+	}
+	if !dump && !r.Judge {
+		return nil
+	}
+	return r.inspect(n, dump)
+}
+
+// inspect saves and judges the last frame, with the clocks stopped.
+func (r *run) inspect(n int, dump bool) (err error) {
+	if err := r.e.Finish(); err != nil { // drawing the frame is part of it
+		return err
+	}
+	start := time.Now()
+	if dump {
+		err = r.e.SavePicture(filepath.Join(r.Dir, fmt.Sprintf("frame-%06d.png", n)))
+	}
+	if r.Judge {
+		err = errors.Join(err, r.judge.Add(r.e))
+	}
+	took := time.Since(start)
+	r.e.Pause(took)
+	r.paused += took
+	return err
+}

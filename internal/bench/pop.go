@@ -1,0 +1,61 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/judge"
+	"github.com/farfield/farfield/internal/render"
+)
+
+const (
+	popSteps  = 60
+	popPixels = 0.25
+)
+
+// Popping returns how many terrain pixels jump by more than a quarter of a pixel from one frame to the next, summed
+// over a second in which the detail doubles.
+//
+// In a real approach everything moves, which would drown the pops. But selection depends only on error over distance,
+// so here the camera stands still and the allowed error shrinks instead.
+func Popping(ctx context.Context, options engine.Options, pose flight.Pose) (pops float64, err error) {
+	options.Fixed, options.Settings.View = true, render.Clay
+	ground, err := judge.NewGround(options.World.World)
+	if err != nil {
+		return 0, err
+	}
+	e, err := engine.Open(options)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, e.Close()) }()
+	camera := engine.Camera{Pose: pose}
+	if err := e.Settle(ctx, camera); err != nil {
+		return 0, err
+	}
+	var before []float64
+	for step := range popSteps + 1 {
+		e.Settings.Error = options.Settings.Error * math.Exp2(1-float64(step)/popSteps)
+		if err := errors.Join(ctx.Err(), e.Frame(camera, engine.Plain)); err != nil {
+			return 0, err
+		}
+		frame, err := e.Depth()
+		if err != nil {
+			return 0, err
+		}
+		now, err := frame.Offsets(ground.Height)
+		if err != nil {
+			return 0, err
+		}
+		for i := range before {
+			if math.Abs(now[i]-before[i]) > popPixels {
+				pops++
+			}
+		}
+		before = now
+	}
+	return pops, nil
+}

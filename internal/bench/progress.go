@@ -1,0 +1,52 @@
+package bench
+
+import (
+	"io"
+	"os"
+	"strconv"
+	"time"
+)
+
+// A progress shows how far a flight has come. A progress bar's goroutine and its garbage would be measured with the
+// flight, so this one is a line written between frames, and allocates nothing.
+type progress struct {
+	out      io.Writer
+	title    string
+	seconds  float64
+	terminal bool
+	last     time.Time
+	line     []byte
+}
+
+func newProgress(out io.Writer, title string, seconds float64) *progress {
+	p := &progress{out: out, title: title, seconds: seconds, last: time.Now(), line: make([]byte, 0, 256)}
+	if file, ok := out.(*os.File); ok {
+		stat, err := file.Stat()
+		p.terminal = err == nil && stat.Mode()&os.ModeCharDevice != 0
+	}
+	return p
+}
+
+func (p *progress) show(done float64) {
+	every, end := 15*time.Second, byte('\n')
+	if p.terminal {
+		every, end = time.Second/4, '\r'
+	}
+	if p.out == nil || time.Since(p.last) < every {
+		return
+	}
+	p.last = time.Now()
+	p.line = append(append(p.line[:0], p.title...), ": "...)
+	p.line = append(strconv.AppendFloat(p.line, done, 'f', 1, 64), " of "...)
+	p.line = append(strconv.AppendFloat(p.line, p.seconds, 'f', 0, 64), ' ', 's', end)
+	_, _ = p.out.Write(p.line) // a flight does not fail for want of its progress
+}
+
+func (p *progress) close() {
+	if p.terminal && len(p.line) > 0 {
+		for i := range len(p.line) - 1 {
+			p.line[i] = ' '
+		}
+		_, _ = p.out.Write(p.line)
+	}
+}

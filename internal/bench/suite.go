@@ -1,0 +1,183 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/streamer"
+)
+
+// A leg is one flight of the suite.
+type leg struct {
+	path          string
+	disk          engine.Disk
+	from, seconds float64
+}
+
+func (l leg) String() string { return fmt.Sprintf("%s, disk %s", l.path, l.disk.Name) }
+
+var (
+	dvd = engine.Disk{Drive: streamer.DVD, Name: "dvd"}
+	hdd = engine.Disk{Drive: streamer.HDD, Name: "hdd"}
+	ssd = engine.Disk{Drive: streamer.SSD, Name: "ssd"}
+
+	raceHDD  = leg{"race", hdd, 0, 10}
+	raceDVD  = leg{"race", dvd, 0, 10}
+	teleport = leg{"teleport", ssd, 0, 6}
+	pace     = leg{"pace", ssd, 0, 6}
+	town     = leg{"spin", ssd, 0, 2}
+	tour     = leg{"tour", ssd, 0, 60}
+)
+
+// A trial is the flight and the figure that show what a switch is for.
+type trial struct {
+	name, cures string
+	leg
+	figure string
+}
+
+var trials = []trial{
+	{"slicing", "hitches", teleport, "stream_ms.max"},
+	{"hysteresis", "cells that load again and again at a border", pace, "cells.reloaded"},
+	{"prediction", "detail that arrives late", raceDVD, "sharp.mean"},
+	{"mipstream", "memory spent on mips that cannot be seen", town, "vram.pools.textures.occupied_peak"},
+}
+
+// A Suite is the standard set of runs. Without a Size in its options, it chooses one that suits the device.
+type Suite struct {
+	Engine   engine.Options
+	Progress io.Writer
+
+	page  report.SuitePage
+	flown map[leg]*report.Report // on the fixed clock, with every switch on
+}
+
+// Run runs the suite. If ctx ends first, the page has the runs until then and is marked as partial.
+func (s *Suite) Run(ctx context.Context) (*report.SuitePage, error) {
+	s.page, s.flown = report.SuitePage{World: s.Engine.World.Name}, map[leg]*report.Report{}
+	err := s.run(ctx)
+	if s.page.Partial = errors.Is(err, context.Canceled); err != nil && !s.page.Partial {
+		return nil, err
+	}
+	return &s.page, nil
+}
+
+func (s *Suite) run(ctx context.Context) error {
+	if err := s.size(); err != nil {
+		return err
+	}
+	// A software driver has too few frames a second for the real clock to say anything of streaming.
+	legs, software := []leg{raceHDD, teleport, pace, town}, s.page.Device.Software
+	if !software {
+		legs = append(legs, tour)
+	}
+	for _, l := range legs {
+		r, err := s.fly(ctx, l, software, "")
+		if err != nil {
+			return err
+		}
+		s.page.Runs = append(s.page.Runs, report.Run{Name: l.path, Report: r})
+	}
+	for _, t := range trials {
+		on, err := s.fly(ctx, t.leg, true, "")
+		if err != nil {
+			return err
+		}
+		off, err := s.fly(ctx, t.leg, true, t.name)
+		if err != nil {
+			return err
+		}
+		s.page.Switches = append(s.page.Switches, report.SwitchTrial{
+			Switch: t.name, Cures: t.cures, Flight: t.String(), Figure: t.figure, On: on.Figure(t.figure), Off: off.Figure(t.figure),
+		})
+	}
+	if err := s.tryMorph(ctx); err != nil {
+		return err
+	}
+	return s.sweep(ctx)
+}
+
+// size learns the device, and chooses the picture's size if the user has not.
+func (s *Suite) size() error {
+	options := s.Engine
+	options.Size = cli.Dims{W: 1, H: 1}
+	e, err := engine.Open(options)
+	if err != nil {
+		return err
+	}
+	s.page.Device = e.Report(report.NewRecorder(report.RecorderOptions{})).Device
+	if s.Engine.Size == (cli.Dims{}) {
+		if s.Engine.Size = (cli.Dims{W: 1920, H: 1080}); s.page.Device.Software {
+			s.Engine.Size = cli.Dims{W: 256, H: 144}
+		}
+	}
+	return e.Close()
+}
+
+// fly flies a leg, with one switch off if off names one.
+func (s *Suite) fly(ctx context.Context, l leg, fixed bool, off string) (*report.Report, error) {
+	standard := fixed && off == ""
+	if r := s.flown[l]; r != nil && standard {
+		return r, nil
+	}
+	path, err := flight.Named(l.path, s.Engine.World.World)
+	if err != nil {
+		return nil, err
+	}
+	f := Flight{Engine: s.Engine, Path: path, PathName: l.path, From: l.from, Seconds: l.seconds, FPS: 60, Progress: s.Progress}
+	f.Engine.Fixed, f.Engine.Disk = fixed, l.disk
+	title := l.String()
+	if off != "" {
+		if err := f.Engine.Settings.Set(off, "off"); err != nil {
+			return nil, err
+		}
+		title += ", " + off + "=off"
+	}
+	s.Engine.Say(title)
+	result, err := f.Run(ctx)
+	if err := errors.Join(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if standard {
+		s.flown[l] = result.Report
+	}
+	return result.Report, nil
+}
+
+func (s *Suite) tryMorph(ctx context.Context) error {
+	s.Engine.Say("popping, with morph on and off")
+	var pops [2]float64
+	for i := range pops {
+		options := s.Engine
+		options.Settings.Morph = i == 0
+		var err error
+		if pops[i], err = Popping(ctx, options, flight.Start(options.World.World)); err != nil {
+			return err
+		}
+	}
+	s.page.Switches = append(s.page.Switches, report.SwitchTrial{
+		Switch: "morph", Cures: "terrain that pops", Flight: "the opening view, while its detail doubles",
+		Figure: "pixels that jump by over ¼ px", On: &pops[0], Off: &pops[1],
+	})
+	return nil
+}
+
+func (s *Suite) sweep(ctx context.Context) error {
+	path, err := flight.Named(teleport.path, s.Engine.World.World)
+	if err != nil {
+		return err
+	}
+	sweep := Sweep{Engine: s.Engine, Path: path, PathName: teleport.path, Poses: 6}
+	page, err := sweep.Run(ctx)
+	if err != nil {
+		return err
+	}
+	s.page.Sweep = page.Sweep
+	return ctx.Err()
+}

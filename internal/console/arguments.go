@@ -1,0 +1,64 @@
+package console
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// arguments hands out a command's arguments in order, and keeps the first thing that was wrong with them.
+type arguments struct {
+	names, values []string
+	err           error
+}
+
+// phrases are the parameters that may hold spaces, and so take the rest of the line.
+var phrases = []string{"FILE", "SIZE", "POSE", "VALUE"}
+
+// parseArguments splits what follows the first words of a line, and reports whether there is one for each parameter.
+func parseArguments(line string, skip int, parameters []string) (*arguments, bool) {
+	args, rest := &arguments{names: parameters}, strings.TrimSpace(line)
+	for i := -skip; i < len(parameters) && rest != ""; i++ {
+		word := strings.Fields(rest)[0]
+		if i >= 0 && slices.Contains(phrases, parameters[i]) {
+			word = rest
+		}
+		if rest = strings.TrimSpace(rest[len(word):]); i >= 0 {
+			args.values = append(args.values, unquote(word))
+		}
+	}
+	return args, rest == "" && len(args.values) == len(parameters)
+}
+
+func unquote(s string) string {
+	if len(s) >= 2 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+func (a *arguments) text() string {
+	value := a.values[0]
+	a.names, a.values = a.names[1:], a.values[1:]
+	return value
+}
+
+func (a *arguments) number(low, high float64) float64 {
+	name, text := a.names[0], a.text()
+	n, err := strconv.ParseFloat(text, 64)
+	if inRange := n >= low && n <= high; (err != nil || !inRange) && a.err == nil {
+		a.err = fmt.Errorf("%s is %q; it must be a number from %g to %g", name, text, low, high)
+	}
+	return n
+}
+
+func (a *arguments) whole() int {
+	name, text := a.names[0], a.values[0]
+	n := a.number(0, math.MaxInt32)
+	if n != math.Trunc(n) && a.err == nil {
+		a.err = fmt.Errorf("%s is %q; it must be a whole number", name, text)
+	}
+	return int(n)
+}

@@ -1,0 +1,141 @@
+// Package console is the commands that work alike in the window and in a script.
+//
+// A command does not know which of them it runs in. It changes the engine or the camera, and lets frames pass through
+// its Session: a window draws them, and a script only counts them, which is why a script can wait a minute in a moment.
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/streamer"
+)
+
+// A Session is an engine and its camera, under someone's command.
+type Session struct {
+	Engine *engine.Engine
+	Camera *engine.Camera
+	// Step lets one frame pass.
+	Step func(ctx context.Context) error
+	// Live says that Step draws, on the real clock. Otherwise the commands that need a picture draw their own.
+	Live bool
+	// Teleported, if set, hears that a command has moved the camera.
+	Teleported func()
+
+	sources []streamer.SourceID
+}
+
+// A result is what a command has to say: its fields as JSON, and its lines in words.
+type result interface{ Lines() []string }
+
+// An Answer is a command's result or its error.
+type Answer struct {
+	result result
+	Err    error
+}
+
+// JSON returns the answer as one line, without a line break.
+func (a Answer) JSON() []byte {
+	var fields []byte
+	if a.Err == nil {
+		fields, a.Err = json.Marshal(a.result)
+	}
+	switch {
+	case a.Err != nil:
+		message, _ := json.Marshal(a.Err.Error()) // a string always encodes
+		return fmt.Appendf(nil, `{"ok":false,"error":%s}`, message)
+	case len(fields) <= len("{}"):
+		return []byte(`{"ok":true}`)
+	}
+	return append([]byte(`{"ok":true,`), fields[1:]...)
+}
+
+// Lines returns the answer in words.
+func (a Answer) Lines() []string {
+	if a.Err != nil {
+		return strings.Split(a.Err.Error(), "\n")
+	}
+	return a.result.Lines()
+}
+
+// A command's usage is its name and its arguments, which are in capitals.
+type command struct {
+	usage, meaning string
+	run            func(s *Session, ctx context.Context, args *arguments) (result, error)
+}
+
+func commands() []command {
+	return []command{
+		{"goto X Z", "Stand on the ground there, once it has loaded", (*Session).goTo},
+		{"pose POSE", "Jump to x,y,z,yaw,pitch", (*Session).pose},
+		{"where", "The position of the feet, and the camera's pose", (*Session).where},
+		{"wait SECONDS", "Let time pass", (*Session).wait},
+		{"source add X Z RADIUS", "Keep the cells round a further place loaded", (*Session).addSource},
+		{"source ready ID", "Whether they are", (*Session).sourceReady},
+		{"source remove ID", "Let them go", (*Session).removeSource},
+		{"set KEY VALUE", "Change a setting; `explorer settings` lists them", (*Session).set},
+		{"vram SIZE", "Change the VRAM budget", (*Session).vram},
+		{"shot FILE", "Save a frame as a PNG", (*Session).shot},
+		{"stats", "A report on a frame", (*Session).stats},
+		{"why PX PY", "What that pixel shows, and what holds it back", (*Session).why},
+		{"help", "This list", (*Session).help},
+	}
+}
+
+// Run runs one line.
+func (s *Session) Run(ctx context.Context, line string) Answer {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return Answer{result: done{}}
+	}
+	var similar []string
+	for _, c := range commands() {
+		name, parameters := c.split()
+		if strings.EqualFold(name[0], words[0]) {
+			similar = append(similar, c.usage)
+		}
+		if len(words) < len(name) || !strings.EqualFold(strings.Join(name, " "), strings.Join(words[:len(name)], " ")) {
+			continue
+		}
+		if args, ok := parseArguments(line, len(name), parameters); ok {
+			out, err := c.run(s, ctx, args)
+			return Answer{out, err}
+		}
+	}
+	if len(similar) == 0 {
+		return Answer{Err: fmt.Errorf("%q is not a command; help lists them", words[0])}
+	}
+	return Answer{Err: fmt.Errorf("write it as: %s", strings.Join(similar, ", or "))}
+}
+
+func (c *command) split() (name, parameters []string) {
+	words := strings.Fields(c.usage)
+	for i, word := range words {
+		if word == strings.ToUpper(word) {
+			return words[:i], words[i:]
+		}
+	}
+	return words, nil
+}
+
+// done is the result of a command that has nothing to add.
+type done struct{ words string }
+
+func (d done) Lines() []string { return []string{d.words} }
+
+type helpResult struct {
+	Commands []string `json:"commands"`
+}
+
+func (h helpResult) Lines() []string { return h.Commands }
+
+func (*Session) help(context.Context, *arguments) (result, error) {
+	var h helpResult
+	for _, c := range commands() {
+		h.Commands = append(h.Commands, fmt.Sprintf("%-22s %s", c.usage, c.meaning))
+	}
+	return h, nil
+}

@@ -1,0 +1,103 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/report"
+)
+
+func (s *Session) set(_ context.Context, args *arguments) (result, error) {
+	key, value := args.text(), args.text()
+	return done{key + " is " + value}, s.Engine.Settings.Set(key, value)
+}
+
+type memory struct {
+	Budget    int64 `json:"budget"`
+	Allocated int64 `json:"allocated"`
+}
+
+func (m memory) Lines() []string {
+	return []string{fmt.Sprintf("%v of %v is allocated", cli.Size(m.Allocated), cli.Size(m.Budget))}
+}
+
+func (s *Session) vram(ctx context.Context, args *arguments) (result, error) {
+	var size cli.Size
+	if err := size.UnmarshalText([]byte(args.text())); err != nil {
+		return nil, err
+	}
+	if err := s.Engine.SetVRAM(max(int64(size), 1)); err != nil {
+		return nil, err
+	}
+	var m memory
+	err := s.until(ctx, func() bool {
+		var changing bool
+		m.Budget, m.Allocated, changing = s.Engine.VRAM()
+		return !changing
+	})
+	return m, err
+}
+
+type picture struct {
+	File string `json:"file"`
+}
+
+func (p picture) Lines() []string { return []string{"saved " + p.File} }
+
+// shot saves what the window shows now, or in a script the settled frame.
+func (s *Session) shot(ctx context.Context, args *arguments) (_ result, err error) {
+	file := args.text()
+	if err := engine.CheckPictureName(file); err != nil {
+		return nil, err
+	}
+	if s.Live {
+		err = s.Engine.Frame(*s.Camera, engine.Plain)
+	} else {
+		err = s.Engine.Settle(ctx, *s.Camera)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return picture{file}, s.Engine.SavePicture(file)
+}
+
+// look makes sure that a frame has just been drawn. A script first draws one more and waits for its feedback, so that
+// the pages in view have been asked for, as they would have been in a window.
+func (s *Session) look(ctx context.Context) error {
+	if s.Live {
+		return s.Step(ctx)
+	}
+	err := s.Engine.Frame(*s.Camera, engine.Thorough)
+	for i := 0; i < gpu.FramesInFlight && err == nil; i++ {
+		err = s.Step(ctx)
+	}
+	return errors.Join(err, s.Engine.Frame(*s.Camera, engine.Thorough))
+}
+
+type statistics struct{ *report.Report }
+
+func (s statistics) Lines() []string { return strings.Split(strings.TrimSpace(s.Verdict()), "\n") }
+
+func (s *Session) stats(ctx context.Context, _ *arguments) (result, error) {
+	if err := s.look(ctx); err != nil {
+		return nil, err
+	}
+	r, err := s.Engine.Snapshot()
+	return statistics{r}, err
+}
+
+func (s *Session) why(ctx context.Context, args *arguments) (result, error) {
+	x, y := args.whole(), args.whole()
+	if args.err != nil {
+		return nil, args.err
+	}
+	if err := s.look(ctx); err != nil {
+		return nil, err
+	}
+	return s.Engine.Why(x, y)
+}

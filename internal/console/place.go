@@ -1,0 +1,162 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/streamer"
+)
+
+const (
+	eyeHeight = 1.7 // metres
+
+	// patience is the longest that a command waits for streaming, on the engine's clock.
+	patience = 10 * time.Minute
+)
+
+type place struct {
+	Pos      [3]float64 `json:"pos"`
+	Grounded bool       `json:"grounded"`
+	Pose     string     `json:"pose"`
+}
+
+func (p place) Lines() []string { return []string{"pose " + p.Pose} }
+
+func (s *Session) where(context.Context, *arguments) (result, error) {
+	c := s.Camera
+	ground, err := s.Engine.World().Height(c.X, c.Z)
+	if err != nil {
+		return nil, err
+	}
+	p := place{Pos: [3]float64{c.X, c.Y - eyeHeight, c.Z}, Pose: c.String()}
+	if p.Grounded = math.Abs(p.Pos[1]-ground) < 0.01; p.Grounded {
+		p.Pos[1] = ground
+	}
+	return p, nil
+}
+
+func (s *Session) jump(pose flight.Pose) (err error) {
+	if pose, err = pose.Resolve(s.Engine.World()); err != nil {
+		return err
+	}
+	if *s.Camera = (engine.Camera{Pose: pose}); s.Teleported != nil {
+		s.Teleported()
+	}
+	return nil
+}
+
+// point reads X and Z, which must lie in the world.
+func (s *Session) point(args *arguments) (x, z float64) {
+	size := s.Engine.World().Size()
+	return args.number(0, size[0]), args.number(0, size[1])
+}
+
+func (s *Session) goTo(ctx context.Context, args *arguments) (result, error) {
+	x, z := s.point(args)
+	if args.err != nil {
+		return nil, args.err
+	}
+	if err := s.jump(flight.Pose{X: x, Y: eyeHeight, Z: z, Yaw: s.Camera.Yaw, Pitch: s.Camera.Pitch, AboveGround: true}); err != nil {
+		return nil, err
+	}
+	if err := s.until(ctx, func() bool { return s.Engine.Ready(0) }); err != nil {
+		return nil, err
+	}
+	return s.where(ctx, args)
+}
+
+func (s *Session) pose(ctx context.Context, args *arguments) (result, error) {
+	var pose flight.Pose
+	if err := pose.UnmarshalText([]byte(args.text())); err != nil {
+		return nil, err
+	}
+	if err := s.jump(pose); err != nil {
+		return nil, err
+	}
+	return s.where(ctx, args)
+}
+
+func (s *Session) wait(ctx context.Context, args *arguments) (result, error) {
+	seconds := args.number(0, 86400)
+	if args.err != nil {
+		return nil, args.err
+	}
+	for end := s.Engine.Now().Seconds() + seconds; s.Engine.Now().Seconds() < end-1e-6; {
+		if err := s.Step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.where(ctx, args)
+}
+
+// until lets at least one frame pass, and more until streaming has brought something about.
+func (s *Session) until(ctx context.Context, reached func() bool) error {
+	for end := s.Engine.Now() + patience; s.Engine.Now() < end; {
+		if err := s.Step(ctx); err != nil || reached() {
+			return err
+		}
+		if s.Engine.Settings.Frozen {
+			return errors.New("that will take effect when streaming is no longer frozen: set freeze off")
+		}
+	}
+	return fmt.Errorf("streaming had not got there after %v", patience)
+}
+
+type source struct {
+	ID    string `json:"id"`
+	Ready bool   `json:"ready"`
+}
+
+func (s source) Lines() []string { return []string{fmt.Sprintf("source %s, ready: %v", s.ID, s.Ready)} }
+
+func (s *Session) describeSource(id streamer.SourceID) source {
+	return source{fmt.Sprint(id), s.Engine.Ready(id)}
+}
+
+func (s *Session) addSource(_ context.Context, args *arguments) (result, error) {
+	x, z := s.point(args)
+	radius := args.number(0, engine.MaxRadius)
+	if args.err != nil {
+		return nil, args.err
+	}
+	y, err := s.Engine.World().Height(x, z)
+	if err != nil {
+		return nil, err
+	}
+	id := s.Engine.AddSource([3]float64{x, y, z}, radius)
+	s.sources = append(s.sources, id)
+	return s.describeSource(id), nil
+}
+
+func (s *Session) knownSource(args *arguments) (streamer.SourceID, error) {
+	id := streamer.SourceID(args.whole())
+	if args.err == nil && !slices.Contains(s.sources, id) {
+		return 0, fmt.Errorf("there is no source %d", id)
+	}
+	return id, args.err
+}
+
+func (s *Session) sourceReady(_ context.Context, args *arguments) (result, error) {
+	id, err := s.knownSource(args)
+	if err != nil {
+		return nil, err
+	}
+	return s.describeSource(id), nil
+}
+
+func (s *Session) removeSource(_ context.Context, args *arguments) (result, error) {
+	id, err := s.knownSource(args)
+	if err != nil {
+		return nil, err
+	}
+	was := s.describeSource(id)
+	s.Engine.RemoveSource(id)
+	s.sources = slices.DeleteFunc(s.sources, func(other streamer.SourceID) bool { return other == id })
+	return was, nil
+}

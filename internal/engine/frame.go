@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/streamer"
+)
+
+// FixedRate is the frames in a second of the fixed clock.
+const FixedRate = 60
+
+// A Camera is an absolute pose, and how it is moving.
+type Camera struct {
+	flight.Pose
+	Velocity [3]float64 // metres a second
+}
+
+// Output is what a frame draws.
+type Output int
+
+// The kinds of output.
+const (
+	Blind    Output = iota // nothing: streaming goes on from the last feedback
+	Plain                  // the world
+	Thorough               // the world, with every pixel asked for its page
+	Overlaid               // the world under the HUD
+)
+
+// Frame streams for a camera within the time budget, and draws what is there.
+func (e *Engine) Frame(camera Camera, output Output) error {
+	if err := e.prepare(camera); err != nil {
+		return err
+	}
+	e.startStreaming()
+
+	// Take in what has finished since the last frame.
+	if err := e.uploads.Advance(); err != nil {
+		return err
+	}
+	if err := e.receiveFeedback(); err != nil {
+		return err
+	}
+	if e.frame.Frozen {
+		e.renderer.Select(&e.frame, e.scene)
+	} else {
+		e.stream()
+	}
+
+	// Send the copies on their way.
+	e.pages.Flush()
+	if err := e.uploads.Flush(); err != nil {
+		return err
+	}
+	c, err := e.device.BeginFrame()
+	if err != nil {
+		return err
+	}
+	e.uploads.Record(c)
+	e.stopStreaming()
+
+	picture, err := e.draw(c, output)
+	if err != nil {
+		return err
+	}
+	e.phase("draw")
+	if err := e.device.Submit(picture); err != nil {
+		return err
+	}
+	e.phase("submit")
+	return e.finish(output)
+}
+
+// stream decides what the frame shows and what it wants, and spends the rest of the budget on getting it.
+func (e *Engine) stream() {
+	f := &e.frame
+	e.streamer.Begin(e.now, uint64(e.uploads.Completed()))
+	e.focus = f.View.Position
+	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Velocity, Forward: f.View.Forward, Radius: f.Radius})
+	e.phase("collect")
+
+	e.renderer.Select(f, e.scene)
+	e.phase("select")
+
+	if !f.Bare {
+		e.scene.Update(e.evictMargin())
+		e.pages.Update(e.focus, f.Velocity)
+	}
+	adjusting := e.renderer.Demand(f, e.scene)
+	e.phase("demand")
+
+	e.streamer.Run(e.timeLeft())
+	e.meter.integrated = time.Now()
+	e.phase("integrate")
+
+	if e.quiet++; adjusting || !e.streamer.Idle() || e.memory.changing() {
+		e.quiet = 0
+	}
+}
+
+func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err error) {
+	if output == Blind {
+		return nil, nil
+	}
+	picture = e.renderer.Targets.Colour
+	if err := e.renderer.Draw(c, &e.frame); err != nil {
+		return nil, err
+	}
+	e.pages.Feedback(c, e.frame.Window, output == Thorough)
+	if e.thumbnails != nil {
+		e.thumbnails.Record(c)
+	}
+	if output == Overlaid {
+		e.hud.Draw(c, picture, e.describe())
+	}
+	return picture, nil
+}
+
+// Wait blocks until a frame may start: the GPU is at most one behind, and on the fixed clock all that is due is done.
+// Frame waits too. Calling this first lets the camera be sampled after the wait, and so later.
+func (e *Engine) Wait() error {
+	e.startPhases()
+	defer e.phase("wait")
+	e.streamer.Sync()
+	if err := e.uploads.Sync(); err != nil {
+		return err
+	}
+	return e.device.WaitFrame(max(e.device.Frame(), gpu.FramesInFlight) - gpu.FramesInFlight)
+}
+
+// prepare does what comes before a frame and is no part of streaming.
+func (e *Engine) prepare(camera Camera) error {
+	if err := e.Wait(); err != nil {
+		return err
+	}
+	if err := e.adjustMemory(); err != nil {
+		return err
+	}
+	s := &e.Settings
+	if err := e.renderer.Show(s.View); err != nil {
+		return err
+	}
+	e.tick()
+	position, size := [3]float64{camera.X, camera.Y, camera.Z}, e.Size()
+	e.camera, e.frame = camera, render.Frame{
+		View: lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H), Window: e.pages.Window(position),
+		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
+		Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing,
+	}
+	if s.Prediction {
+		e.frame.Velocity = camera.Velocity
+	}
+	return e.beginCapture()
+}
+
+// tick moves the clock on to a new frame.
+func (e *Engine) tick() {
+	if e.now = time.Since(e.opened); e.o.Fixed {
+		e.now = time.Duration(e.steps) * time.Second / FixedRate
+	}
+	e.tracer.tick(e.o.Trace, e.steps, e.now)
+	e.steps++
+}
+
+// Now returns the time of the last frame on the engine's clock.
+func (e *Engine) Now() time.Duration { return e.now }
+
+// NextFrame returns the number by which OnSharp and OnGPU will know the next frame.
+func (e *Engine) NextFrame() uint64 { return e.device.Frame() }
+
+func (e *Engine) evictMargin() float64 {
+	if e.Settings.Hysteresis {
+		return e.Settings.EvictMargin
+	}
+	return 0
+}

@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/vt"
+)
+
+// Passes names the parts of a frame that the GPU times.
+var Passes = []string{"upload", "objects", "terrain", "sky", "feedback", "thumbnail", "HUD"}
+
+// A meter holds the figures of the last frame, and the peaks of all.
+type meter struct {
+	last, lastDrawn report.Frame
+	hitch           bool
+	sharp, gpuMs    float64 // of the latest frame for which they are known
+	hitches, late   int
+
+	started         time.Time
+	startedCPU      time.Duration
+	integrated      time.Time
+	sending         time.Duration // what follows integration usually takes
+	ended           time.Time     // the frame before
+	ioBytes, staged int64
+
+	drawn        [8]bool // by frame
+	timed        uint64  // the last frame whose GPU times were taken
+	passMs       []float64
+	pools        [report.Pools]report.PoolPeak
+	occupiedPeak int64
+	driverPeak   int64
+	allocated    int64 // when the driver was last asked
+}
+
+func (m *meter) open() {
+	m.sharp, m.gpuMs, m.passMs, m.ended = math.NaN(), math.NaN(), make([]float64, len(Passes)), time.Now()
+}
+
+func (e *Engine) startStreaming() {
+	e.startPhases()
+	e.meter.started, e.meter.startedCPU = time.Now(), report.ThreadTime()
+	e.meter.integrated = e.meter.started
+}
+
+// fixedOverhead is what the fixed clock charges a frame for all that has no cost of its own.
+const fixedOverhead = 150 * time.Microsecond
+
+// timeLeft returns how long integration may take.
+func (e *Engine) timeLeft() time.Duration {
+	left := e.Settings.Budget - fixedOverhead // the streamer knows of the other charges
+	switch {
+	case !e.Settings.Slicing:
+		return 0
+	case !e.o.Fixed:
+		left = e.Settings.Budget - (report.ThreadTime() - e.meter.startedCPU) - e.meter.sending
+	}
+	return max(left, 1)
+}
+
+func (e *Engine) stopStreaming() {
+	m := &e.meter
+	m.last.StreamMs, m.last.StreamWallMs = report.Ms(report.ThreadTime()-m.startedCPU), report.Ms(time.Since(m.started))
+	// It rises at once and sinks slowly: to stop integrating a little early costs less than to pass the budget.
+	m.sending = min(max(time.Since(m.integrated), m.sending-m.sending/16), e.Settings.Budget/4)
+	e.phase("send")
+}
+
+func (e *Engine) receiveFeedback() error {
+	for {
+		frame, sharp, err := e.pages.Receive()
+		if frame == 0 {
+			return err
+		}
+		if e.meter.sharp = sharp; sharp < report.SharpEnough {
+			e.meter.late++
+		}
+		if e.OnSharp != nil {
+			e.OnSharp(frame, sharp)
+		}
+	}
+}
+
+// receiveTimings takes the GPU's times for the drawn frames up to one that is complete.
+func (e *Engine) receiveTimings(complete uint64) {
+	m := &e.meter
+	for ; m.timed < complete; m.timed++ {
+		frame := m.timed + 1
+		drawn := &m.drawn[frame%uint64(len(m.drawn))]
+		if !*drawn {
+			continue
+		}
+		*drawn = false
+		total, passes, ok := e.device.Timings(frame)
+		if !ok {
+			continue
+		}
+		for i := range m.passMs {
+			m.passMs[i] = math.NaN()
+		}
+		for _, pass := range passes {
+			if i := slices.Index(Passes, pass.Name); i >= 0 {
+				m.passMs[i] = report.Ms(pass.Time)
+			}
+		}
+		if m.gpuMs = report.Ms(total); e.OnGPU != nil {
+			e.OnGPU(frame, m.gpuMs, m.passMs)
+		}
+	}
+}
+
+func poolOf(name string) report.Pool {
+	switch name {
+	case render.PoolTargets:
+		return report.PoolTargets
+	case vt.Pool:
+		return report.PoolPages
+	case render.PoolTiles:
+		return report.PoolTiles
+	case render.PoolMeshes:
+		return report.PoolMeshes
+	case render.PoolTextures:
+		return report.PoolTextures
+	}
+	return report.PoolOther
+}
+
+// finish takes the figures of a frame that has been submitted.
+func (e *Engine) finish(output Output) error {
+	m, f, submitted := &e.meter, &e.meter.last, e.device.Frame()-1
+	m.drawn[submitted%uint64(len(m.drawn))] = output != Blind
+	e.receiveTimings(max(submitted, gpu.FramesInFlight) - gpu.FramesInFlight)
+
+	c := &e.camera
+	f.X, f.Y, f.Z, f.Yaw, f.Pitch = c.X, c.Y, c.Z, c.Yaw, c.Pitch
+	f.Triangles, f.Draws = e.renderer.Triangles, e.renderer.Draws
+	stats, staged := e.streamer.Stats(), e.uploads.Stats().Bytes
+	f.RAM, f.IOBytes, f.UploadBytes = stats.RAM.Now, stats.IO.Bytes-m.ioBytes, staged-m.staged
+	m.ioBytes, m.staged = stats.IO.Bytes, staged
+	e.measureVRAM()
+	if m.hitch = f.StreamMs > 2*report.Ms(e.Settings.Budget); m.hitch {
+		m.hitches++
+	}
+	now := time.Now()
+	f.FrameMs, m.ended = report.Ms(now.Sub(m.ended)), now
+	if output != Blind {
+		m.lastDrawn = *f
+	}
+	e.traceCounters(&stats)
+	e.phase("measure")
+	return errors.Join(e.endCapture(), e.receiveThumbnails())
+}
+
+func (e *Engine) receiveThumbnails() error {
+	for e.thumbnails != nil {
+		frame, picture, err := e.thumbnails.Next()
+		if picture == nil {
+			return err
+		}
+		e.o.OnThumbnail(frame, picture)
+	}
+	return nil
+}
+
+func (e *Engine) measureVRAM() {
+	m, f, memory := &e.meter, &e.meter.last, e.device.Memory()
+	f.Allocated, f.Occupied = report.PoolBytes{}, report.PoolBytes{}
+	for _, p := range memory.Pools {
+		pool := poolOf(p.Name)
+		f.Allocated[pool] += p.Allocated
+		f.Occupied[pool] += p.Occupied
+	}
+	// The page cache is allocated whole, but only its filled slots hold anything.
+	filled, slots := e.pages.Slots()
+	f.Occupied[report.PoolPages] = f.Allocated[report.PoolPages] * int64(filled) / int64(slots)
+	for pool := range m.pools {
+		peak := &m.pools[pool]
+		peak.AllocatedPeak, peak.OccupiedPeak = max(peak.AllocatedPeak, f.Allocated[pool]), max(peak.OccupiedPeak, f.Occupied[pool])
+	}
+	m.occupiedPeak = max(m.occupiedPeak, f.Occupied.Total())
+	if memory.Allocated > m.allocated || e.steps%FixedRate == 0 {
+		m.allocated = memory.Allocated
+		e.followDriver(e.driverAllows())
+	}
+}
+
+// Last returns the figures of the last frame, and whether its streaming took more than twice the budget.
+func (e *Engine) Last() (frame report.Frame, hitch bool) { return e.meter.last, e.meter.hitch }
+
+// Sharp returns the sharpness of the latest frame whose count has come back, or NaN before any has.
+func (e *Engine) Sharp() float64 { return e.meter.sharp }
+
+// Pause leaves some time out of the next frame's length: work, such as saving a picture, that a flight does not have.
+func (e *Engine) Pause(d time.Duration) { e.meter.ended = e.meter.ended.Add(d) }

@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/farfield/farfield/internal/judge"
+	"github.com/farfield/farfield/internal/report"
+)
+
+// Picture waits for the GPU, and returns the last frame drawn.
+func (e *Engine) Picture() (*image.RGBA, error) { return e.renderer.ReadColour() }
+
+// CheckPictureName refuses a name that is not a PNG's, since a slip could otherwise overwrite a world.
+func CheckPictureName(file string) error {
+	if !strings.EqualFold(filepath.Ext(file), ".png") {
+		return fmt.Errorf("%s: the picture is a PNG; give it a name that ends in .png", file)
+	}
+	return nil
+}
+
+// SavePicture writes Picture as a PNG.
+func (e *Engine) SavePicture(file string) error {
+	picture, err := e.Picture()
+	if err != nil {
+		return err
+	}
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return report.WriteFile(file, func(w *bufio.Writer) error { return encoder.Encode(w, picture) })
+}
+
+// Depth is Picture for the depth, and what it takes to judge that against the true ground.
+func (e *Engine) Depth() (*judge.Frame, error) {
+	depth, err := e.renderer.ReadDepth()
+	if err != nil {
+		return nil, err
+	}
+	notes, err := e.renderer.ReadNotes()
+	f := &judge.Frame{View: e.frame.View, Width: e.Size().W, Height: e.Size().H, Depth: depth, Terrain: make([]bool, len(depth))}
+	for i, note := range notes {
+		f.Terrain[i] = !note.Object() && !math.IsInf(float64(depth[i]), 1)
+	}
+	return f, err
+}
+
+// Finish waits for the GPU to draw the last frame. Unlike Drain, it changes nothing that later frames see.
+func (e *Engine) Finish() error { return e.device.WaitFrame(e.device.Frame() - 1) }

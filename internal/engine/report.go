@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/streamer"
+)
+
+// Report sums up the engine's life so far, and the frames that a recorder holds.
+func (e *Engine) Report(frames *report.Recorder) *report.Report {
+	info, stats, uploads, world := e.device.Info(), e.streamer.Stats(), e.uploads.Stats(), e.o.World
+	churn := func(kind streamer.Kind) report.Churn {
+		c := e.streamer.Counts(kind)
+		return report.Churn{Loaded: c.Loaded, Evicted: c.Evicted, Reloaded: c.Reloaded}
+	}
+	tiles, mips := e.renderer.Kinds()
+	r := &report.Report{
+		Schema: report.Schema, World: world.Name, Settings: e.reportSettings(), Digest: new(fmt.Sprintf("%016x", stats.Digest)),
+		Device: report.Device{Name: info.Name, Type: info.Type, Driver: info.Driver, Software: info.Software},
+		VRAM: report.VRAM{
+			Budget: e.memory.now.budget, AllocatedPeak: e.device.Memory().Peak, OccupiedPeak: e.meter.occupiedPeak,
+			Pools: map[string]report.PoolPeak{},
+		},
+		RAM: report.RAM{Budget: stats.RAM.Budget, Peak: stats.RAM.Peak},
+		// Every level is baked, so nothing is composed and no more can be addressed than is stored.
+		WorldBytes: report.WorldBytes{File: world.FileBytes(), GPU: world.GPUBytes(), Virtual: new(world.GPUBytes())},
+		Pages:      report.PageChurn{Churn: churn(e.pages.Kind()), Composed: new(int64(0))},
+		Tiles:      churn(tiles), Cells: churn(e.scene.Key(0, 0).Kind), Mips: churn(mips),
+		IO:     report.IO{Bytes: stats.IO.Bytes, Reads: stats.IO.Reads, Seeks: stats.IO.Seeks, Retries: stats.IO.Retries, Failed: stats.IO.Failed},
+		Upload: report.Upload{Bytes: uploads.Bytes, Batches: uploads.Batches, RingFull: uploads.RingFull},
+	}
+	for pool, peak := range e.meter.pools {
+		r.VRAM.Pools[report.Pool(pool).String()] = peak
+	}
+	if e.meter.driverPeak > 0 {
+		r.VRAM.DriverPeak = new(e.meter.driverPeak)
+	}
+	if e.o.Validate {
+		r.ValidationErrors = new(e.device.ValidationErrors())
+	}
+	frames.Summarise(r)
+	return r
+}
+
+// Snapshot is Report for the last frame drawn alone. It waits for the GPU.
+func (e *Engine) Snapshot() (*report.Report, error) {
+	if err := e.Drain(); err != nil {
+		return nil, err
+	}
+	frames := report.NewRecorder(report.RecorderOptions{Passes: Passes})
+	n := frames.Add(e.meter.lastDrawn)
+	frames.SetSharp(n, e.meter.sharp)
+	if !math.IsNaN(e.meter.gpuMs) {
+		frames.SetGPU(n, e.meter.gpuMs, e.meter.passMs)
+	}
+	frames.Stop()
+	r := e.Report(frames)
+	r.TimeToSharpS = nil
+	return r, nil
+}
+
+func (e *Engine) reportSettings() report.Settings {
+	s, defaults := &e.Settings, DefaultSettings()
+	out := report.Settings{
+		Size: e.Size().String(), Clock: "real", Disk: e.o.Disk.Name, Cold: e.o.Cold, BudgetMs: report.Ms(s.Budget),
+		View: s.View.String(), FOV: s.FOV, ErrorPixels: s.Error, Anisotropy: 1, Switches: map[string]bool{}, Other: map[string]string{},
+	}
+	if e.o.Fixed {
+		out.Clock = "fixed"
+	}
+	if e.o.Throttle > 0 {
+		out.Throttle = e.o.Throttle.String()
+	}
+	for _, w := range Switches {
+		out.Switches[w.Name] = *w.In(s)
+	}
+	for _, key := range Keys() {
+		if (key.Name == "radius" || key.Name == "margin" || key.Name == "freeze") && key.Value(s) != key.Value(&defaults) {
+			out.Other[key.Name] = key.Value(s)
+		}
+	}
+	return out
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/render"
+)
+
+// prime loads what is always resident, so that the first frame has ground everywhere.
+func (e *Engine) prime() error {
+	world := e.o.World
+	for {
+		if err := e.Wait(); err != nil {
+			return err
+		}
+		if err := e.uploads.Advance(); err != nil {
+			return err
+		}
+		e.tick()
+		e.streamer.Begin(e.now, uint64(e.uploads.Completed()))
+		pages, pageErr := e.pages.Prime()
+		rest, tileErr := e.renderer.Prime()
+		indexErr := func(t assets.Table) error {
+			return e.streamer.Story(e.index.Key(assets.Address{Table: t, Level: world.Levels(t) - 1})).Err
+		}
+		if errors.Join(pageErr, tileErr, indexErr(assets.Tiles), indexErr(assets.Pages)) != nil {
+			return fmt.Errorf("%s cannot be shown without its coarsest level; cook it again", world.Name)
+		}
+		e.streamer.Run(0)
+		if pages && rest || !pages && rest && e.streamer.Idle() { // or else all that is left has a damaged index
+			return nil
+		}
+		e.pages.Flush()
+		if err := e.uploads.Finish(); err != nil {
+			return err
+		}
+		if !e.o.Fixed {
+			time.Sleep(200 * time.Microsecond)
+		}
+	}
+}
+
+const (
+	// restFrames outlasts everything that the engine does of its own accord.
+	restFrames = render.LingerFrames + 20
+	// settleFrames is an hour on the fixed clock.
+	settleFrames = 3600 * FixedRate
+)
+
+// Settle streams for a still camera until nothing more is wanted, and draws that frame. It is for the fixed clock.
+// It draws only when everything else has come to rest, to learn which pages that picture wants.
+func (e *Engine) Settle(ctx context.Context, camera Camera) error {
+	camera.Velocity = [3]float64{}
+	for limit, drawn := e.steps+settleFrames, false; ; drawn = true {
+		before := e.streamer.Stats().Digest
+		for e.quiet = 0; e.quiet < restFrames && !e.Settings.Frozen; {
+			if e.steps > limit {
+				return errors.New("streaming did not come to rest within an hour of simulated time")
+			}
+			if err := errors.Join(ctx.Err(), e.Frame(camera, Blind)); err != nil {
+				return err
+			}
+		}
+		if drawn && e.streamer.Stats().Digest == before {
+			return nil // the picture drawn last asked for nothing
+		}
+		if err := e.Frame(camera, Thorough); err != nil {
+			return err
+		}
+		if e.Settings.Frozen {
+			return e.Drain()
+		}
+	}
+}
+
+// Drain waits for the GPU, and takes in the results of all frames so far. It is for the end of a run.
+func (e *Engine) Drain() error {
+	if err := e.uploads.Finish(); err != nil {
+		return err
+	}
+	e.receiveTimings(e.device.Frame() - 1)
+	return errors.Join(e.receiveFeedback(), e.receiveThumbnails())
+}

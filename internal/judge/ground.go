@@ -1,0 +1,91 @@
+// Package judge compares a drawn frame with the true ground.
+//
+// The engine's own error estimates cannot vouch for themselves. So this package knows nothing of tiles on the GPU,
+// patches or morphs: it takes a depth picture, and casts rays against the bilinear surface through the finest heights.
+package judge
+
+import (
+	"math"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// Ground is the finest level of a world's heights. It reads tiles as they are needed and keeps them all.
+type Ground struct {
+	world   *assets.World
+	columns int
+	tiles   []*assets.Tile
+	highs   []float32
+}
+
+// NewGround reads the index of a world's finest tiles.
+func NewGround(w *assets.World) (*Ground, error) {
+	columns, rows := w.Grid(assets.Tiles, 0)
+	g := &Ground{world: w, columns: columns, tiles: make([]*assets.Tile, columns*rows), highs: make([]float32, columns*rows)}
+	for i := range g.highs {
+		entry, err := w.Lookup(g.address(i))
+		if err != nil {
+			return nil, err
+		}
+		g.highs[i] = entry.High
+	}
+	return g, nil
+}
+
+func (g *Ground) address(i int) assets.Address {
+	return assets.Address{Table: assets.Tiles, X: i % g.columns, Z: i / g.columns}
+}
+
+func (g *Ground) tile(i int) (*assets.Tile, error) {
+	if g.tiles[i] != nil {
+		return g.tiles[i], nil
+	}
+	entry, err := g.world.Lookup(g.address(i))
+	if err != nil {
+		return nil, err
+	}
+	raw, err := g.world.Read(entry.Block)
+	if err != nil {
+		return nil, err
+	}
+	g.tiles[i] = new(assets.Tile)
+	return g.tiles[i], g.world.DecodeTile(g.tiles[i], raw)
+}
+
+// quad returns the quad that holds a point, clamped to the world, and the point's place within it.
+func (g *Ground) quad(x, z float64) (column, row int, fx, fz float64) {
+	w := g.world
+	x, z = min(max(x/w.Spacing[0], 0), float64(w.Samples[0]-1)), min(max(z/w.Spacing[1], 0), float64(w.Samples[1]-1))
+	column, row = min(int(x), w.Samples[0]-2), min(int(z), w.Samples[1]-2)
+	return column, row, x - float64(column), z - float64(row)
+}
+
+// Height returns the height at a point.
+func (g *Ground) Height(x, z float64) (float64, error) {
+	column, row, fx, fz := g.quad(x, z)
+	tile, err := g.tile(row/assets.TileQuads*g.columns + column/assets.TileQuads)
+	if err != nil {
+		return 0, err
+	}
+	return tile.Height(float64(column%assets.TileQuads)+fx, float64(row%assets.TileQuads)+fz), nil
+}
+
+// hits reports whether a ray passes below the ground before it leaves the world.
+func (g *Ground) hits(from, along [3]float64) (bool, error) {
+	w := g.world
+	size := w.Size()
+	step := min(w.Spacing[0], w.Spacing[1]) / 2 / math.Sqrt(along[0]*along[0]+along[1]*along[1]+along[2]*along[2])
+	for t := 0.0; ; t += step {
+		x, y, z := from[0]+t*along[0], from[1]+t*along[1], from[2]+t*along[2]
+		if x < 0 || z < 0 || x > size[0] || z > size[1] || y > w.Heights[1] && along[1] >= 0 {
+			return false, nil
+		}
+		column, row, _, _ := g.quad(x, z)
+		if y > float64(g.highs[row/assets.TileQuads*g.columns+column/assets.TileQuads]) {
+			continue
+		}
+		if h, err := g.Height(x, z); err != nil || y < h {
+			return err == nil, err
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package render
+
+import (
+	"image"
+
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/upload"
+)
+
+// A thumbnail fits into this many pixels.
+const thumbnailWidth, thumbnailHeight = 480, 270
+
+// Thumbnails brings back a small copy of every frame. That a frame was the worst is known only some frames later, when
+// it is gone, and drawing its pose again would not show what was late.
+type Thumbnails struct {
+	device   *gpu.Device
+	pipeline *gpu.Pipeline
+	layout   *gpu.SetLayout
+	sampler  *gpu.Sampler
+	set      *gpu.Set
+	buffer   *gpu.Buffer
+	readback *upload.Readback[thumbnailTag]
+	size     [2]uint32
+	lent     image.RGBA
+}
+
+type thumbnailTag struct {
+	frame uint64
+	size  [2]uint32
+}
+
+// NewThumbnails returns a Thumbnails. SetPicture must follow.
+func NewThumbnails(d *gpu.Device, uploads *upload.Queue) (t *Thumbnails, err error) {
+	const name, bytes = "thumbnail", 4 * thumbnailWidth * thumbnailHeight
+	t = &Thumbnails{device: d}
+	if t.layout, err = d.NewSetLayout(name, gpu.Texture, gpu.StorageBuffer); err != nil {
+		return nil, err
+	}
+	if t.pipeline, err = d.NewCompute(gpu.ComputeDesc{Name: name, Code: shaders.SPIRV("thumbnail.comp"), Sets: []*gpu.SetLayout{t.layout}}); err != nil {
+		return nil, err
+	}
+	if t.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: name, Linear: true}); err != nil {
+		return nil, err
+	}
+	if t.buffer, err = d.NewBuffer(gpu.BufferDesc{Name: name, Size: bytes, Usage: gpu.Storage}); err != nil {
+		return nil, err
+	}
+	t.readback, err = upload.NewReadback[thumbnailTag](uploads, "thumbnail readback", bytes)
+	return t, err
+}
+
+// SetPicture names the image to copy. The GPU must be idle.
+func (t *Thumbnails) SetPicture(picture *gpu.Image) (err error) {
+	width, height := picture.Size(0)
+	shrink := max((width-1)/thumbnailWidth, (height-1)/thumbnailHeight) + 1
+	t.size = [2]uint32{uint32(max(width/shrink, 1)), uint32(max(height/shrink, 1))}
+	t.set.Destroy()
+	t.set, err = t.layout.NewSet("thumbnail", gpu.Binding{Image: picture, Sampler: t.sampler}, gpu.Binding{Buffer: t.buffer})
+	return err
+}
+
+// Record records the pass.
+func (t *Thumbnails) Record(c *gpu.Commands) {
+	width, height := int(t.size[0]), int(t.size[1])
+	c.BeginPass("thumbnail")
+	c.Bind(t.pipeline)
+	c.BindSet(0, t.set)
+	c.Push(gpu.AsBytes(&t.size))
+	c.Dispatch((width+7)/8, (height+7)/8, 1)
+	t.readback.Copy(c, t.buffer, int64(4*width*height), thumbnailTag{t.device.Frame(), t.size})
+	c.EndPass()
+}
+
+// Next returns the next thumbnail that has come back, or nil. It is valid until the next Record.
+func (t *Thumbnails) Next() (frame uint64, picture *image.RGBA, err error) {
+	pixels, tag, err := t.readback.Next()
+	if pixels == nil {
+		return 0, nil, err
+	}
+	t.lent = image.RGBA{Pix: pixels, Stride: 4 * int(tag.size[0]), Rect: image.Rect(0, 0, int(tag.size[0]), int(tag.size[1]))}
+	return tag.frame, &t.lent, nil
+}

@@ -1,0 +1,120 @@
+package viewer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/hud"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/window"
+)
+
+func help() [][2]string {
+	var switches []string
+	for _, s := range engine.Switches {
+		switches = append(switches, s.Name)
+	}
+	return [][2]string{
+		{"mouse, arrows", "look"},
+		{"W A S D", "fly; Shift is five times as fast"},
+		{"Space, E", "up"},
+		{"Ctrl, Q", "down"},
+		{"wheel", "speed"},
+		{"Tab", "free the mouse, or take it again"},
+		{"click", "why that pixel looks as it does"},
+		{fmt.Sprintf("1 to %d", render.Views), render.ViewNames()},
+		{fmt.Sprintf("F2 to F%d", 1+len(switches)), strings.Join(switches, ", ")},
+		{"F", "freeze streaming, while the camera moves on"},
+		{"H", "the HUD: full, brief, none"},
+		{"P", "save a screenshot"},
+		{"C", "capture a frame, under RenderDoc"},
+		{"R", "back to the start"},
+		{"F11", "fullscreen"},
+		{"` (left of 1)", "the console"},
+		{"F1", "this help"},
+		{"Esc", "close this or the console; otherwise quit"},
+	}
+}
+
+func (v *viewer) handle(event window.Event) {
+	switch {
+	case v.e.Overlay().Console && event.Kind != window.Clicked:
+		v.edit(event)
+	case event.Kind == window.Clicked && event.Button == window.ButtonLeft:
+		// The picture may be drawn smaller than the window.
+		size, shown := v.e.Size(), WindowSize(v.Window)
+		v.command(fmt.Sprintf("why %d %d", int(event.X)*size.W/shown.W, int(event.Y)*size.H/shown.H))
+	case event.Kind == window.Pressed && !event.Repeat:
+		v.press(event.Key)
+	}
+}
+
+func (v *viewer) press(key window.Key) {
+	overlay, settings := v.e.Overlay(), &v.e.Settings
+	if view := int(key - '1'); view >= 0 && view < render.Views {
+		settings.View = render.View(view)
+	}
+	if i := int(key - window.KeyF2); i >= 0 && i < len(engine.Switches) {
+		s := engine.Switches[i]
+		*s.In(settings) = !*s.In(settings)
+		v.log.add(s.Name + "=" + engine.OnOff(*s.In(settings)))
+	}
+	switch key {
+	case window.KeyEscape:
+		v.quit, overlay.Help = overlay.Help == nil, nil
+	case window.KeyF1:
+		if overlay.Help == nil {
+			overlay.Help = help()
+		} else {
+			overlay.Help = nil
+		}
+	case window.KeyTab:
+		v.Window.Capture(!v.Window.Captured())
+	case window.KeyF11:
+		v.Window.SetFullscreen(!v.Window.Fullscreen())
+	case window.KeyGrave:
+		overlay.Console, v.prompt.skipTyped = true, true
+	case 'F':
+		settings.Frozen = !settings.Frozen
+	case 'H':
+		overlay.Detail = (overlay.Detail + 1) % hud.Details
+	case 'R':
+		v.pilot.Camera = engine.Camera{Pose: v.Start}
+		v.jumped()
+	case 'P':
+		v.shoot = true
+	case 'C':
+		prefix, err := filepath.Abs("farfield")
+		if err == nil {
+			err = v.e.Capture(prefix)
+		}
+		v.report(err)
+	default:
+	}
+}
+
+// screenshot saves the picture as it is, HUD and all, under the first name that is free.
+func (v *viewer) screenshot() {
+	v.shoot = false
+	for n := 1; ; n++ {
+		file := fmt.Sprintf("farfield-%03d.png", n)
+		if _, err := os.Lstat(file); err == nil {
+			continue
+		}
+		if err := v.e.SavePicture(file); err != nil {
+			v.report(err)
+		} else {
+			v.Engine.Say("saved " + file)
+		}
+		return
+	}
+}
+
+func (v *viewer) report(err error) {
+	if err != nil {
+		v.Engine.Say(err.Error())
+	}
+}

@@ -1,0 +1,62 @@
+package viewer
+
+import (
+	"math"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/window"
+)
+
+const (
+	degreesPerPixel = 0.12
+	degreesPerSec   = 90 // with the arrow keys
+	wheelFactor     = 1.25
+	boost           = 5
+	inertia         = 0.12 // seconds
+	clearance       = 0.5  // metres above the ground
+
+	startSpeed, slowest, fastest = 40, 0.5, 5000 // metres a second
+)
+
+// A pilot flies a camera by the keys and the mouse.
+type pilot struct {
+	engine.Camera
+	speed float64
+}
+
+func newPilot(start flight.Pose) pilot {
+	return pilot{Camera: engine.Camera{Pose: start}, speed: startSpeed}
+}
+
+func (p *pilot) fly(in *window.Input, seconds float64, ground func(x, z float64) (float64, bool)) {
+	seconds = min(seconds, 0.5) // a stall should not fling the camera away
+	held := func(key window.Key) float64 {
+		if in.Down(key) {
+			return 1
+		}
+		return 0
+	}
+	turn := degreesPerSec * seconds
+	p.Yaw = math.Mod(p.Yaw+in.LookX*degreesPerPixel+turn*(held(window.KeyRight)-held(window.KeyLeft))+360, 360)
+	p.Pitch = min(max(p.Pitch-in.LookY*degreesPerPixel+turn*(held(window.KeyUp)-held(window.KeyDown)), -90), 90)
+	p.speed = min(max(p.speed*math.Pow(wheelFactor, in.Wheel), slowest), fastest)
+
+	forward, right := held('W')-held('S'), held('D')-held('A')
+	up := max(held('E'), held(window.KeySpace)) - max(held('Q'), held(window.KeyControl))
+	sinYaw, cosYaw := math.Sincos(p.Yaw * math.Pi / 180)
+	sinPitch, cosPitch := math.Sincos(p.Pitch * math.Pi / 180)
+	way := [3]float64{forward*cosPitch*sinYaw + right*cosYaw, forward*sinPitch + up, right*sinYaw - forward*cosPitch*cosYaw}
+	speed := p.speed * math.Pow(boost, held(window.KeyShift)) / max(math.Hypot(math.Hypot(way[0], way[1]), way[2]), 1)
+
+	blend := 1 - math.Exp(-seconds/inertia)
+	for c, at := range [3]*float64{&p.X, &p.Y, &p.Z} {
+		if p.Velocity[c] += (way[c]*speed - p.Velocity[c]) * blend; math.Abs(p.Velocity[c]) < 1e-3 {
+			p.Velocity[c] = 0
+		}
+		*at += p.Velocity[c] * seconds
+	}
+	if height, known := ground(p.X, p.Z); known && p.Y < height+clearance {
+		p.Y, p.Velocity[1] = height+clearance, max(p.Velocity[1], 0)
+	}
+}

@@ -1,0 +1,131 @@
+// Package viewer is the explorer's window: flying, keys, and the console.
+package viewer
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/console"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/hud"
+	"github.com/farfield/farfield/internal/window"
+)
+
+// Options describe a visit.
+type Options struct {
+	Engine   engine.Options
+	Window   *window.Window
+	Start    flight.Pose
+	Path     *flight.Path     // played first, if set
+	Recorder *flight.Recorder // may be nil
+	Answers  io.Writer        // gets the console's, as JSON
+}
+
+type viewer struct {
+	Options
+	e       *engine.Engine
+	pilot   pilot
+	session console.Session
+	prompt  prompt
+	log     log
+
+	started    time.Time
+	seconds    float64 // at the last frame
+	leg        int     // of the path
+	teleported bool
+	quit       bool
+	commands   []string // waiting to run
+	shoot      bool     // save the next frame
+}
+
+var errQuit = errors.New("the window was closed")
+
+// Run flies until the window is closed or ctx ends.
+func Run(ctx context.Context, o Options) (err error) {
+	v := &viewer{Options: o, pilot: newPilot(o.Start)}
+	say := o.Engine.Say
+	o.Engine.Window, o.Engine.HUD, o.Engine.Size = o.Window, true, WindowSize(o.Window)
+	o.Engine.Say = func(message string) {
+		say(message)
+		v.log.add(message)
+	}
+	v.Engine = o.Engine
+	if v.e, err = engine.Open(o.Engine); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, v.e.Close()) }()
+	v.session = console.Session{Engine: v.e, Camera: &v.pilot.Camera, Step: v.step, Live: true, Teleported: v.jumped}
+	v.e.Overlay().Detail = hud.Full
+	v.Window.Capture(true)
+	v.started = time.Now()
+	for {
+		if err := v.step(ctx); errors.Is(err, errQuit) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if v.shoot {
+			v.screenshot()
+		}
+		v.runCommands(ctx)
+	}
+}
+
+// WindowSize returns a size to draw at, also while the window has none.
+func WindowSize(w *window.Window) cli.Dims {
+	width, height := w.Size()
+	return cli.Dims{W: max(width, 1), H: max(height, 1)}
+}
+
+// step is one frame.
+func (v *viewer) step(ctx context.Context) error {
+	if err := v.e.Wait(); err != nil {
+		return err
+	}
+	in := v.Window.Poll()
+	for ; v.Window.Minimised() && !in.Closing && ctx.Err() == nil; v.seconds = time.Since(v.started).Seconds() {
+		in = v.Window.Wait(100 * time.Millisecond)
+	}
+	for _, event := range in.Events {
+		v.handle(event)
+	}
+	if v.quit = v.quit || in.Closing || ctx.Err() != nil; v.quit {
+		return errQuit
+	}
+	if err := v.e.Resize(WindowSize(v.Window)); err != nil {
+		return err
+	}
+	v.move(in)
+	v.showText()
+	return v.e.Frame(v.pilot.Camera, engine.Overlaid)
+}
+
+func (v *viewer) move(in *window.Input) {
+	now := time.Since(v.started).Seconds()
+	switch {
+	case v.Path != nil:
+		var leg int
+		v.pilot.Pose, v.pilot.Velocity, leg = v.Path.At(now)
+		if v.teleported, v.leg = leg != v.leg, leg; now >= v.Path.Duration() {
+			v.Path = nil
+			v.log.add("the path has ended; the camera is yours")
+		}
+	case v.e.Overlay().Console:
+		v.pilot.Velocity = [3]float64{}
+	default:
+		v.pilot.fly(in, now-v.seconds, v.e.Ground)
+	}
+	v.seconds = now
+	if v.Recorder != nil && v.teleported {
+		v.Recorder.Teleport(now, v.pilot.Pose)
+	} else if v.Recorder != nil {
+		v.Recorder.Add(now, v.pilot.Pose)
+	}
+	v.teleported = false
+}
+
+func (v *viewer) jumped() { v.teleported, v.Path = true, nil }

@@ -53,7 +53,8 @@ func (b *builder) natural(canvas paint.Canvas) paint.Natural {
 	}
 	relief := min(max(high-low, hills), alps)
 	if l.guessed && high > low {
-		relief = high - low
+		// Real ranges have their snow line at not quite twice their mean height, and a lone peak must not move it.
+		relief = min(max(2.2*(l.metres(l.survey.Mean)-low), 0.65*(high-low)), high-low)
 	}
 	return paint.Natural{Canvas: canvas, Spacing: max(w.Spacing[0], w.Spacing[1]), Low: low, Relief: relief, Water: w.Water}
 }

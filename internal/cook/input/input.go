@@ -18,7 +18,7 @@ import (
 // An Input is a world that is ready to cook. It reads from its files until it is closed.
 type Input struct {
 	World *source.World
-	Files []string // every file that was read
+	Files []string // every file that was read, and every folder that was listed
 
 	scratch *raster.Scratch
 }

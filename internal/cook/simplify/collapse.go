@@ -142,8 +142,7 @@ func (m *mesh) try(u, v int32) (slide float64, ok bool) {
 		if !ok || before.LenSqr() > 0 && before.Dot(after) <= 0.2*before.Len()*after.Len() {
 			return 0, false
 		}
-		weights := closest(from, to, b, c)
-		if d := to.Mul(weights[0]).Add(b.Mul(weights[1])).Add(c.Mul(weights[2])).Sub(from).LenSqr(); d < nearest {
+		if weights, d := closest(from, to, b, c); d < nearest {
 			nearest, slide = d, m.textureSlide(face, heir, weights)
 		}
 	}

@@ -16,16 +16,54 @@ func Distance(a, b []Triangle) float32 {
 }
 
 func between(a, b *tree) float64 {
-	var worst float64 // squared
+	var s search
 	for _, pair := range [...][2]*tree{{a, b}, {b, a}} {
+		s.last = &pair[1].triangles[0]
 		for _, t := range pair[0].triangles {
 			p, q, r := widen(t[0]), widen(t[1]), widen(t[2])
-			for _, sample := range [...]vec{p, q, r, p.Add(q).Mul(0.5), q.Add(r).Mul(0.5), r.Add(p).Mul(0.5), p.Add(q).Add(r).Mul(1.0 / 3)} {
-				worst = max(worst, pair[1].nearest(sample, worst, math.Inf(1)))
+			for _, s.from = range [...]vec{p, p.Add(q).Mul(0.5), q, q.Add(r).Mul(0.5), r, r.Add(p).Mul(0.5), p.Add(q).Add(r).Mul(1.0 / 3)} {
+				s.best = math.Inf(1)
+				s.try(s.last)
+				s.descend(pair[1])
+				s.worst = max(s.worst, s.best)
 			}
 		}
 	}
-	return math.Sqrt(worst)
+	return math.Sqrt(s.worst)
+}
+
+// A search looks for the triangle nearest to a point. Only a point that is further than the worst so far matters, so
+// it stops at the first that is near enough, and tries the one that served last. That is what makes measuring cheap.
+type search struct {
+	from        vec
+	best, worst float64 // squared distances
+	last        *Triangle
+}
+
+func (s *search) try(t *Triangle) {
+	if _, d := closest(s.from, widen(t[0]), widen(t[1]), widen(t[2])); d < s.best {
+		s.best, s.last = d, t
+	}
+}
+
+func (s *search) descend(t *tree) {
+	if t.halves[0] == nil {
+		for i := 0; i < len(t.triangles) && s.best > s.worst; i++ {
+			s.try(&t.triangles[i])
+		}
+		return
+	}
+	near, far := t.halves[0], t.halves[1]
+	toNear, toFar := near.toBox(s.from), far.toBox(s.from)
+	if toFar < toNear {
+		near, far, toNear, toFar = far, near, toFar, toNear
+	}
+	if toNear < s.best && s.best > s.worst {
+		s.descend(near)
+	}
+	if toFar < s.best && s.best > s.worst {
+		s.descend(far)
+	}
 }
 
 // A tree is a hierarchy of boxes around triangles.
@@ -56,31 +94,6 @@ func newTree(triangles []Triangle) *tree {
 	return t
 }
 
-// nearest lowers best to the squared distance from p to the triangles. It stops at enough, since only a point that is
-// further than the worst so far matters, and that is what makes measuring cheap.
-func (t *tree) nearest(p vec, enough, best float64) float64 {
-	if t.halves[0] == nil {
-		for _, triangle := range t.triangles {
-			a, b, c := widen(triangle[0]), widen(triangle[1]), widen(triangle[2])
-			w := closest(p, a, b, c)
-			best = min(best, a.Mul(w[0]).Add(b.Mul(w[1])).Add(c.Mul(w[2])).Sub(p).LenSqr())
-		}
-		return best
-	}
-	near, far := t.halves[0], t.halves[1]
-	toNear, toFar := near.toBox(p), far.toBox(p)
-	if toFar < toNear {
-		near, far, toNear, toFar = far, near, toFar, toNear
-	}
-	if toNear < best {
-		best = near.nearest(p, enough, best)
-	}
-	if toFar < best && best > enough {
-		best = far.nearest(p, enough, best)
-	}
-	return best
-}
-
 func (t *tree) toBox(p vec) (squared float64) {
 	for axis, v := range p {
 		if d := t.low[axis] - v; d > 0 {
@@ -92,24 +105,38 @@ func (t *tree) toBox(p vec) (squared float64) {
 	return squared
 }
 
-// closest returns the weights of a, b and c that give the point of their triangle nearest to p.
-func closest(p, a, b, c vec) vec {
-	if normal := b.Sub(a).Cross(c.Sub(a)); normal.LenSqr() > 0 {
-		wa, wb := b.Sub(p).Cross(c.Sub(p)).Dot(normal)/normal.LenSqr(), c.Sub(p).Cross(a.Sub(p)).Dot(normal)/normal.LenSqr()
-		if wa >= 0 && wb >= 0 && wa+wb <= 1 {
-			return vec{wa, wb, 1 - wa - wb}
+// closest returns the weights of a, b and c that give the point of their triangle nearest to p, and its squared
+// distance. With that point at a + s(b-a) + t(c-a), the distance is a quadratic in s and t.
+func closest(p, a, b, c vec) (weights vec, squared float64) {
+	var bb, bc, cc, pb, pc, pp float64
+	for axis, origin := range a {
+		toB, toC, toP := b[axis]-origin, c[axis]-origin, p[axis]-origin
+		bb, bc, cc, pb, pc, pp = bb+toB*toB, bc+toB*toC, cc+toC*toC, pb+toP*toB, pc+toP*toC, pp+toP*toP
+	}
+	squared = math.Inf(1)
+	try := func(s, t float64) {
+		if d := pp + s*(s*bb+2*(t*bc-pb)) + t*(t*cc-2*pc); d < squared {
+			weights, squared = vec{1 - s - t, s, t}, max(d, 0)
 		}
 	}
-	corners, weights, best := [3]vec{a, b, c}, vec{1}, math.Inf(1)
-	for i, from := range corners {
-		along, t := corners[(i+1)%3].Sub(from), 0.0
-		if along.LenSqr() > 0 {
-			t = min(max(p.Sub(from).Dot(along)/along.LenSqr(), 0), 1)
-		}
-		if d := from.Add(along.Mul(t)).Sub(p).LenSqr(); d < best {
-			best, weights = d, vec{}
-			weights[i], weights[(i+1)%3] = 1-t, t
-		}
+	if det, s, t := bb*cc-bc*bc, pb*cc-pc*bc, pc*bb-pb*bc; det > 1e-12*bb*cc && s >= 0 && t >= 0 && s+t <= det {
+		try(s/det, t/det)
+		return weights, squared
 	}
-	return weights
+	t := share(pc-pb+bb-bc, bb-2*bc+cc)
+	try(1-t, t)
+	try(share(pb, bb), 0)
+	try(0, share(pc, cc))
+	return weights, squared
+}
+
+// share returns part over whole, kept from 0 to 1.
+func share(part, whole float64) float64 {
+	switch {
+	case part <= 0:
+		return 0
+	case part >= whole:
+		return 1
+	}
+	return part / whole
 }

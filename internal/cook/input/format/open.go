@@ -42,6 +42,7 @@ func (o *Opener) Open(ctx context.Context, paths ...string) ([]*raster.Raster, e
 		if err != nil {
 			return nil, Named(path, err)
 		}
+		o.Files = append(o.Files, path) // a folder too, since a new tile changes it
 		for _, name := range files {
 			rasters, err := o.openFile(ctx, name)
 			if err != nil {
@@ -81,12 +82,13 @@ func list(path string) ([]string, error) {
 		return nil, err
 	}
 	for _, kind := range [][]string{
-		{".hgt", ".tif", ".tiff", ".asc"}, {".zip", ".gz"}, {".img", ".bil", ".dem", ".flt", ".jp2", ".dt0", ".dt1", ".dt2"},
-		{".png", ".jpg", ".jpeg"},
+		{".hgt", ".hgt.zip", ".hgt.gz", ".tif", ".tiff", ".asc"}, {".zip"},
+		{".img", ".bil", ".dem", ".flt", ".jp2", ".dt0", ".dt1", ".dt2"}, {".png", ".jpg", ".jpeg"},
 	} {
 		var files []string
 		for _, e := range entries {
-			if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") && slices.Contains(kind, extension(e.Name())) {
+			ofKind := func(ending string) bool { return strings.HasSuffix(strings.ToLower(e.Name()), ending) }
+			if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") && slices.ContainsFunc(kind, ofKind) {
 				files = append(files, filepath.Join(path, e.Name()))
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	passes     = 12 // of relaxation on each level
+	passes     = 24 // of relaxation on each level
 	blockBytes = blockSide * blockSide * 4
 )
 

@@ -1,0 +1,62 @@
+package manifest
+
+import (
+	"math"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestEveryKeyIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/manifest.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range sections {
+		_, text, found := strings.Cut(string(page), "## `"+s.header+"`")
+		text, _, _ = strings.Cut(text, "\n## ")
+		for _, key := range s.keys {
+			if !found || !strings.Contains(text, "| `"+key+"` |") {
+				t.Errorf("%s %s is not in docs/manifest.md", s.header, key)
+			}
+		}
+	}
+}
+
+func TestTidyingLeavesStringsAndSoundTOMLAlone(t *testing.T) {
+	for _, text := range []string{
+		`file = "a;1,2 = TRUE.csv" # 1,5; [[`, "points = [[0,0], [120,40]]", "at = [1.5,2, 3]", `file = "a\\b.glb"`, `name = "caf\u00e9.glb"`, "at = [\n1,\n2]",
+	} {
+		if got, err := tidy(text, "a.toml"); got != text || err != nil {
+			t.Errorf("%q became %q: %v", text, got, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	example, err := os.ReadFile("../../../../examples/island/world.toml")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(example))
+	f.Add("Title\nterrain.heightmap = ['a', \"b\\c.tif\"]\nroad = [{points = [1,5; 2; 3; 4], Color = [1, 2, 3], closed = TRUE}]\n[places]\n'a b' = '1x2'")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := Read(strings.NewReader(text), "world.toml"); err != nil && !strings.HasPrefix(err.Error(), "world.toml:") {
+			t.Fatalf("%v does not name the file", err)
+		}
+	})
+}
+
+func FuzzCSV(f *testing.F) {
+	f.Add("model,x,z,y,yaw,scale,id\nfox,1,2,,90,0.5,a\n")
+	f.Add("Trees\r\nMODEL;X (m);Z\r\n\r\n\"oak\";1,5;2\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = ReadPoints(strings.NewReader(text), "a.csv")
+		_ = ReadPlacements(strings.NewReader(text), List{CSV: "a.csv"}, func(p Placement) error {
+			if p.Model == "" || !(p.Scale > 0) || math.IsNaN(p.At[0]+p.Yaw) {
+				t.Fatalf("%+v", p)
+			}
+			return nil
+		})
+	})
+}

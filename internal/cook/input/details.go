@@ -57,7 +57,8 @@ func (b *builder) paintDetails(ctx context.Context, m *manifest.Manifest, placer
 	if materials != nil {
 		layers = append(layers, materials)
 	}
-	b.world.Painter = append(layers, placer.Roads)
+	layers = append(layers, placer.Roads)
+	b.world.Painter = layers
 	return masks, nil
 }
 

@@ -120,8 +120,9 @@ func (g *gridReader) take(line []byte) error {
 			bytes.Contains(body, []byte(", ")) || bytes.Contains(body, []byte(`","`)) && !bytes.Contains(body, []byte(`;`)) && !g.decimalComma
 	}
 	before := g.count
-	for start, end := 0, 0; start < len(line); start = end + 1 {
-		for end = start; end < len(line) && !apart[line[end]]; {
+	for start := 0; start < len(line); {
+		end := start
+		for end < len(line) && !apart[line[end]] {
 			end++
 		}
 		if word := bytes.Trim(line[start:end], ","); len(word) > 0 {
@@ -129,6 +130,7 @@ func (g *gridReader) take(line []byte) error {
 				return err
 			}
 		}
+		start = end + 1
 	}
 	if n := g.count - before; n != 0 && n != int64(g.Size.X) && g.ragged == "" {
 		g.ragged = fmt.Sprintf(" (line %d has %d)", g.line, n)

@@ -9,7 +9,7 @@ import (
 	_ "image/png"
 	"math"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // for EXT_texture_webp
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
 )
@@ -55,7 +55,8 @@ func (r *reader) material(i int) (usedMaterial, error) {
 	if used, ok := r.materials[i]; ok {
 		return used, nil
 	}
-	used, j, err := usedMaterial{index: int32(len(r.scene.Materials))}, &materialJSON{}, error(nil)
+	used, j := usedMaterial{index: int32(len(r.scene.Materials))}, &materialJSON{}
+	var err error
 	if i != -1 {
 		if j, err = item(r.Materials, i, "material"); err != nil {
 			return used, err

@@ -88,11 +88,12 @@ func tidy(text, name string) (string, error) {
 			copy(fixed[at[0]:], bytes.ToLower(fixed[at[0]:at[1]]))
 		}
 		for _, c := range code {
-			if c == '[' || c == '{' {
+			switch c {
+			case '[', '{':
 				if depth++; depth > maxDepth {
 					return "", where.Errorf("brackets nest deeper than the limit of %d; close them", maxDepth)
 				}
-			} else if c == ']' || c == '}' {
+			case ']', '}':
 				depth = max(depth-1, 0)
 			}
 		}

@@ -39,7 +39,7 @@ func newCrown(p Plant, lobes int) crown {
 // Broadleaf is a trunk that forks into a lumpy crown.
 func Broadleaf(name string, p Plant) source.Model {
 	c, girth := newCrown(p, 12), p.Radius/15
-	return mesh.Model(name, []float64{0, 0.14, 0.28, 0.45, 0.7}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.13, 0.26, 0.38, 0.68}, func(b *mesh.Builder, level int) {
 		b.Use(p.Solid, false)
 		c.trunk(b, level, girth, 0.85*p.Height)
 		switch level {

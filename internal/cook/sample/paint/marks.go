@@ -20,9 +20,9 @@ var (
 		land.Ploughed: {colour.Hex(0x6c5840), 0.14}, land.Greens: {colour.Hex(0x486830), 0.16},
 		land.Rapeseed: {colour.Hex(0xa09c38), 0.05},
 	}
-	surfaces = [...]colour.RGB{place.Gravel: colour.Hex(0x8c8068), place.Flagstones: colour.Hex(0x8c867c), place.Cobbles: colour.Hex(0x62605e)}
+	surfaces = [...]colour.RGB{place.Gravel: colour.Hex(0x8c8068), place.Flagstones: colour.Hex(0x787570), place.Cobbles: colour.Hex(0x585756)}
 
-	hedge, asphalt  = colour.Hex(0x3a5226), colour.Hex(0x4a4a4c)
+	hedge, asphalt  = colour.Hex(0x3a5226), colour.Hex(0x484a48)
 	litter          = colour.Hex(0x444424)
 	beach           = colour.Hex(0x8c8468)
 	shallows, deeps = colour.Hex(0x4c7068), colour.Hex(0x2c4c60)
@@ -78,13 +78,12 @@ func (s sheet) paving(p place.Paving) {
 	}
 }
 
+// road has no gravel shoulder: a compressed block holds only the blends of two colours, and a third makes the edge ragged.
 func (s sheet) road() {
 	for z := s.Min.Y; z < s.Max.Y; z++ {
 		for x := s.Min.X; x < s.Max.X; x++ {
 			if distance, _ := s.land.Road.Near(s.centre(x, z)); distance < land.RoadHalfWidth+1+s.texel {
-				grain := s.grain.Entry(x, z)
-				s.blend(x, z, surfaces[place.Gravel], 0.7*s.covered(distance-land.RoadHalfWidth-0.8))
-				s.blend(x, z, asphalt.Shade(1+0.018*grain), s.covered(distance-land.RoadHalfWidth))
+				s.blend(x, z, asphalt.Shade(1+0.018*s.grain.Entry(x, z)), s.covered(0.8*(distance-land.RoadHalfWidth)))
 			}
 		}
 	}
@@ -111,8 +110,8 @@ func (s sheet) object(o place.Object) {
 		for z := r.Min.Y; z < r.Max.Y; z++ {
 			for x := r.Min.X; x < r.Max.X; x++ {
 				outside := f.Outside(s.centre(x, z))
-				s.blend(x, z, colour.Hex(0x282824), 0.32*field.Smooth(3, 0, outside)*s.covered(-1-outside))
-				s.blend(x, z, o.Colour, s.covered(outside+0.8))
+				s.blend(x, z, colour.Hex(0x282824), 0.32*field.Smooth(3, 0, outside)*s.covered(-2-outside))
+				s.blend(x, z, o.Colour, s.covered(outside+1.3))
 			}
 		}
 	}

@@ -56,7 +56,9 @@ func (b *builder) natural(canvas paint.Canvas) paint.Natural {
 		// Real ranges have their snow line at not quite twice their mean height, and a lone peak must not move it.
 		relief = min(max(2.2*(l.metres(l.survey.Mean)-low), 0.65*(high-low)), high-low)
 	}
-	return paint.Natural{Canvas: canvas, Spacing: max(w.Spacing[0], w.Spacing[1]), Low: low, Relief: relief, Water: w.Water}
+	return paint.Natural{
+		Canvas: canvas, Spacing: max(w.Spacing[0], w.Spacing[1]), Low: low, Relief: relief, Water: w.Water, Sea: l.geo != nil && l.geo.CRS.Degrees,
+	}
 }
 
 func (b *builder) chooseTexels(pictures []paint.Picture, detail float64) (texels [2]int, err error) {

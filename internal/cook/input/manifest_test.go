@@ -154,7 +154,7 @@ func TestIdsSurviveOtherObjects(t *testing.T) {
 		return slices.Sorted(maps.Keys(open(t, project(t, head+manifest), input.Flags{}).objects()))
 	}
 	const door, woods = "[[place]]\nmodel = 'sign'\nid = 'door'\nat = ", "[[scatter]]\nmodel = 'sign'\ndensity = 1\nseed = "
-	if !slices.Equal(ids(door+"[1, 1]"), ids(door+"[900, 5]")) || slices.Contains(ids(woods+"1"), ids(woods + "2")[0]) {
+	if !slices.Equal(ids(door+"[1, 1]"), ids(strings.ToUpper(door)+"[900, 5]")) || slices.Contains(ids(woods+"1"), ids(woods + "2")[0]) {
 		t.Error("a named object lost its id by moving, or a new seed kept one")
 	}
 }
@@ -207,7 +207,8 @@ func TestManifestsAndListsAsPeopleSaveThem(t *testing.T) {
 	manifests["curly quotes"] = strings.ReplaceAll(manifest, `"sign"`, "“sign”")
 	lists["letter case"] = strings.ToUpper(list)
 	lists["decimal commas"] = strings.NewReplacer(",", ";", ".", ",").Replace(list)
-	lists["curly quotes"] = list
+	manifests["pasted"] = "```toml\n" + strings.ReplaceAll(manifest, " = ", "\u00A0= ") + "```\n"
+	lists["curly quotes"], lists["pasted"] = list, list
 	for how := range manifests {
 		if got := open(t, project(t, manifests[how], "list.csv", lists[how]), input.Flags{}).objects(); len(got) != 3 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v, want %v", how, got, want)

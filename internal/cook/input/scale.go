@@ -64,8 +64,8 @@ func (b *builder) chooseScale() error {
 // statedSpacing returns the metres between samples that the user or the file gives, or zeros.
 func (b *builder) statedSpacing() (spacing [2]float64, err error) {
 	l := &b.land
-	if l.geo != nil && !l.geo.CRS.Known() && b.looksLikeDegrees() {
-		l.geo.CRS.Degrees = true
+	if l.geo != nil && !l.geo.CRS.Degrees && b.looksLikeDegrees() {
+		l.geo.CRS = raster.CRS{Degrees: true}
 		if b.flags.Spacing == nil {
 			b.sayf("%s: assuming that its cells of %.3g are degrees; else set --spacing", l.name, l.geo.ToMap.Steps()[0])
 		}

@@ -100,6 +100,9 @@ func (b *builder) join() error {
 		if b.flags.Nodata != nil {
 			t.Nodata = append(t.Nodata, float32(*b.flags.Nodata))
 		}
+		if t.Type != raster.U8 { // a colour table on 16 bits only tints the heights for display
+			t.Palette = nil
+		}
 		b.chooseUnit(t)
 		l.even = l.even && (t.Whole || !t.Type.Float()) && t.Scale == first.Scale && t.Offset == first.Offset
 	}
@@ -122,7 +125,7 @@ func (b *builder) join() error {
 }
 
 // voidMarks are what programs write for a void, often without declaring it.
-var voidMarks = []float64{-32768, -32767, -9999, -99999, -999999, math.MinInt32, 32767}
+var voidMarks = []float64{-32768, -32767, -9999, -99999, -999999, math.MinInt32, 32767, 65535}
 
 // measure surveys the field. A lowest or highest value that is a usual mark, and far from all others, is taken for one.
 func (b *builder) measure(ctx context.Context) (err error) {
@@ -135,7 +138,8 @@ func (b *builder) measure(ctx context.Context) (err error) {
 		return fmt.Errorf("%s: it has no valid samples: all %d are voids; check --nodata, or the area that was exported", l.name, l.survey.Voids)
 	}
 	first := l.tiles[0]
-	if b.flags.Nodata != nil || first.Type.Unsigned() || first.Scale != 1 || first.Offset != 0 {
+	fractions := first.Type.Unsigned() && (l.geo == nil || b.flags.HeightRange != nil) // which use every value
+	if b.flags.Nodata != nil || fractions || first.Scale != 1 || first.Offset != 0 {
 		return nil
 	}
 	for _, mark := range []float64{l.survey.Low, l.survey.High} {

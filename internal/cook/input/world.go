@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/farfield/farfield/internal/cook/input/format"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
@@ -75,19 +74,19 @@ func (b *builder) readText(path string, read func(io.Reader) error) error {
 	return errors.Join(read(f), f.Close())
 }
 
-// named holds models or materials by their names in lower case.
+// named holds models or materials by their folded names.
 type named[T any] map[string]T
 
 func (n named[T]) add(name string, v T) error {
-	if _, taken := n[strings.ToLower(name)]; taken {
+	if _, taken := n[manifest.Fold(name)]; taken {
 		return fmt.Errorf("the name %.60q is taken; give each its own", name)
 	}
-	n[strings.ToLower(name)] = v
+	n[manifest.Fold(name)] = v
 	return nil
 }
 
 func (n named[T]) find(kind, name string) (T, error) {
-	v, ok := n[strings.ToLower(name)]
+	v, ok := n[manifest.Fold(name)]
 	switch {
 	case ok:
 		return v, nil
@@ -133,7 +132,7 @@ func (b *builder) placeListed(ctx context.Context, m *manifest.Manifest, placer 
 		if err != nil {
 			return err
 		}
-		p.Model = strings.ToLower(p.Model) // which is part of its id
+		p.Model, p.ID = manifest.Fold(p.Model), manifest.Fold(p.ID) // from which its id is made
 		return errors.Join(placer.Add(p, entry), ctx.Err())
 	}
 	for _, p := range m.Placements {
@@ -155,10 +154,11 @@ func scatter(s manifest.Scatter, placer *place.Placer, models named[model.Entry]
 		if entries[i], err = models.find("model", name); err != nil {
 			return err
 		}
-		s.Models[i] = strings.ToLower(name)
+		s.Models[i] = manifest.Fold(name)
 	}
 	var mask ground.Field
-	if s.Material = strings.ToLower(s.Material); s.Material != "" {
+	s.Name = manifest.Fold(s.Name)
+	if s.Material = manifest.Fold(s.Material); s.Material != "" {
 		if mask, err = masks.find("material", s.Material); err != nil {
 			return err
 		}

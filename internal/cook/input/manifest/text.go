@@ -37,6 +37,7 @@ var (
 	commaNumber  = regexp.MustCompile(`^(\s*[\w-]+\s*=\s*-?(\d+)),(\d+)\s*$`)
 	tightComma   = regexp.MustCompile(`\d,\d`)
 	looseComma   = regexp.MustCompile(`\d, +-?\d`)
+	hardSpace    = regexp.MustCompile("\u00A0")
 	capitalBool  = regexp.MustCompile(`(?i)=\s*(true|false)\b`)
 	curlyQuotes  = regexp.MustCompile(`^([^"'#]*=[^"'#]*)[“„](.*)[”“]`)
 	windowsPath  = regexp.MustCompile(`"((?:[A-Za-z]:|[\w. -]+)(?:\\[\w. ()-]+)+\.[A-Za-z]\w{1,3})"`)
@@ -53,6 +54,9 @@ func tidy(text, name string) (string, error) {
 			continue
 		}
 		begun = true
+		if strings.TrimSpace(line) == "```" { // as copied from the documentation
+			line = ""
+		}
 		line = curlyQuotes.ReplaceAllString(line, `$1"$2"`)
 		if !unicodeQuote.MatchString(line) {
 			line = windowsPath.ReplaceAllString(line, "'$1'") // in which \t would be a tab
@@ -60,6 +64,9 @@ func tidy(text, name string) (string, error) {
 		// code is the line with its strings and comment blanked out.
 		code := quoted.ReplaceAllStringFunc(line, func(s string) string { return strings.Repeat(" ", len(s)) })
 		fixed, where := []byte(line), Line{name, i + 1}
+		for _, at := range hardSpace.FindAllStringIndex(code, -1) {
+			copy(fixed[at[0]:], "  ")
+		}
 		m := commaNumber.FindStringSubmatch(code)
 		switch {
 		case m != nil && len(m[3]) == 3 && m[2] != "0" && len(m[2]) <= 3:

@@ -3,7 +3,12 @@ package manifest
 import (
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
+
+// Fold returns the same text for all spellings of a name: in any letter case, and however its accents are encoded.
+func Fold(name string) string { return strings.ToLower(norm.NFKC.String(name)) }
 
 // Nearest returns the word among valid, which must not be empty, that was most likely meant.
 func Nearest(word string, valid []string) string {

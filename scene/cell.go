@@ -10,12 +10,11 @@ import (
 
 // An Object is a placed model, with what a renderer needs of it worked out. Lengths are metres.
 type Object struct {
-	X, Y, Z float32 // x and z from the cell's north-west corner, y absolute
-	Middle  float32 // the height of the centre of a sphere that holds it
-	Radius  float32 // of that sphere
-	Scale   float32
-	Model   uint32
-	// Level is the mesh level that it was last drawn with, for the renderer to keep. It starts as lod.NoLevel.
+	X, Y, Z  float32 // x and z from the cell's north-west corner, y absolute
+	Middle   float32 // the height of the centre of a sphere that holds it
+	Radius   float32 // of that sphere
+	Scale    float32
+	Model    uint32
 	Level    uint8
 	Sin, Cos float32 // of its yaw
 	ID       uint64
@@ -24,6 +23,10 @@ type Object struct {
 // A Cell is a square of the world with its objects.
 type Cell struct {
 	X, Z int
+	// Version is new whenever the cell's objects are: no two cells, or states of one, share it.
+	Version uint32
+	// Edited says that the player has moved or removed one of the objects that the world file has here.
+	Edited bool
 	// Min and Max bound the objects' spheres, in the objects' coordinates.
 	Min, Max [3]float32
 

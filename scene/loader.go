@@ -85,6 +85,8 @@ func (c *loader) find(cell *Cell) (int, bool) {
 }
 
 func (c *loader) Activate(id uint64) {
+	c.versions++
+	c.cells[id].Version = c.versions
 	at, _ := c.find(c.cells[id])
 	c.live = slices.Insert(c.live, at, c.cells[id])
 }

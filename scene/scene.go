@@ -26,6 +26,7 @@ type Scene struct {
 
 	cells      map[uint64]*Cell // from the first step of integration to the last of unloading
 	live       []*Cell
+	versions   uint32
 	spareCells []*Cell
 	spare      []*chunk
 }

@@ -28,6 +28,7 @@ const (
 	ViewPages
 	ViewSharp
 	ViewWire
+	ViewNav
 )
 
 // What the main pass notes about a pixel: see pixel.glsl.

@@ -122,8 +122,7 @@ func (e *Engine) open() (err error) {
 		return err
 	}
 	e.index = index.New(world, e.streamer)
-	e.scene = scene.New(world, e.streamer, e.index)
-	e.ground = scene.NewGround(world, e.streamer, e.index)
+	e.openScene()
 	if e.pages, err = vt.New(vt.Options{World: world, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
 		return err
 	}

@@ -35,6 +35,9 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 	if err := e.prepare(camera); err != nil {
 		return err
 	}
+	if err := e.simulate(); err != nil {
+		return err
+	}
 	e.startStreaming()
 
 	// Take in what has finished since the last frame.
@@ -85,8 +88,8 @@ func (e *Engine) stream() {
 	e.renderer.Select(f, e.scene)
 	e.phase("select")
 
+	e.updateScene()
 	if !f.Bare {
-		e.scene.Update(e.evictMargin())
 		e.pages.Update(e.focus, f.Velocity)
 	}
 	adjusting := e.renderer.Demand(f, e.scene)
@@ -105,7 +108,7 @@ func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err e
 	if output == Blind {
 		return nil, nil
 	}
-	picture = e.renderer.Targets.Colour
+	picture, e.frame.Marks = e.renderer.Targets.Colour, e.marks()
 	if err := e.renderer.Draw(c, &e.frame); err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ type Frame struct {
 	Error    float32 // of the terrain, in pixels
 	Radius   float64 // within which cells are loaded, in metres
 
+	Marks []Mark // three for each triangle
+
 	Bare   bool // terrain alone
 	Frozen bool // nothing is asked for
 

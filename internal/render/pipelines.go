@@ -7,7 +7,7 @@ import (
 
 // pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
 type pipelines struct {
-	terrain, solid, cutout, missing, sky *gpu.Pipeline
+	terrain, solid, cutout, missing, marks, sky *gpu.Pipeline
 }
 
 // Show makes a view current, compiling it on first use.
@@ -45,6 +45,9 @@ func (r *Renderer) Show(view View) (err error) {
 		targets[0].Keep = 0
 	}
 	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{instanceStream}, Targets: targets, Depth: gpu.DepthTest})
+	p.marks = build("marks", "marks", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{markStream}, Depth: gpu.DepthTest, Targets: []gpu.Target{
+		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
+	}})
 	p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest})
 	return err
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"time"
 	"unsafe"
 
@@ -47,6 +48,7 @@ type Renderer struct {
 	o       Options
 	terrain terrain
 	objects objects
+	marks   stream[Mark]
 
 	frameLayout, heightsLayout, textureLayout *gpu.SetLayout
 	nearest, linear                           *gpu.Sampler
@@ -58,7 +60,7 @@ type Renderer struct {
 
 // New returns a renderer. SetSlabs, Resize and Show must follow, and Prime until it is done.
 func New(o Options) (r *Renderer, err error) {
-	r = &Renderer{o: o}
+	r = &Renderer{o: o, marks: stream[Mark]{name: "marks"}}
 	d := o.Device
 	if r.frameLayout, err = d.NewSetLayout("frame", gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture); err != nil {
 		return nil, err
@@ -154,6 +156,7 @@ func (r *Renderer) Draw(c *gpu.Commands, f *Frame) error {
 	r.drawMissing(c, instances)
 	c.EndLabel()
 
+	err = errors.Join(err, r.drawMarks(c, f.Marks))
 	c.EndRendering()
 	c.EndLabel()
 	return err

@@ -14,10 +14,13 @@ type View int
 // Clay is lit bare terrain. Nothing else is streamed for it.
 const Clay View = shaders.ViewClay
 
+// Nav is the lit world, for the navigation mesh to be laid over as Marks.
+const Nav View = shaders.ViewNav
+
 var viewNames = [...]string{
 	shaders.ViewLit: "lit", shaders.ViewAlbedo: "albedo", shaders.ViewClay: "clay", shaders.ViewLOD: "lod",
 	shaders.ViewCells: "cells", shaders.ViewMips: "mips", shaders.ViewPages: "pages", shaders.ViewSharp: "sharp",
-	shaders.ViewWire: "wire",
+	shaders.ViewWire: "wire", shaders.ViewNav: "nav",
 }
 
 // Views is how many views there are.

@@ -41,6 +41,7 @@ type Report struct {
 	Upload     Upload     `json:"upload"`
 	Tiles      Churn      `json:"tiles"`
 	Cells      Churn      `json:"cells"`
+	Proxies    Churn      `json:"proxies"`
 	Mips       Churn      `json:"mips"`
 	Pages      PageChurn  `json:"pages"`
 

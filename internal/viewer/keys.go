@@ -25,7 +25,7 @@ func help() [][2]string {
 		{"wheel", "speed"},
 		{"Tab", "free the mouse, or take it again"},
 		{"click", "why that pixel looks as it does"},
-		{fmt.Sprintf("1 to %d", render.Views), render.ViewNames()},
+		{"1 to 9, 0", render.ViewNames()},
 		{fmt.Sprintf("F2 to F%d", 1+len(switches)), strings.Join(switches, ", ")},
 		{"F", "freeze streaming, while the camera moves on"},
 		{"H", "the HUD: full, brief, none"},
@@ -54,7 +54,7 @@ func (v *viewer) handle(event window.Event) {
 
 func (v *viewer) press(key window.Key) {
 	overlay, settings := v.e.Overlay(), &v.e.Settings
-	if view := int(key - '1'); view >= 0 && view < render.Views {
+	if view := strings.IndexRune("1234567890", rune(key)); view >= 0 && view < render.Views {
 		settings.View = render.View(view)
 	}
 	if i := int(key - window.KeyF2); i >= 0 && i < len(engine.Switches) {

@@ -23,7 +23,7 @@ func (w *World) DecodeCell(dst []Object, raw []byte) error {
 		var record [objectBytes]byte
 		gather(record[:], raw, i, n)
 		d := decoder{rest: record[:]}
-		dst[i] = Object{ID: d.u64(), Position: d.vec3(), Yaw: d.f32(), Scale: d.f32(), Model: d.u32()}
+		dst[i] = d.object()
 		if err := w.checkObject(&dst[i]); err != nil {
 			return err
 		}
@@ -39,12 +39,20 @@ func encodeCell(objects []Object) []byte {
 	e := make(encoder, 0, objectBytes)
 	for i, o := range objects {
 		e = e[:0]
-		e.u64(o.ID)
-		e.f32(o.Position[0], o.Position[1], o.Position[2], o.Yaw, o.Scale)
-		e.u32(o.Model)
+		e.object(o)
 		scatter(raw, e, i, len(objects))
 	}
 	return raw
+}
+
+func (e *encoder) object(o Object) {
+	e.u64(o.ID)
+	e.f32(o.Position[0], o.Position[1], o.Position[2], o.Yaw, o.Scale)
+	e.u32(o.Model)
+}
+
+func (d *decoder) object() Object {
+	return Object{ID: d.u64(), Position: d.vec3(), Yaw: d.f32(), Scale: d.f32(), Model: d.u32()}
 }
 
 func (in *Info) checkObject(o *Object) error {

@@ -5,14 +5,14 @@ import (
 	"math"
 )
 
-const tables = 3
+const tables = 4
 
-// String returns "tile", "page" or "cell".
+// String returns "tile", "page", "cell" or "proxy".
 func (t Table) String() string {
 	if t >= tables {
 		return fmt.Sprintf("table %d", uint8(t))
 	}
-	return [...]string{"tile", "page", "cell"}[t]
+	return [...]string{"tile", "page", "cell", "proxy"}[t]
 }
 
 // String names the block as in "tile 2/5/7": level, x, z. Cells have no level.
@@ -51,6 +51,9 @@ func (in *Info) Grid(t Table, level int) (nx, nz int) {
 	case t == Cells && level == 0:
 		size := in.Size()
 		return int(math.Ceil(size[0] / in.CellSize)), int(math.Ceil(size[1] / in.CellSize))
+	case t == Proxies:
+		nx, nz = in.Grid(Cells, 0)
+		return ceilDiv(nx, 1<<level), ceilDiv(nz, 1<<level)
 	}
 	return 0, 0
 }
@@ -64,6 +67,7 @@ func (in *Info) Metres(steps int32) float32 {
 // GPUBytes returns the size of everything baked, in the form in which the GPU holds it.
 func (in *Info) GPUBytes() int64 {
 	total := in.blocks(Tiles)*TileSamples*TileSamples*4 + in.blocks(Pages)*PageBytes + in.Objects*objectBytes
+	total += int64(in.ImpostorCount) * ImpostorBytes
 	for _, m := range in.Models {
 		total += int64(m.Block.Size)
 	}
@@ -100,5 +104,8 @@ func (in *Info) indexGrid(t Table, level int) (nx, nz int) {
 func (a Address) locate() (page Address, slot int) {
 	return Address{a.Table, a.Level, a.X / IndexSide, a.Z / IndexSide}, a.Z%IndexSide*IndexSide + a.X%IndexSide
 }
+
+// sparse reports whether places on a table's grid may be without a block.
+func (t Table) sparse() bool { return t == Cells || t == Proxies }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -20,7 +20,7 @@ func (w *World) IndexBlock(page Address) Block {
 	return w.directory[page.Table][page.Level][page.Z*nx+page.X]
 }
 
-// DecodeIndex turns an unpacked index page into dst. Each entry is then either zero, or a block that lies inside the
+// DecodeIndex turns an unpacked index page into dst. Each entry then has either no block, or one that lies inside the
 // file and has a size that its table allows.
 func (w *World) DecodeIndex(dst *IndexPage, raw []byte) error {
 	if len(raw) != IndexBytes || raw[0] >= tables {
@@ -49,6 +49,8 @@ func (t Table) allows(size uint32) bool {
 		return size <= MaxTileBytes
 	case Pages:
 		return size == PageBytes
+	case Proxies:
+		return size >= 4+standInBytes
 	}
 	return size%objectBytes == 0
 }

@@ -55,11 +55,12 @@ type Block struct {
 // A Table is a family of blocks laid out on a grid, with one grid for each level.
 type Table uint8
 
-// The tables of a world. Level 0 is the finest; the last level of Tiles and of Pages is a single block.
+// The tables of a world. Level 0 is the finest; the last level of all but Cells is a single block.
 const (
 	Tiles Table = iota
 	Pages
-	Cells // level 0 only
+	Cells   // level 0 only
+	Proxies // a block of level L shows 2^L by 2^L cells from afar
 )
 
 // An Address names one block of a table, or one page of its index.
@@ -69,10 +70,11 @@ type Address struct {
 	X, Z  int
 }
 
-// An Entry is what the index knows about a block before it is read.
+// An Entry is what the index knows about a block before it is read. A proxy's has heights but no Block if the objects
+// beneath it are too small to show, and is zero if there are none.
 type Entry struct {
 	Block
-	Low, High float32 // metres; the heights that a tile's ground or a cell's objects span
+	Low, High float32 // metres; the heights that a tile's ground or the objects of a cell or proxy span
 }
 
 // An IndexPage holds the entries of IndexSide² neighbouring blocks, row by row.
@@ -134,6 +136,16 @@ type Model struct {
 	Indices  uint32
 	Levels   []MeshLevel
 	Block    Block
+
+	Kind  Kind
+	Far   Far
+	Card  Card  // if Far is FarImpostor
+	Shape Shape // if Far is FarSolid
+
+	// A cluster merges the small one-off props of a cell into one draw. Its object lies in that cell beside theirs,
+	// and either it or they are drawn. It is not an object in any other respect.
+	IsCluster bool
+	Clustered bool // a cluster holds this model's only object
 }
 
 // A Texture is a square of sRGB BC1 with a side that is a power of two, from TailSide to MaxTextureSide.
@@ -158,6 +170,9 @@ type Info struct {
 	Models   []Model
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
+
+	ImpostorCount int
+	Impostors     []Block // block i holds the sheets from i*ImpostorsPerBlock on
 
 	// Every height is HeightBase plus a whole number of HeightStep, in metres: see Metres.
 	HeightBase, HeightStep float64

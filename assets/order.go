@@ -14,8 +14,8 @@ import (
 //
 // The order of the blocks is what a slow drive feels: a seek costs as much as reading a megabyte, and the streamer
 // merges reads that touch. So blocks that are wanted at the same moment are made neighbours: the texture tails; the
-// meshes; the mips of each size; then cells, tiles and pages, coarse levels first and each level along a Morton curve;
-// then the whole index.
+// impostors; the meshes; the mips of each size; then proxies, cells, tiles and pages, coarse levels first and each level
+// along a Morton curve; then the whole index.
 func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 	c := &contents{Info: w.info}
 	out := &output{
@@ -24,6 +24,9 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 	}
 	for tails := range slices.Chunk(w.tails, TailsPerBlock*TailBytes) {
 		c.Tails = append(c.Tails, out.add(tails))
+	}
+	for sheets := range slices.Chunk(w.sheets, ImpostorsPerBlock*ImpostorBytes) {
+		c.Impostors = append(c.Impostors, out.add(sheets))
 	}
 	for i := range c.Models {
 		out.move(&c.Models[i].Block)
@@ -35,7 +38,7 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 			}
 		}
 	}
-	for _, t := range []Table{Cells, Tiles, Pages} {
+	for _, t := range []Table{Proxies, Cells, Tiles, Pages} {
 		if err := w.moveTable(out, t); err != nil {
 			return err
 		}
@@ -62,12 +65,12 @@ func (w *Writer) moveTable(out *output, t Table) error {
 		// IndexSide is a power of two, so the curve finishes one index page before it enters the next.
 		for px, pz := range morton(w.info.indexGrid(t, level)) {
 			page := w.index[Address{t, level, px, pz}]
-			if page == nil && t == Cells {
+			if page == nil && t.sparse() {
 				continue
 			}
 			nx, nz := w.info.Grid(t, level)
 			for x, z := range morton(min(IndexSide, nx-px*IndexSide), min(IndexSide, nz-pz*IndexSide)) {
-				if t != Cells && (page == nil || page[z*IndexSide+x].Stored == 0) {
+				if !t.sparse() && (page == nil || page[z*IndexSide+x].Stored == 0) {
 					return fmt.Errorf("the world is incomplete: %v is missing", Address{t, level, px*IndexSide + x, pz*IndexSide + z})
 				}
 				out.move(&page[z*IndexSide+x].Block)

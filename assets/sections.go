@@ -23,6 +23,7 @@ var sections = []struct {
 	{"PLAC", encodePlaces, decodePlaces},
 	{"MODL", encodeModels, decodeModels},
 	{"TEXT", encodeTextures, decodeTextures},
+	{"IMPO", encodeImpostors, decodeImpostors},
 	{"INDX", encodeDirectory, decodeDirectory},
 }
 
@@ -89,21 +90,24 @@ func encodeModels(c *contents, e *encoder) {
 				encodePart(p, e)
 			}
 		}
+		e.bytes4(byte(m.Kind), byte(m.Far), bit(m.IsCluster, flagCluster)|bit(m.Clustered, flagClustered), 0)
+		encodeFar(&m, e)
 	}
 }
 
-const flagCutout = 1
+const (
+	flagCutout = 1 // of a part
+
+	flagCluster   = 1 // of a model
+	flagClustered = 2
+)
 
 func encodePart(p Part, e *encoder) {
 	e.u32(p.Texture)
 	e.u32(p.FirstIndex)
 	e.u32(p.Indices)
 	e.f32(p.UVPerMetre)
-	var flags uint32
-	if p.Cutout {
-		flags |= flagCutout
-	}
-	e.u32(flags)
+	e.u32(uint32(bit(p.Cutout, flagCutout)))
 }
 
 func decodeModels(c *contents, d *decoder) {
@@ -112,10 +116,14 @@ func decodeModels(c *contents, d *decoder) {
 	}
 	level := func() MeshLevel { return MeshLevel{Error: d.f32(), Parts: list(d, 20, part)} }
 	c.Models = list(d, 60, func() Model {
-		return Model{
+		m := Model{
 			Name: d.text(), Min: d.vec3(), Max: d.vec3(), Vertices: d.u32(), Indices: d.u32(),
 			Block: d.block(), Levels: list(d, 8, level),
 		}
+		b := d.bytes4()
+		m.Kind, m.Far, m.IsCluster, m.Clustered = Kind(b[0]), Far(b[1]), b[2]&flagCluster != 0, b[2]&flagClustered != 0
+		decodeFar(&m, d)
+		return m
 	})
 }
 
@@ -132,6 +140,15 @@ func encodeTextures(c *contents, e *encoder) {
 func decodeTextures(c *contents, d *decoder) {
 	c.Textures = list(d, 12, func() Texture { return Texture{Name: d.text(), Side: int(d.u32()), Mips: d.blocks()} })
 	c.Tails = d.blocks()
+}
+
+func encodeImpostors(c *contents, e *encoder) {
+	e.count(c.ImpostorCount)
+	e.blocks(c.Impostors)
+}
+
+func decodeImpostors(c *contents, d *decoder) {
+	c.ImpostorCount, c.Impostors = int(d.u32()), d.blocks()
 }
 
 func encodeDirectory(c *contents, e *encoder) {

@@ -49,6 +49,8 @@ func (in *Info) checkShape() error {
 		return fmt.Errorf("water at %g m: the limit is %g m", *in.Water, MaxHeight)
 	case len(in.Models) > maxModels:
 		return fmt.Errorf("%d models: the limit is %d", len(in.Models), maxModels)
+	case in.ImpostorCount < 0 || in.ImpostorCount > MaxImpostors:
+		return fmt.Errorf("%d impostors: the limit is %d", in.ImpostorCount, MaxImpostors)
 	case len(in.Textures) > maxTextures:
 		return fmt.Errorf("%d textures: the limit is %d", len(in.Textures), maxTextures)
 	}
@@ -85,7 +87,7 @@ func (c *contents) check(fileBytes int64) error {
 
 	for i := range c.Models {
 		m := &c.Models[i]
-		if err := m.check(len(c.Textures)); err != nil {
+		if err := m.check(&c.Info); err != nil {
 			return fmt.Errorf("model %q: %w", m.Name, err)
 		}
 		if !holds(m.Block, m.meshBytes()) {
@@ -110,6 +112,13 @@ func (c *contents) check(fileBytes int64) error {
 			return fmt.Errorf("block %d of the texture tails is not valid", i)
 		}
 	}
+	valid := len(c.Impostors) == ceilDiv(c.ImpostorCount, ImpostorsPerBlock)
+	for i, b := range c.Impostors {
+		valid = valid && holds(b, int64(min(ImpostorsPerBlock, c.ImpostorCount-i*ImpostorsPerBlock))*ImpostorBytes)
+	}
+	if !valid {
+		return fmt.Errorf("the blocks of its %d impostors are not valid", c.ImpostorCount)
+	}
 	return c.checkDirectory(fileBytes)
 }
 
@@ -132,7 +141,8 @@ func (c *contents) checkDirectory(fileBytes int64) error {
 	return nil
 }
 
-func (m *Model) check(textures int) error {
+func (m *Model) check(in *Info) error {
+	textures := len(in.Textures)
 	if m.Vertices > 1<<16 || m.meshBytes() > MaxBlockBytes {
 		return fmt.Errorf("%d vertices and %d indices are too many: the limits are %d vertices and %d bytes",
 			m.Vertices, m.Indices, 1<<16, MaxBlockBytes)
@@ -162,7 +172,7 @@ func (m *Model) check(textures int) error {
 			}
 		}
 	}
-	return nil
+	return m.checkFar(in.ImpostorCount)
 }
 
 // streamedMips counts the mips of a texture that are larger than its tail.

@@ -17,6 +17,16 @@ func (e *encoder) u64(v uint64)  { *e = le.AppendUint64(*e, v) }
 func (e *encoder) count(n int)   { e.u32(uint32(n)) }
 func (e *encoder) text(s string) { e.count(len(s)); *e = append(*e, s...) }
 
+func (e *encoder) bytes4(a, b, c, d byte) { *e = append(*e, a, b, c, d) }
+
+// bit returns flag if it is set, else 0.
+func bit(set bool, flag byte) byte {
+	if set {
+		return flag
+	}
+	return 0
+}
+
 func (e *encoder) f32(values ...float32) {
 	for _, v := range values {
 		e.u32(math.Float32bits(v))
@@ -56,6 +66,11 @@ func (d *decoder) u32() uint32 {
 func (d *decoder) u64() uint64  { return uint64(d.u32()) | uint64(d.u32())<<32 }
 func (d *decoder) f32() float32 { return math.Float32frombits(d.u32()) }
 func (d *decoder) f64() float64 { return math.Float64frombits(d.u64()) }
+
+func (d *decoder) bytes4() (b [4]byte) {
+	le.PutUint32(b[:], d.u32())
+	return b
+}
 
 func (d *decoder) vec3() [3]float32 { return [3]float32{d.f32(), d.f32(), d.f32()} }
 func (d *decoder) pair() [2]float64 { return [2]float64{d.f64(), d.f64()} }

@@ -21,11 +21,12 @@ type Scratch interface {
 type Writer struct {
 	scratch Scratch
 
-	mu    sync.Mutex
-	info  Info // until Finish, the offsets in it and in index are those in scratch
-	index map[Address]*IndexPage
-	tails []byte
-	end   int64
+	mu     sync.Mutex
+	info   Info // until Finish, the offsets in it and in index are those in scratch
+	index  map[Address]*IndexPage
+	tails  []byte
+	sheets []byte
+	end    int64
 }
 
 // NewWriter starts a world, or names the limit that info passes. info has a Model for each mesh to come and the Name
@@ -35,10 +36,10 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 		return nil, err
 	}
 	info.Models, info.Textures = slices.Clone(info.Models), slices.Clone(info.Textures)
-	info.Heights, info.Objects, info.Tails = [2]float64{math.Inf(1), math.Inf(-1)}, 0, nil
+	info.Heights, info.Objects, info.Tails, info.Impostors = [2]float64{math.Inf(1), math.Inf(-1)}, 0, nil, nil
 	for i := range info.Models {
 		m := &info.Models[i]
-		if err := m.check(len(info.Textures)); err != nil {
+		if err := m.check(&info); err != nil {
 			return nil, fmt.Errorf("model %q: %w", m.Name, err)
 		}
 		m.Block = Block{}
@@ -48,6 +49,7 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 	}
 	return &Writer{
 		scratch: scratch, info: info, index: map[Address]*IndexPage{}, tails: make([]byte, len(info.Textures)*TailBytes),
+		sheets: make([]byte, info.ImpostorCount*ImpostorBytes),
 	}, nil
 }
 
@@ -76,6 +78,7 @@ func (w *Writer) PutCell(x, z int, objects []Object) error {
 	}
 	slices.SortFunc(objects, compareObjects)
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
+	var count int64
 	for i, o := range objects {
 		if w.info.checkObject(&o) != nil {
 			return fmt.Errorf("%v: object %+v needs a model that exists, finite numbers and a scale above 0", a, o)
@@ -84,9 +87,15 @@ func (w *Writer) PutCell(x, z int, objects []Object) error {
 			return fmt.Errorf("%v: two objects have the id %d", a, o.ID)
 		}
 		m := &w.info.Models[o.Model]
+		if !m.IsCluster {
+			count++
+		}
 		low = min(low, o.Position[1]+float32(m.Min[1]*o.Scale))
 		high = max(high, o.Position[1]+float32(m.Max[1]*o.Scale))
 	}
+	w.mu.Lock()
+	w.info.Objects += count
+	w.mu.Unlock()
 	return w.put(a, encodeCell(objects), low, high)
 }
 
@@ -121,6 +130,11 @@ func (w *Writer) PutTexture(texture int, mips []byte) error {
 	return nil
 }
 
+// PutImpostor adds one of the ImpostorCount sheets.
+func (w *Writer) PutImpostor(sheet int, mips *[ImpostorBytes]byte) {
+	copy(w.sheets[sheet*ImpostorBytes:][:ImpostorBytes], mips[:])
+}
+
 func (w *Writer) put(a Address, raw []byte, low, high float32) error {
 	if !w.info.contains(a) {
 		return fmt.Errorf("%v is outside the world", a)
@@ -138,21 +152,21 @@ func (w *Writer) put(a Address, raw []byte, low, high float32) error {
 	if w.index[page] == nil {
 		w.index[page] = new(IndexPage)
 	}
-	if w.index[page][slot].Stored != 0 {
+	if w.index[page][slot] != (Entry{}) {
 		return errors.New(a.String() + " was put twice")
 	}
 	w.index[page][slot] = Entry{b, low, high}
-	switch a.Table {
-	case Tiles:
+	if a.Table == Tiles {
 		w.info.Heights = [2]float64{min(w.info.Heights[0], float64(low)), max(w.info.Heights[1], float64(high))}
-	case Cells:
-		w.info.Objects += int64(CellObjects(len(raw)))
 	}
 	return nil
 }
 
 // park compresses raw into the scratch space.
 func (w *Writer) park(raw []byte) (Block, error) {
+	if len(raw) == 0 {
+		return Block{}, nil
+	}
 	p := packers.Get().(*packer)
 	defer packers.Put(p)
 	stored := p.pack(raw)

@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 1
+const Version = 2
 
 // A cooker is the state of one cook.
 type cooker struct {

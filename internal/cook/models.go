@@ -20,7 +20,7 @@ type mesh struct {
 // joinModel joins a model's parts and measures them. Its bounds hold every level, so that culling is safe for each.
 func joinModel(src source.Model) (assets.Model, mesh, error) {
 	inf := float32(math.Inf(1))
-	model := assets.Model{Name: src.Name, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf}}
+	model := assets.Model{Name: src.Name, Kind: src.Kind, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf}}
 	var m mesh
 	for l, level := range src.Levels {
 		joined := assets.MeshLevel{Error: level.Error}

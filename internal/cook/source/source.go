@@ -61,6 +61,7 @@ type Placer interface {
 // A Model is a mesh with its levels, finest first. All levels together have at most 30,000 vertices.
 type Model struct {
 	Name   string
+	Kind   assets.Kind
 	Levels []Level
 }
 

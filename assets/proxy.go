@@ -1,0 +1,118 @@
+package assets
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	standInBytes = objectBytes + 12
+
+	// ProxyBins is the side of the grid in which a proxy above level 0 merges plants.
+	ProxyBins = 24
+	// MaxProxyVertices bounds the mesh of a proxy, which has 16-bit indices.
+	MaxProxyVertices = 1<<16 - 1
+	// ProxyGrowth bounds the bytes of a proxy's mesh for each byte of its unpacked block. A block that would grow more
+	// is padded with zeros, which cost nothing on disk. So the index alone tells how much memory to set aside.
+	ProxyGrowth = 3
+)
+
+// A StandIn shows one object from afar, or all the plants of one bin.
+type StandIn struct {
+	Object         // x and z count from the block's north-west corner; of merged plants, this is the one that is shown
+	Count  uint32  // how many objects it stands for
+	Widen  float32 // a further scale along x and z, at least 1
+	Bin    uint32  // for the plants of a bin, 1 + its place on the grid, row by row; else 0
+}
+
+// FarSize returns how many vertices a stand-in for the model has, and their bytes together with its indices.
+func (m *Model) FarSize() (vertices, bytes int) {
+	indices := 0
+	switch m.Far {
+	case FarImpostor:
+		vertices, indices = 4, 6
+	case FarSolid:
+		vertices, indices = len(m.Shape.Vertices), len(m.Shape.Indices)
+	}
+	return vertices, vertices*VertexBytes + 2*indices
+}
+
+// DecodeProxy calls each for the stand-ins in an unpacked block of the Proxies table, and stops at a damaged one.
+// No bytes are a block without stand-ins.
+func (w *World) DecodeProxy(raw []byte, each func(StandIn)) error {
+	if len(raw) == 0 {
+		return nil
+	}
+	head := decoder{rest: raw}
+	n := head.count(standInBytes)
+	if head.short {
+		return errLength
+	}
+	var vertices, bytes int
+	for i := range n {
+		var record [standInBytes]byte
+		gather(record[:], head.rest, i, n)
+		d := decoder{rest: record[:]}
+		s := StandIn{Object: d.object(), Count: d.u32(), Widen: d.f32(), Bin: d.u32()}
+		if err := w.checkStandIn(&s); err != nil {
+			return err
+		}
+		v, b := w.Models[s.Model].FarSize()
+		if vertices, bytes = vertices+v, bytes+b; vertices > MaxProxyVertices || bytes > ProxyGrowth*len(raw) {
+			return errLength
+		}
+		each(s)
+	}
+	return nil
+}
+
+func (in *Info) checkStandIn(s *StandIn) error {
+	if err := in.checkObject(&s.Object); err != nil {
+		return err
+	}
+	if in.Models[s.Model].Far == FarNone {
+		return errModel
+	}
+	if s.Count == 0 || !finite(s.Widen) || s.Widen < 1 || s.Bin > ProxyBins*ProxyBins {
+		return errNumber
+	}
+	return nil
+}
+
+// PutProxy sorts standIns and adds them as a proxy, over objects that span the heights from low to high.
+// There may be none, if all those objects are too small to show. A proxy over no objects need not be put.
+func (w *Writer) PutProxy(level, x, z int, standIns []StandIn, low, high float32) error {
+	a := Address{Proxies, level, x, z}
+	slices.SortFunc(standIns, func(a, b StandIn) int { return compareObjects(a.Object, b.Object) })
+	var vertices, bytes int
+	for _, s := range standIns {
+		if w.info.checkStandIn(&s) != nil {
+			return fmt.Errorf("%v: stand-in %+v needs a model that is shown from afar, and numbers in range", a, s)
+		}
+		v, b := w.info.Models[s.Model].FarSize()
+		vertices, bytes = vertices+v, bytes+b
+	}
+	raw := encodeProxy(standIns, bytes)
+	if vertices > MaxProxyVertices || len(raw) > MaxBlockBytes {
+		return fmt.Errorf("%v has %d vertices in %d bytes: the limits are %d and %d", a, vertices, len(raw), MaxProxyVertices, MaxBlockBytes)
+	}
+	return w.put(a, raw, low, high)
+}
+
+func encodeProxy(standIns []StandIn, meshBytes int) []byte {
+	if len(standIns) == 0 {
+		return nil
+	}
+	raw := make([]byte, max(4+len(standIns)*standInBytes, ceilDiv(meshBytes, ProxyGrowth)))
+	le.PutUint32(raw, uint32(len(standIns)))
+	e := make(encoder, 0, standInBytes)
+	for i, s := range standIns {
+		e = e[:0]
+		e.object(s.Object)
+		e.u32(s.Count)
+		e.f32(s.Widen)
+		e.u32(s.Bin)
+		scatter(raw[4:], e, i, len(standIns))
+	}
+	return raw
+}

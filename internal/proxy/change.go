@@ -1,0 +1,66 @@
+package proxy
+
+import (
+	"math"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A Change is one difference between a cell and its cooked state. A removed Object is given as it was cooked, and at
+// most once. One that has moved is removed from where it was, and added where it is.
+type Change struct {
+	CellX, CellZ int
+	Object       assets.Object // its position counts from the cell's corner
+	Removed      bool
+}
+
+// edits are the changes to one block, in the form in which its stand-ins are looked up.
+type edits struct {
+	removed map[uint64]bool
+	felled  [1 + assets.ProxyBins*assets.ProxyBins]uint32 // plants removed from each StandIn.Bin
+	added   []assets.StandIn
+}
+
+// newEdits returns nil if there are no changes.
+func newEdits(w *assets.World, a assets.Address, changes []Change) *edits {
+	if len(changes) == 0 || a.Level < 0 || a.Level >= w.Levels(assets.Proxies) {
+		return nil
+	}
+	e := &edits{removed: map[uint64]bool{}}
+	for _, c := range changes {
+		o := c.Object
+		if c.CellX>>a.Level != a.X || c.CellZ>>a.Level != a.Z || !valid(w, o) {
+			continue
+		}
+		m := &w.Models[o.Model]
+		switch {
+		case c.Removed && Merged(m, a.Level):
+			e.felled[1+Bin(w.CellSize, a.Level, c.CellZ, o.Position[2])*assets.ProxyBins+Bin(w.CellSize, a.Level, c.CellX, o.Position[0])]++
+		case c.Removed:
+			e.removed[o.ID] = true
+		case Shown(m, o.Scale, a.Level) || Merged(m, a.Level):
+			o.Position[0] += float32(float64(c.CellX-a.X<<a.Level) * w.CellSize)
+			o.Position[2] += float32(float64(c.CellZ-a.Z<<a.Level) * w.CellSize)
+			e.added = append(e.added, assets.StandIn{Object: o, Count: 1, Widen: 1})
+		}
+	}
+	return e
+}
+
+func valid(w *assets.World, o assets.Object) bool {
+	sum := float64(o.Position[0] + o.Position[1] + o.Position[2] + o.Yaw + o.Scale)
+	return int64(o.Model) < int64(len(w.Models)) && o.Scale > 0 && !math.IsNaN(sum) && !math.IsInf(sum, 0)
+}
+
+// apply shrinks s by what was removed from it, and reports whether anything is left.
+func (e *edits) apply(s *assets.StandIn) bool {
+	if s.Bin == 0 {
+		return !e.removed[s.ID]
+	}
+	felled := e.felled[s.Bin]
+	if felled >= s.Count {
+		return false
+	}
+	s.Widen = max(s.Widen*float32(math.Sqrt(float64(s.Count-felled)/float64(s.Count))), 1)
+	return true
+}

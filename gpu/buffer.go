@@ -16,6 +16,7 @@ const (
 	Storage  Usage = vk.BufferStorage
 	Vertices Usage = vk.BufferVertex
 	Indices  Usage = vk.BufferIndex
+	Indirect Usage = vk.BufferIndirect
 )
 
 // A BufferDesc describes a buffer with memory of its own.

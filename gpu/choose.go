@@ -118,6 +118,8 @@ func describe(p *vk.Physical, surface vk.Handle) Info {
 		info.Unfit = "it has no BC textures"
 	case !p.IndependentBlend:
 		info.Unfit = "it has no independentBlend"
+	case !p.Indirect:
+		info.Unfit = "it lacks drawIndirectCount, multiDrawIndirect, drawIndirectFirstInstance or shaderDrawParameters"
 	case surface != 0 && (graphics < 0 || !slices.Contains(p.Extensions, swapchainExtension)):
 		info.Unfit = "it cannot draw to this display"
 	case graphics < 0:

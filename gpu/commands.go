@@ -94,6 +94,15 @@ func (c *Commands) DrawIndexed(indices, instances, firstIndex, vertexOffset, fir
 	c.vk.DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance)
 }
 
+// IndirectBytes is the size of one command for DrawIndirect: the five arguments of DrawIndexed, as 32-bit words.
+const IndirectBytes = 20
+
+// DrawIndirect is DrawIndexed for commands that the GPU has written, from the first one on. How many there are is
+// word countAt of counts, and at most most. A vertex shader tells them apart by gl_DrawID, from 0.
+func (c *Commands) DrawIndirect(commands *Buffer, first int, counts *Buffer, countAt, most int) {
+	c.vk.DrawIndirect(commands.buffer, int64(first)*IndirectBytes, counts.buffer, int64(countAt)*4, most)
+}
+
 // Dispatch runs so many workgroups of the current compute pipeline.
 func (c *Commands) Dispatch(x, y, z int) { c.vk.Dispatch(x, y, z) }
 
@@ -104,7 +113,7 @@ type Stage uint64
 const (
 	StageCopy    Stage = vk.StageCopy    // copies and fills
 	StageCompute Stage = vk.StageCompute // dispatches
-	StageDraw    Stage = vk.StageDraw    // what draws read: vertices, indices, buffers and textures
+	StageDraw    Stage = vk.StageDraw    // what draws read: commands, vertices, indices, buffers and textures
 	StageHost    Stage = vk.StageHost    // the CPU, once the frame is complete
 )
 

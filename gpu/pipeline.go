@@ -17,6 +17,7 @@ const (
 	Vec2     AttributeType = vk.FormatVec2
 	Vec3     AttributeType = vk.FormatVec3
 	Vec4     AttributeType = vk.FormatVec4
+	Uint     AttributeType = vk.FormatR32Uint
 	IVec4    AttributeType = vk.FormatIVec4
 	Snorm8x4 AttributeType = vk.FormatRGBA8Norm
 	Unorm8x4 AttributeType = vk.FormatRGBA8

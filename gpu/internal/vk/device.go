@@ -12,8 +12,11 @@ static VkResult createDevice(u64 gpu, u32 graphics, u32 transfer, const char **e
 	// Every 1.3 device has these. The last three are what a compiler that targets 1.3 may emit.
 	VkPhysicalDeviceVulkan13Features v13 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES), .synchronization2 = 1,
 		.dynamicRendering = 1, .maintenance4 = 1, .shaderDemoteToHelperInvocation = 1, .shaderTerminateInvocation = 1};
-	VkPhysicalDeviceVulkan12Features v12 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &v13, .timelineSemaphore = 1};
-	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1, .fillModeNonSolid = wireframe};
+	VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), .pNext = &v13, .shaderDrawParameters = 1};
+	VkPhysicalDeviceVulkan12Features v12 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &v11, .timelineSemaphore = 1,
+		.drawIndirectCount = 1};
+	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1, .fillModeNonSolid = wireframe,
+		.multiDrawIndirect = 1, .drawIndirectFirstInstance = 1};
 	VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .pNext = &v12, .pEnabledFeatures = &features,
 		.queueCreateInfoCount = graphics == transfer ? 1 : 2, .pQueueCreateInfos = queues,
 		.enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};

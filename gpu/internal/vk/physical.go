@@ -31,6 +31,14 @@ static u32 answersFor13(u64 gpu) {
 	return v13.dynamicRendering && v13.synchronization2;
 }
 
+static u32 drawsIndirectly(u64 gpu) {
+	VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES)};
+	VkPhysicalDeviceVulkan12Features v12 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &v11};
+	VkPhysicalDeviceFeatures2 all = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &v12};
+	vk.GetPhysicalDeviceFeatures2(AS(PhysicalDevice, gpu), &all);
+	return all.features.multiDrawIndirect && all.features.drawIndirectFirstInstance && v11.shaderDrawParameters && v12.drawIndirectCount;
+}
+
 static void memoryProperties(u64 gpu, VkPhysicalDeviceMemoryProperties *p, u32 heap, u64 *usageAndBudget) {
 	VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT)};
 	VkPhysicalDeviceMemoryProperties2 all = {TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2), .pNext = usageAndBudget ? &budget : NULL};
@@ -54,7 +62,7 @@ type Physical struct {
 	Families     []Family
 	MemoryTypes  []MemoryType
 
-	BC, IndependentBlend, Wireframe bool
+	BC, IndependentBlend, Wireframe, Indirect bool
 
 	MaxImageSide, MaxLayers, MaxStorageBytes, UniformAlignment, StorageAlignment int
 	TickNanoseconds                                                              float64
@@ -110,6 +118,7 @@ func describe(handle Handle) Physical {
 	if d.Major == 1 && d.Minor == 2 && FindRenderDoc() != nil && C.answersFor13(handle) != 0 {
 		d.Minor = 3
 	}
+	d.Indirect = (d.Major > 1 || d.Minor >= 2) && C.drawsIndirectly(handle) != 0
 	for i, b := range p.pipelineCacheUUID {
 		d.CacheID[i] = byte(b)
 	}

@@ -146,6 +146,10 @@ type Model struct {
 	// and either it or they are drawn. It is not an object in any other respect.
 	IsCluster bool
 	Clustered bool // a cluster holds this model's only object
+
+	// A model that was too large is stored as pieces, each with objects of its own. The first has the model's name.
+	PieceOf uint32     // for a later piece, 1 + the index of the first; else 0
+	Origin  [2]float32 // x and z of a piece's origin in the whole model, in metres
 }
 
 // A Texture is a square of sRGB BC1 with a side that is a power of two, from TailSide to MaxTextureSide.

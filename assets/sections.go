@@ -91,6 +91,8 @@ func encodeModels(c *contents, e *encoder) {
 			}
 		}
 		e.bytes4(byte(m.Kind), byte(m.Far), bit(m.IsCluster, flagCluster)|bit(m.Clustered, flagClustered), 0)
+		e.u32(m.PieceOf)
+		e.f32(m.Origin[:]...)
 		encodeFar(&m, e)
 	}
 }
@@ -122,6 +124,7 @@ func decodeModels(c *contents, d *decoder) {
 		}
 		b := d.bytes4()
 		m.Kind, m.Far, m.IsCluster, m.Clustered = Kind(b[0]), Far(b[1]), b[2]&flagCluster != 0, b[2]&flagClustered != 0
+		m.PieceOf, m.Origin = d.u32(), [2]float32{d.f32(), d.f32()}
 		decodeFar(&m, d)
 		return m
 	})

@@ -155,6 +155,9 @@ func (m *Model) check(in *Info) error {
 			return fmt.Errorf("its bounds are %v to %v", m.Min, m.Max)
 		}
 	}
+	if !finite(m.Origin[:]...) || int64(m.PieceOf) > int64(len(in.Models)) || m.PieceOf > 0 && in.Models[m.PieceOf-1].PieceOf > 0 {
+		return errors.New("it is a piece of no whole model")
+	}
 	var finer float32
 	for i, level := range m.Levels {
 		if !finite(level.Error) || level.Error < finer {

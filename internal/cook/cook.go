@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 2
+const Version = 3
 
 // A cooker is the state of one cook.
 type cooker struct {
@@ -22,27 +23,49 @@ type cooker struct {
 	out   *assets.Writer
 	dir   string // for scratch files
 	meter meter
+
+	models   []model
+	usage    []usage // by model, without the clusters
+	textures store
+	saved    savings
+	// A cell holds the Placer's objects, less those of the replaced models, and those that were added.
+	replaced map[uint32]bool
+	added    map[image.Point][]assets.Object
 }
 
 // Cook writes src to path, on all cores. If it fails or ctx ends, path is as it was and no other file remains.
 // Scratch files lie beside path, where there must be room for the world anyway; the system's temporary folder is
 // often memory. progress may be nil.
 func Cook(ctx context.Context, src *source.World, path string, progress Progress) error {
-	target, err := Destination(path)
-	if err != nil {
-		return err
-	}
-	c := &cooker{src: src, dir: filepath.Dir(target), meter: meter{report: progress}}
-	err = c.cook(ctx, target)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && isTemporary(failed.Path) {
-		return fmt.Errorf("%s cannot be written: %w; make room in its folder, or choose another", path, failed.Err)
+	_, err := cookWorld(ctx, src, path, progress)
+	return err
+}
+
+// cookAloud is Cook with a bar, which it closes, and then a line on what was saved.
+func cookAloud(ctx context.Context, src *source.World, path string, bar *Bar) error {
+	saved, err := cookWorld(ctx, src, path, bar.Report)
+	if bar.Close(); err == nil && saved.bytes > 0 {
+		say(bar.out, "%v", saved)
 	}
 	return err
 }
 
-func (c *cooker) cook(ctx context.Context, path string) error {
-	meshes, err := c.describe()
+func cookWorld(ctx context.Context, src *source.World, path string, progress Progress) (savings, error) {
+	target, err := Destination(path)
 	if err != nil {
+		return savings{}, err
+	}
+	c := &cooker{src: src, dir: filepath.Dir(target), meter: meter{report: progress}}
+	err = c.cook(ctx, target)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && isTemporary(failed.Path) {
+		err = fmt.Errorf("%s cannot be written: %w; make room in its folder, or choose another", path, failed.Err)
+	}
+	return c.saved, err
+}
+
+func (c *cooker) cook(ctx context.Context, path string) error {
+	c.adopt()
+	if _, err := c.describe(); err != nil {
 		return err
 	}
 	blocks, err := newScratch(c.dir)
@@ -50,21 +73,18 @@ func (c *cooker) cook(ctx context.Context, path string) error {
 		return err
 	}
 	defer blocks.discard()
-	if c.out, err = assets.NewWriter(c.info, blocks); err != nil {
+	// This Writer only checks the source, so that every pass can trust it.
+	if _, err := assets.NewWriter(c.info, blocks); err != nil {
 		return fmt.Errorf("the world cannot be cooked: %w", err)
 	}
 	c.meter.plan(&c.info, c.src.Placer != nil)
 
 	// Objects go first: they are quick, and most of what a user can get wrong is in them.
-	for i, m := range meshes {
-		if err := c.out.PutMesh(i, m.vertices, m.indices); err != nil {
-			return err
-		}
+	if err := c.cookObjects(ctx, blocks); err != nil {
+		return err
 	}
-	for _, pass := range []func(context.Context) error{c.cookCells, c.cookTextures, c.cookGround} {
-		if err := pass(ctx); err != nil {
-			return err
-		}
+	if err := c.cookGround(ctx); err != nil {
+		return err
 	}
 	return c.write(ctx, path, blocks)
 }
@@ -92,12 +112,12 @@ func (c *cooker) describe() ([]mesh, error) {
 		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
 		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road,
 	}
-	for _, t := range s.Textures {
+	for _, t := range c.textures.list {
 		c.info.Textures = append(c.info.Textures, assets.Texture{Name: t.Name, Side: t.Side})
 	}
-	meshes := make([]mesh, len(s.Models))
-	c.info.Models = make([]assets.Model, len(s.Models))
-	for i, m := range s.Models {
+	meshes := make([]mesh, len(c.models))
+	c.info.Models = make([]assets.Model, len(c.models))
+	for i, m := range c.models {
 		var err error
 		if c.info.Models[i], meshes[i], err = joinModel(m); err != nil {
 			return nil, fmt.Errorf("model %q: %w", m.Name, err)

@@ -1,7 +1,6 @@
 package cook
 
 import (
-	"context"
 	"fmt"
 	"math"
 
@@ -11,6 +10,28 @@ import (
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
+// A model is a source's, or one that the cooker has cut from it or merged from several.
+type model struct {
+	source.Model
+	// These are as in assets.Model.
+	pieceOf              uint32
+	origin               [2]float32
+	isCluster, clustered bool
+}
+
+// parts visits every part of every model.
+func (c *cooker) parts(yield func(*source.Part) bool) {
+	for _, m := range c.models {
+		for _, level := range m.Levels {
+			for i := range level.Parts {
+				if !yield(&level.Parts[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // A mesh is all the parts of all the levels of a model, in one pair of buffers.
 type mesh struct {
 	vertices []assets.Vertex
@@ -18,16 +39,16 @@ type mesh struct {
 }
 
 // joinModel joins a model's parts and measures them. Its bounds hold every level, so that culling is safe for each.
-func joinModel(src source.Model) (assets.Model, mesh, error) {
+func joinModel(src model) (assets.Model, mesh, error) {
 	inf := float32(math.Inf(1))
-	model := assets.Model{Name: src.Name, Kind: src.Kind, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf}}
+	model := assets.Model{
+		Name: src.Name, Kind: src.Kind, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf},
+		PieceOf: src.pieceOf, Origin: src.origin, IsCluster: src.isCluster, Clustered: src.clustered,
+	}
 	var m mesh
 	for l, level := range src.Levels {
 		joined := assets.MeshLevel{Error: level.Error}
 		for _, p := range level.Parts {
-			if len(p.Indices) == 0 {
-				continue
-			}
 			first := len(m.indices)
 			for _, i := range p.Indices {
 				if int(i) >= len(p.Vertices) {
@@ -69,17 +90,3 @@ func uvPerMetre(p source.Part) float32 {
 }
 
 func area(t [3]mgl64.Vec3) float64 { return t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len() / 2 }
-
-func (c *cooker) cookCells(ctx context.Context) error {
-	if c.src.Placer == nil {
-		return nil
-	}
-	nx, nz := c.info.Grid(assets.Cells, 0)
-	c.meter.begin(placing)
-	return parallel(ctx, &c.meter, nx*nz, func(objects *[]assets.Object, i int) (err error) {
-		if *objects, err = c.src.Placer.Place((*objects)[:0], i%nx, i/nx); err != nil {
-			return err
-		}
-		return c.out.PutCell(i%nx, i/nx, *objects)
-	})
-}

@@ -14,8 +14,10 @@ type Progress func(doing string, done float64)
 type stage int
 
 const (
-	placing stage = iota
+	surveying stage = iota
 	texturing
+	dressing
+	placing
 	reading
 	tiling
 	painting
@@ -25,7 +27,8 @@ const (
 )
 
 var stageNames = [stages]string{
-	"placing objects", "making textures", "reading heights", "cutting tiles", "painting ground", "cutting pages", "writing",
+	"counting objects", "making textures", "making stand-ins", "placing objects",
+	"reading heights", "cutting tiles", "painting ground", "cutting pages", "writing",
 }
 
 // A meter turns the jobs finished in each stage into a share of the whole.
@@ -49,6 +52,7 @@ func (m *meter) plan(info *assets.Info, objects bool) {
 	if objects {
 		nx, nz := info.Grid(assets.Cells, 0)
 		cost[placing] = min(2e5*float64(nx)*float64(nz), 5*texels)
+		cost[surveying], cost[dressing] = cost[placing], 5e6*float64(len(info.Models))
 	}
 	var total float64
 	for s, c := range cost {

@@ -1,10 +1,6 @@
 package cook
 
-import (
-	"context"
-	"fmt"
-	"image"
-)
+import "image"
 
 // A mipChain turns a picture into compressed mips. Each mip is made in the memory of the one before.
 type mipChain struct {
@@ -13,27 +9,6 @@ type mipChain struct {
 	cover   []uint8 // how much of each texel was solid in the top mip, out of 255
 	solid   []bool
 	out     []byte
-}
-
-func (c *cooker) cookTextures(ctx context.Context) error {
-	cutout := make([]bool, len(c.info.Textures))
-	for _, m := range c.info.Models {
-		for _, level := range m.Levels {
-			for _, p := range level.Parts {
-				cutout[p.Texture] = cutout[p.Texture] || p.Cutout
-			}
-		}
-	}
-	c.meter.begin(texturing)
-	return parallel(ctx, &c.meter, len(cutout), func(m *mipChain, i int) error {
-		t := c.src.Textures[i]
-		m.picture = image.NRGBA{Pix: resize(m.picture.Pix, 4*t.Side*t.Side), Stride: 4 * t.Side, Rect: image.Rect(0, 0, t.Side, t.Side)}
-		clear(m.picture.Pix) // or what Draw leaves out would depend on this core's last texture
-		if err := t.Draw(&m.picture); err != nil {
-			return fmt.Errorf("texture %q: %w", t.Name, err)
-		}
-		return c.out.PutTexture(i, m.compress(t.Side, cutout[i]))
-	})
 }
 
 // compress returns the picture's mips down to side 4.

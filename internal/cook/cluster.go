@@ -1,0 +1,100 @@
+package cook
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/remesh"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+const (
+	// smallProp is the longest diagonal of a prop that joins a cluster, in metres. A larger one is worth its own culling.
+	smallProp = 12
+	// fewestMembers make a cluster worth a second copy of their meshes.
+	fewestMembers = 3
+)
+
+// cluster merges the small props of each cell whose models have no other object. Instancing does nothing for those:
+// each would be a draw, and a read, of its own.
+func (c *cooker) cluster(ctx context.Context) error {
+	var cells []image.Point
+	byCell := map[image.Point][]int{}
+	for i, m := range c.src.Models {
+		u, bounds := c.usage[i], &c.info.Models[i]
+		piece := c.replaced[uint32(i)] || c.models[i].pieceOf != 0 || i+1 < len(c.models) && c.models[i+1].pieceOf == uint32(1+i)
+		if u.Objects == 1 && m.Kind == assets.KindProp && !piece && u.neighbours <= assets.MaxCellObjects/4*3 &&
+			mgl32.Vec3(bounds.Max).Sub(bounds.Min).Len()*u.MaxScale <= smallProp {
+			if byCell[u.cell] == nil {
+				cells = append(cells, u.cell)
+			}
+			byCell[u.cell] = append(byCell[u.cell], i)
+		}
+	}
+	atlases := len(c.textures.list)
+	for _, cell := range cells {
+		var members []remesh.Member
+		for _, i := range byCell[cell] {
+			members = append(members, remesh.Member{Object: c.usage[i].only, Levels: c.models[i].Levels})
+		}
+		for _, group := range remesh.Group(members) {
+			if len(group) >= fewestMembers {
+				c.addCluster(cell, group)
+			}
+		}
+	}
+	return c.textures.fill(ctx, nil, atlases)
+}
+
+func (c *cooker) addCluster(cell image.Point, members []remesh.Member) {
+	name := fmt.Sprintf("#cluster %d,%d/%d", cell.X, cell.Y, members[0].Model)
+	atlases := remesh.Pack(members, len(c.textures.list), func(texture int) int { return c.textures.list[texture].Side })
+	for _, a := range atlases {
+		tiles := make([]texture, len(a.Tiles))
+		for i, tile := range a.Tiles {
+			tiles[i] = c.textures.list[tile.Texture]
+		}
+		c.textures.list = append(c.textures.list, texture{cutout: a.Cutout, Texture: source.Texture{
+			Name: name, Side: a.Side, Draw: func(dst *image.NRGBA) error { return drawAtlas(dst, a.Tiles, tiles) },
+		}})
+	}
+	levels, position := remesh.Merge(members, atlases)
+	c.added[cell] = append(c.added[cell], assets.Object{
+		ID: deriveID("cluster", members[0].ID, 0), Position: position, Scale: 1, Model: uint32(len(c.models)),
+	})
+	c.models = append(c.models, model{Model: source.Model{Name: name, Levels: levels}, isCluster: true})
+	for _, m := range members {
+		c.models[m.Model].clustered = true
+	}
+}
+
+// drawAtlas repeats the first tile where there is none, so that coarse mips do not fade towards black.
+func drawAtlas(dst *image.NRGBA, tiles []remesh.Tile, textures []texture) error {
+	var picture image.NRGBA
+	for i, tile := range tiles {
+		if err := textures[i].draw(&picture); err != nil {
+			return err
+		}
+		area := image.Rectangle{tile.At, tile.At.Add(picture.Rect.Max)}
+		if i == 0 {
+			area = dst.Rect
+		}
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			for row := range slices.Chunk(dst.Pix[dst.PixOffset(area.Min.X, y):][:4*area.Dx()], picture.Stride) {
+				copy(row, picture.Pix[y%tile.Side*picture.Stride:])
+			}
+		}
+	}
+	return nil
+}
+
+// deriveID returns the id of an object that the cooker adds. It lasts as long as the id that it comes from.
+func deriveID(what string, from, number uint64) uint64 {
+	return xxh3.Hash(le.AppendUint64(le.AppendUint64([]byte(what), from), number))
+}

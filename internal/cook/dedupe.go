@@ -1,0 +1,178 @@
+package cook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/internal/cli"
+)
+
+// savings count the textures that were dropped.
+type savings struct {
+	copies, mips int
+	bytes        int64 // in the form in which the GPU holds them
+}
+
+func (s savings) String() string {
+	return fmt.Sprintf("duplicate textures dropped: %d (copies: %d, mips of larger ones: %d), which saves %v",
+		s.copies+s.mips, s.copies, s.mips, cli.Size(s.bytes))
+}
+
+// A mean sums up a square of texels. Tools make mips by averaging either sRGB codes or light. The first gives the darker
+// result, so any honest mip of the square lies between the two.
+type mean struct {
+	ofCodes, ofLight [3]uint8
+	solid, holes     bool // it has some
+}
+
+func meanOf(picture *image.NRGBA, x, y, side int, cutout bool) mean {
+	var codes, light [3]uint64
+	var solids uint64
+	for row := y * side; row < (y+1)*side; row++ {
+		texels := picture.Pix[row*picture.Stride+4*x*side:][:4*side]
+		for ; len(texels) >= 4; texels = texels[4:] {
+			if t := (*[4]uint8)(texels); !cutout || t[3] >= 128 {
+				codes[0], codes[1], codes[2] = codes[0]+uint64(t[0]), codes[1]+uint64(t[1]), codes[2]+uint64(t[2])
+				light[0], light[1], light[2] = light[0]+uint64(linear[t[0]]), light[1]+uint64(linear[t[1]]), light[2]+uint64(linear[t[2]])
+				solids++
+			}
+		}
+	}
+	m := mean{solid: solids > 0, holes: solids < uint64(side*side)}
+	for c := 0; c < 3 && m.solid; c++ {
+		m.ofCodes[c], m.ofLight[c] = uint8((codes[c]+solids/2)/solids), encoded[light[c]/solids]
+	}
+	return m
+}
+
+// allows reports whether small could be the same square in a mip.
+func (m *mean) allows(small *mean) bool {
+	const slack = 2 // codes, for rounding at each halving
+	if small.solid && !m.solid || small.holes && !m.holes {
+		return false
+	}
+	if m.holes { // tools differ on what holes do to colour
+		return true
+	}
+	for c, code := range small.ofCodes {
+		if int(code) < int(m.ofCodes[c])-slack || int(code) > int(m.ofLight[c])+slack {
+			return false
+		}
+	}
+	return true
+}
+
+// A sketch is a texture in so few means that all pairs can be compared.
+type sketch [sketchSide * sketchSide]mean
+
+const sketchSide = 8
+
+func newSketch(picture *image.NRGBA, cutout bool) *sketch {
+	s := new(sketch)
+	for i := range s {
+		s[i] = meanOf(picture, i%sketchSide, i/sketchSide, picture.Rect.Dx()/sketchSide, cutout)
+	}
+	return s
+}
+
+func (s *sketch) allows(small *sketch) bool {
+	for i := range s {
+		if !s[i].allows(&small[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// isMip compares every texel of small with the square of large that it would stand for. At least half of the solid ones
+// must have been compared by colour, or any two sprays of fine leaves would pass.
+func isMip(small, large *image.NRGBA, smallCutout, largeCutout bool) bool {
+	side, sure := small.Rect.Dx(), 0
+	for i := range side * side {
+		texel, square := meanOf(small, i%side, i/side, 1, smallCutout), meanOf(large, i%side, i/side, large.Rect.Dx()/side, largeCutout)
+		switch {
+		case !square.allows(&texel):
+			return false
+		case square.solid && square.holes:
+			sure--
+		case square.solid:
+			sure++
+		}
+	}
+	return sure >= 0
+}
+
+// deduplicate drops each texture that compresses to the same bytes as another, or is a mip of another, whatever their
+// names. It returns the new number of each old one.
+func (s *store) deduplicate(ctx context.Context, saved *savings) ([]int, error) {
+	keeper, first := make([]int, len(s.list)), map[xxh3.Uint128]int{}
+	var distinct []int
+	for i, t := range s.list {
+		if _, ok := first[t.hash]; !ok {
+			first[t.hash], distinct = i, append(distinct, i)
+		}
+		keeper[i] = first[t.hash]
+	}
+	slices.SortStableFunc(distinct, func(a, b int) int { return cmp.Compare(s.list[b].Side, s.list[a].Side) })
+	if err := parallel(ctx, nil, len(distinct), func(pictures *[2]image.NRGBA, k int) (err error) {
+		keeper[distinct[k]], err = s.findLarger(distinct[k], distinct, pictures)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+
+	renumbered := make([]int, len(s.list))
+	var kept []texture
+	for i, t := range s.list {
+		switch {
+		case keeper[i] == i:
+			renumbered[i], kept = len(kept), append(kept, t)
+			continue
+		case s.list[keeper[i]].Side == t.Side:
+			saved.copies++
+		default:
+			saved.mips++
+		}
+		saved.bytes += int64(chainBytes(t.Side))
+	}
+	for i := range s.list {
+		k := i
+		for keeper[k] != k {
+			k = keeper[k]
+		}
+		renumbered[i] = renumbered[k]
+	}
+	s.list = kept
+	return renumbered, nil
+}
+
+// findLarger returns the first of the candidates, which come largest first, that has the texture for a mip; or itself.
+func (s *store) findLarger(index int, candidates []int, pictures *[2]image.NRGBA) (int, error) {
+	// A sketch that fits costs two drawings, and a thousand textures may differ only in their small print.
+	const maxTries = 4
+	small, tries := &s.list[index], 0
+	for _, i := range candidates {
+		large := &s.list[i]
+		if large.Side <= small.Side || tries == maxTries {
+			break
+		}
+		if !large.sketch.allows(small.sketch) {
+			continue
+		}
+		tries++
+		for k, t := range []*texture{small, large} {
+			if err := t.draw(&pictures[k]); err != nil {
+				return index, err
+			}
+		}
+		if isMip(&pictures[0], &pictures[1], small.cutout, large.cutout) {
+			return i, nil
+		}
+	}
+	return index, nil
+}

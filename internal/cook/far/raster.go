@@ -1,0 +1,157 @@
+package far
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+type vec = mgl32.Vec3
+
+// A Picture is a small mip of a texture: sRGB texels, row by row, with alpha 0 in the holes.
+type Picture struct {
+	Side   int // a power of two
+	Texels [][4]uint8
+}
+
+// A subject is what gets drawn: a model's finest level, with a picture for each part.
+type subject struct {
+	parts    []source.Part
+	pictures []Picture
+}
+
+// A camera looks along -towards, and sees half[0] metres to either side of its centre and half[1] up and down.
+type camera struct {
+	centre, right, up, towards vec
+	half                       [2]float32
+}
+
+// newCamera looks from a direction given in degrees: above the horizon, and around from the south.
+func newCamera(centre vec, elevation, azimuth float64, half [2]float32) camera {
+	sincos := func(degrees float64) (float32, float32) {
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
+		return float32(sin), float32(cos)
+	}
+	se, ce := sincos(elevation)
+	sa, ca := sincos(azimuth)
+	return camera{centre, vec{ca, 0, -sa}, vec{-se * sa, ce, -se * ca}, vec{ce * sa, se, ce * ca}, half}
+}
+
+// A sample is a sum of points of a surface, each with a weight.
+type sample struct {
+	colour, normal vec // linear light; in the model's frame
+	open, weight   float32
+}
+
+func (s *sample) add(t sample, share float32) {
+	s.colour, s.normal = s.colour.Add(t.colour.Mul(share)), s.normal.Add(t.normal.Mul(share))
+	s.open, s.weight = s.open+t.open*share, s.weight+t.weight*share
+}
+
+// mean returns the sample with a weight of 1, or of 0 if it is empty.
+func (s sample) mean() (m sample) {
+	if s.weight > 0 {
+		m.add(s, 1/s.weight)
+	}
+	return m
+}
+
+// A canvas is a square of pixels with a depth buffer.
+type canvas struct {
+	camera
+	side  int
+	depth []float32 // towards the camera
+}
+
+func newCanvas(c camera, side int) *canvas {
+	depth := make([]float32, side*side)
+	for i := range depth {
+		depth[i] = -math.MaxFloat32
+	}
+	return &canvas{c, side, depth}
+}
+
+// triangle calls hit for each pixel at which the triangle is the nearest so far, with the weights of its corners.
+// hit reports whether the triangle is solid there.
+func (c *canvas) triangle(corners [3]vec, twoSided bool, hit func(pixel int, weights vec) bool) {
+	var x, y, z vec
+	side := float32(c.side)
+	for i, p := range corners {
+		p = p.Sub(c.centre)
+		x[i], y[i], z[i] = (1+p.Dot(c.right)/c.half[0])*side/2, (1-p.Dot(c.up)/c.half[1])*side/2, p.Dot(c.towards)
+	}
+	// Rows run downwards, so a front face has a negative area here.
+	area := (x[1]-x[0])*(y[2]-y[0]) - (x[2]-x[0])*(y[1]-y[0])
+	if !(area < 0 || twoSided && area > 0) {
+		return
+	}
+	span := func(v vec) (int, int) {
+		return int(min(max(min(v[0], v[1], v[2])+0.499, 0), side)), int(min(max(max(v[0], v[1], v[2])+0.501, 0), side))
+	}
+	left, right := span(x)
+	top, bottom := span(y)
+	for row := top; row < bottom; row++ {
+		for column := left; column < right; column++ {
+			px, py := float32(column)+0.5-x[0], float32(row)+0.5-y[0]
+			b, d := (px*(y[2]-y[0])-py*(x[2]-x[0]))/area, (py*(x[1]-x[0])-px*(y[1]-y[0]))/area
+			const slack = -1e-5 // so that rounding opens no seam
+			if b < slack || d < slack || 1-b-d < slack {
+				continue
+			}
+			weights, pixel := vec{1 - b - d, b, d}, row*c.side+column
+			if depth := z.Dot(weights); depth > c.depth[pixel] && hit(pixel, weights) {
+				c.depth[pixel] = depth
+			}
+		}
+	}
+}
+
+// draw returns side² pixels, row by row, each with a weight of 1 where it shows the subject.
+func (s *subject) draw(c camera, side int) []sample {
+	pixels, canvas := make([]sample, side*side), newCanvas(c, side)
+	for k, part := range s.parts {
+		picture := s.pictures[k]
+		wrap := func(uv float32) int { return int(math.Floor(float64(uv)*float64(picture.Side))) & (picture.Side - 1) }
+		for i := 0; i+2 < len(part.Indices); i += 3 {
+			v := [3]*assets.Vertex{&part.Vertices[part.Indices[i]], &part.Vertices[part.Indices[i+1]], &part.Vertices[part.Indices[i+2]]}
+			canvas.triangle([3]vec{v[0].Position, v[1].Position, v[2].Position}, part.Cutout, func(pixel int, w vec) bool {
+				uv := func(k int) int { return wrap(w.Dot(vec{v[0].UV[k], v[1].UV[k], v[2].UV[k]})) }
+				texel := picture.Texels[uv(1)*picture.Side+uv(0)]
+				if part.Cutout && texel[3] == 0 {
+					return false
+				}
+				n := func(k int) float32 {
+					return w.Dot(vec{float32(v[0].Normal[k]), float32(v[1].Normal[k]), float32(v[2].Normal[k])}) / 127
+				}
+				pixels[pixel] = sample{vec{light[texel[0]], light[texel[1]], light[texel[2]]}, vec{n(0), n(1), n(2)}, n(3), 1}
+				return true
+			})
+		}
+	}
+	return pixels
+}
+
+// light undoes the sRGB curve.
+var light = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(i) / 255 / 12.92
+		if v := float64(i) / 255; v > 0.04045 {
+			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
+		}
+	}
+	return table
+}()
+
+func toSRGB(c vec) (code [3]uint8) {
+	for i, v := range c {
+		if code[i] = toByte(12.92 * v); v > 0.0031308 {
+			code[i] = toByte(float32(1.055*math.Pow(float64(v), 1/2.4) - 0.055))
+		}
+	}
+	return code
+}
+
+func toByte(v float32) uint8 { return uint8(min(max(v, 0), 1)*255 + 0.5) }

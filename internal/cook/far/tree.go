@@ -1,0 +1,160 @@
+package far
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/proxy"
+)
+
+const bins = assets.ProxyBins
+
+// A Tree makes the proxies of a world from its cells. The last of four siblings to arrive makes their parent, so if the
+// cells come along a Morton curve, little more than one path through the tree is ever in memory.
+type Tree struct {
+	Info *assets.Info
+	Put  func(level, x, z int, standIns []assets.StandIn, low, high float32) error
+
+	mu      sync.Mutex
+	waiting map[assets.Address]*family
+}
+
+type family struct {
+	children [4]*node
+	arrived  int
+}
+
+// A node is what a block passes up. It is nil if there are no objects beneath.
+type node struct {
+	low, high float32
+	singles   []placed // shown one by one
+	bins      [bins * bins]bin
+}
+
+// Add takes the objects of a cell, which must be valid. Every cell is added once, from any goroutine.
+func (t *Tree) Add(x, z int, objects []assets.Object) error {
+	a, n := assets.Address{Table: assets.Proxies, X: x, Z: z}, t.leaf(x, z, objects)
+	for {
+		if n != nil {
+			if err := t.Put(a.Level, a.X, a.Z, t.standIns(a, n), n.low, n.high); err != nil {
+				return err
+			}
+		}
+		if a.Level == t.Info.Levels(assets.Proxies)-1 {
+			return nil
+		}
+		var f *family
+		if a, f = t.arrive(a, n); f == nil {
+			return nil
+		}
+		n = t.join(a.Level, f)
+	}
+}
+
+func (t *Tree) leaf(x, z int, objects []assets.Object) *node {
+	if len(objects) == 0 {
+		return nil
+	}
+	n, size := &node{low: math.MaxFloat32, high: -math.MaxFloat32}, t.Info.CellSize
+	for _, o := range objects {
+		m, p := &t.Info.Models[o.Model], o.Position
+		n.low, n.high = min(n.low, p[1]+float32(m.Min[1]*o.Scale)), max(n.high, p[1]+float32(m.Max[1]*o.Scale))
+		one := placed{o, [3]float64{float64(x)*size + float64(p[0]), float64(p[1]), float64(z)*size + float64(p[2])}}
+		if proxy.Shown(m, o.Scale, 0) {
+			n.singles = append(n.singles, one)
+		}
+		if proxy.Merged(m, 1) {
+			plant := newBin(one, m.Card)
+			n.bins[proxy.Bin(size, 0, z, p[2])*bins+proxy.Bin(size, 0, x, p[0])].add(&plant)
+		}
+	}
+	if n.low == 0 && n.high == 0 { // which the index would take for no objects
+		n.high = 1e-3
+	}
+	return n
+}
+
+// arrive hands a node to its parent, and returns the family if it was the last.
+func (t *Tree) arrive(a assets.Address, n *node) (assets.Address, *family) {
+	parent := assets.Address{Table: a.Table, Level: a.Level + 1, X: a.X / 2, Z: a.Z / 2}
+	nx, nz := t.Info.Grid(a.Table, a.Level)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.waiting == nil {
+		t.waiting = map[assets.Address]*family{}
+	}
+	f := t.waiting[parent]
+	if f == nil {
+		f = new(family)
+		t.waiting[parent] = f
+	}
+	f.children[a.Z%2*2+a.X%2] = n
+	if f.arrived++; f.arrived < min(nx-2*parent.X, 2)*min(nz-2*parent.Z, 2) {
+		return parent, nil
+	}
+	delete(t.waiting, parent)
+	return parent, f
+}
+
+func (t *Tree) join(level int, f *family) (n *node) {
+	for k, child := range f.children {
+		if child == nil {
+			continue
+		}
+		if n == nil {
+			n = &node{low: child.low, high: child.high}
+		}
+		n.low, n.high = min(n.low, child.low), max(n.high, child.high)
+		for _, o := range child.singles {
+			if m := &t.Info.Models[o.Model]; proxy.Shown(m, o.Scale, level) && !proxy.Merged(m, level) {
+				n.singles = append(n.singles, o)
+			}
+		}
+		for i := range child.bins {
+			n.bins[(k/2*bins+i/bins)/2*bins+(k%2*bins+i%bins)/2].add(&child.bins[i])
+		}
+	}
+	return n
+}
+
+// standIns lists what a block shows, and drops from the node the singles for which there is no room.
+func (t *Tree) standIns(a assets.Address, n *node) (list []assets.StandIn) {
+	side, vertices := t.Info.CellSize*float64(int(1)<<a.Level), 0
+	add := func(o placed, s assets.StandIn) bool {
+		v, _ := t.Info.Models[o.Model].FarSize()
+		if vertices += v; vertices > assets.MaxProxyVertices {
+			return false
+		}
+		s.Object = o.Object
+		for axis, corner := range [3]float64{float64(a.X) * side, 0, float64(a.Z) * side} {
+			s.Position[axis] = roundTo(o.at[axis]-corner, math.Ldexp(1, a.Level-5))
+		}
+		// Zeros in the low bits are what makes a block small on disk.
+		s.Yaw, s.Scale = roundTo(float64(s.Yaw), 1.0/64), max(math.Float32frombits((math.Float32bits(s.Scale)+1<<15)&^(1<<16-1)), 1e-30)
+		if t.Info.Models[o.Model].Far == assets.FarImpostor {
+			s.Yaw = 0
+		}
+		list = append(list, s)
+		return true
+	}
+	for i := range n.bins {
+		if b := &n.bins[i]; a.Level > 0 && b.count > 0 {
+			o, widen := b.show(t.Info.Models[b.chosen.Model].Card, side/bins)
+			add(o, assets.StandIn{Count: b.count, Widen: widen, Bin: uint32(1 + i)})
+		}
+	}
+	size := func(o placed) float32 { return proxy.Across(&t.Info.Models[o.Model]) * o.Scale }
+	slices.SortFunc(n.singles, func(p, q placed) int { return cmp.Or(cmp.Compare(size(q), size(p)), cmp.Compare(p.ID, q.ID)) })
+	for i, o := range n.singles {
+		if !add(o, assets.StandIn{Count: 1, Widen: 1}) {
+			n.singles = n.singles[:i]
+			break
+		}
+	}
+	return list
+}
+
+func roundTo(v, step float64) float32 { return float32(math.Round(v/step) * step) }

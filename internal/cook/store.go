@@ -1,0 +1,127 @@
+package cook
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/far"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+// A store keeps compressed textures in a scratch file, until it is known which of them the world needs.
+type store struct {
+	file scratch
+	list []texture
+	end  int64
+}
+
+type texture struct {
+	source.Texture
+	cutout bool // a cutout part uses it
+
+	offset int64
+	hash   xxh3.Uint128 // of its compressed mips
+	sketch *sketch
+}
+
+// chainBytes returns the size of the BC1 mips from side down to 4.
+func chainBytes(side int) int { return (4*side*side - 16) / 6 }
+
+// draw draws a texture into dst, reusing its memory.
+func (t *texture) draw(dst *image.NRGBA) error {
+	*dst = image.NRGBA{Pix: resize(dst.Pix, 4*t.Side*t.Side), Stride: 4 * t.Side, Rect: image.Rect(0, 0, t.Side, t.Side)}
+	clear(dst.Pix) // or what Draw leaves out would depend on this core's last texture
+	if err := t.Draw(dst); err != nil {
+		return fmt.Errorf("texture %q: %w", t.Name, err)
+	}
+	return nil
+}
+
+// fill draws and compresses the textures from first on.
+func (s *store) fill(ctx context.Context, m *meter, first int) error {
+	added := s.list[first:]
+	for i := range added {
+		added[i].offset = s.end
+		s.end += int64(chainBytes(added[i].Side))
+	}
+	return parallel(ctx, m, len(added), func(chain *mipChain, i int) error {
+		t := &added[i]
+		if err := t.draw(&chain.picture); err != nil {
+			return err
+		}
+		mips := chain.compress(t.Side, t.cutout)
+		t.hash, t.sketch = xxh3.Hash128(mips), newSketch(&chain.picture, t.cutout)
+		_, err := s.file.WriteAt(mips, t.offset)
+		return err
+	})
+}
+
+// picture decodes a small mip, so that the far field is made of the very colours and holes that the GPU shows.
+func (s *store) picture(index int) (far.Picture, error) {
+	t := &s.list[index]
+	side := min(t.Side, 128)
+	mip, p := make([]byte, side*side/2), far.Picture{Side: side, Texels: make([][4]uint8, side*side)}
+	if _, err := s.file.ReadAt(mip, t.offset+int64(chainBytes(t.Side)-chainBytes(side))); err != nil {
+		return p, err
+	}
+	var texels [16][3]uint8
+	for b := range len(mip) / 8 {
+		solid := bc.DecodeBC1(&texels, le.Uint64(mip[8*b:]))
+		for i, c := range texels {
+			p.Texels[(b/(side/4)*4+i/4)*side+b%(side/4)*4+i%4] = [4]uint8{c[0], c[1], c[2], uint8(solid>>i&1) * 255}
+		}
+	}
+	return p, nil
+}
+
+// cookTextures compresses the source's textures, drops the duplicates and points the models at what remains.
+func (c *cooker) cookTextures(ctx context.Context) error {
+	s := &c.textures
+	for part := range c.parts {
+		s.list[part.Texture].cutout = s.list[part.Texture].cutout || part.Cutout
+	}
+	c.meter.begin(texturing)
+	if err := s.fill(ctx, &c.meter, 0); err != nil {
+		return err
+	}
+	renumbered, err := s.deduplicate(ctx, &c.saved)
+	if err != nil {
+		return err
+	}
+	for part := range c.parts {
+		part.Texture = renumbered[part.Texture]
+	}
+	return nil
+}
+
+func (c *cooker) putTextures(ctx context.Context) error {
+	return parallel(ctx, nil, len(c.textures.list), func(mips *[]byte, i int) error {
+		t := &c.textures.list[i]
+		*mips = resize(*mips, chainBytes(t.Side))
+		if _, err := c.textures.file.ReadAt(*mips, t.offset); err != nil {
+			return err
+		}
+		return c.out.PutTexture(i, *mips)
+	})
+}
+
+// adopt copies the lists of models and textures, which the cook changes and the source must keep.
+func (c *cooker) adopt() {
+	for _, t := range c.src.Textures {
+		c.textures.list = append(c.textures.list, texture{Texture: t})
+	}
+	for _, m := range c.src.Models {
+		m.Levels = slices.Clone(m.Levels)
+		for i := range m.Levels {
+			m.Levels[i].Parts = slices.DeleteFunc(slices.Clone(m.Levels[i].Parts), func(p source.Part) bool { return len(p.Indices) == 0 })
+		}
+		c.models = append(c.models, model{Model: m})
+	}
+	c.replaced, c.added = map[uint32]bool{}, map[image.Point][]assets.Object{}
+}

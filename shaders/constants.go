@@ -40,6 +40,18 @@ const (
 
 	// NoteObject is added to the ideal mip in the note of an object's pixel.
 	NoteObject = 128
+	// NoteProxy is added to the level in the note of a proxy's pixel.
+	NoteProxy = 192
+)
+
+// Choosing objects on the GPU.
+const (
+	// CullGroup is the threads in a workgroup.
+	CullGroup = 64
+	// MaxInstances is the most objects that one frame can draw.
+	MaxInstances = 1 << 16
+	// LevelFade is how many frames one mesh level takes to fade into the next.
+	LevelFade = 8
 )
 
 // What fills a rectangle of the HUD.

@@ -29,6 +29,7 @@ layout(set = 0, binding = 0) uniform Frame {
     ivec2 cell;     // the camera's
     float hazeBase; // the height at which the air is thickest
     float hazeRange; // metres of that air that hide two thirds of what is behind
+    float focal;     // pixels that a metre covers at a metre's distance
 } frame;
 
 // Depth is reversed and has no far plane: nearPlane / distance.

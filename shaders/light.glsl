@@ -5,9 +5,19 @@ const vec3 SUN_LIGHT = vec3(2.05, 1.86, 1.58);
 const vec3 SKY_LIGHT = vec3(0.42, 0.52, 0.72);
 const vec3 BOUNCE_LIGHT = vec3(0.26, 0.26, 0.21);
 
+// sunward and upward are how far the surface faces the sun, from 0, and the sky, from -1.
+vec3 shadeBy(vec3 albedo, float sunward, float upward, float openness) {
+    vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, upward * 0.5 + 0.5);
+    return albedo * (SUN_LIGHT * sunward * (0.4 + 0.6 * openness) + ambient * openness);
+}
+
 vec3 shade(vec3 albedo, vec3 normal, float openness) {
-    vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5);
-    return albedo * (SUN_LIGHT * max(dot(normal, SUN), 0.0) * (0.4 + 0.6 * openness) + ambient * openness);
+    return shadeBy(albedo, max(dot(normal, SUN), 0.0), normal.y, openness);
+}
+
+// Instances differ a little in brightness, so that a wood does not look stamped.
+float tint(float random) {
+    return 0.86 + 0.28 * random;
 }
 
 // The colour of deep air in a direction: the horizon's, warmer towards the sun.
@@ -31,6 +41,11 @@ vec4 haze(vec3 p) {
 
 vec3 encodeSRGB(vec3 c) {
     return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+}
+
+// A cubic that is within 0.002 of the true curve.
+vec3 decodeSRGB(vec3 c) {
+    return c * (c * (c * 0.3053 + 0.6822) + 0.0125);
 }
 
 // A shoulder that leaves mid tones nearly alone and keeps sunlit snow from clipping.

@@ -14,7 +14,7 @@ const (
 	DefaultVRAM = 192 << 20
 
 	// pageShare is the page cache's part of what the targets leave.
-	pageShare = 0.25
+	pageShare = 0.15
 
 	// smallestSide is the longer side of the smallest picture to which a window falls back.
 	smallestSide = 320

@@ -126,7 +126,7 @@ func (e *Engine) open() (err error) {
 	if e.pages, err = vt.New(vt.Options{World: world, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
 		return err
 	}
-	if e.renderer, err = render.New(render.Options{World: world, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
+	if e.renderer, err = render.New(render.Options{World: world, Scene: e.scene, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
 		return err
 	}
 	if o.HUD {

@@ -26,7 +26,7 @@ type Output int
 const (
 	Blind    Output = iota // nothing: streaming goes on from the last feedback
 	Plain                  // the world
-	Thorough               // the world, with every pixel asked for its page
+	Thorough               // the world, in a fixed order, with every pixel asked for its page
 	Overlaid               // the world under the HUD
 )
 
@@ -48,7 +48,7 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 		return err
 	}
 	if e.frame.Frozen {
-		e.renderer.Select(&e.frame, e.scene)
+		e.renderer.Select(&e.frame)
 	} else {
 		e.stream()
 	}
@@ -85,14 +85,14 @@ func (e *Engine) stream() {
 	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Velocity, Forward: f.View.Forward, Radius: f.Radius})
 	e.phase("collect")
 
-	e.renderer.Select(f, e.scene)
+	e.renderer.Select(f)
 	e.phase("select")
 
 	e.updateScene()
 	if !f.Bare {
 		e.pages.Update(e.focus, f.Velocity)
 	}
-	adjusting := e.renderer.Demand(f, e.scene)
+	adjusting := e.renderer.Demand(f)
 	e.phase("demand")
 
 	e.streamer.Run(e.timeLeft())
@@ -106,10 +106,11 @@ func (e *Engine) stream() {
 
 func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err error) {
 	if output == Blind {
-		return nil, nil
+		return nil, e.renderer.Draw(c, &e.frame, true)
 	}
+	e.frame.Ordered = output == Thorough
 	picture, e.frame.Marks = e.renderer.Targets.Colour, e.marks()
-	if err := e.renderer.Draw(c, &e.frame); err != nil {
+	if err := e.renderer.Draw(c, &e.frame, false); err != nil {
 		return nil, err
 	}
 	e.pages.Feedback(c, e.frame.Window, output == Thorough)
@@ -151,7 +152,7 @@ func (e *Engine) prepare(camera Camera) error {
 	e.camera, e.frame = camera, render.Frame{
 		View: lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H), Window: e.pages.Window(position),
 		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
-		Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing,
+		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing,
 	}
 	if s.Prediction {
 		e.frame.Velocity = camera.Velocity

@@ -13,7 +13,7 @@ import (
 )
 
 // Passes names the parts of a frame that the GPU times.
-var Passes = []string{"upload", "objects", "terrain", "sky", "feedback", "thumbnail", "HUD"}
+var Passes = []string{"upload", "culling", "objects", "terrain", "proxies", "sky", "feedback", "thumbnail", "HUD"}
 
 // A meter holds the figures of the last frame, and the peaks of all.
 type meter struct {
@@ -29,8 +29,10 @@ type meter struct {
 	ended           time.Time     // the frame before
 	ioBytes, staged int64
 
-	drawn        [8]bool // by frame
-	timed        uint64  // the last frame whose GPU times were taken
+	drawn        [8]bool    // by frame
+	fitted       [8]float64 // likewise
+	onDrawn      func(frame uint64, triangles, draws int64)
+	timed        uint64 // the last frame whose GPU times were taken
 	passMs       []float64
 	pools        [report.Pools]report.PoolPeak
 	occupiedPeak int64
@@ -60,6 +62,10 @@ func (e *Engine) timeLeft() time.Duration {
 	case !e.o.Fixed:
 		left = e.Settings.Budget - (report.ThreadTime() - e.meter.startedCPU) - e.meter.sending
 	}
+	// Were choosing to eat the whole budget, nothing would arrive, and the picture would never get better.
+	if !e.o.Fixed {
+		return max(left, e.Settings.Budget/4)
+	}
 	return max(left, 1)
 }
 
@@ -71,12 +77,28 @@ func (e *Engine) stopStreaming() {
 	e.phase("send")
 }
 
+// receiveFeedback takes in what the GPU has found out about earlier frames: of their objects, then of their pixels.
 func (e *Engine) receiveFeedback() error {
+	for {
+		drawn, err := e.renderer.Receive()
+		if err != nil {
+			return err
+		} else if drawn.Frame == 0 {
+			break
+		}
+		e.renderer.Triangles, e.renderer.Draws = drawn.Triangles, drawn.Draws
+		e.meter.fitted[drawn.Frame%uint64(len(e.meter.fitted))] = drawn.Fitted
+		if e.meter.onDrawn != nil {
+			e.meter.onDrawn(drawn.Frame, drawn.Triangles, drawn.Draws)
+		}
+	}
 	for {
 		frame, sharp, err := e.pages.Receive()
 		if frame == 0 {
 			return err
 		}
+		// Objects for which there was no room have left no bounds in the picture, so they count by their number.
+		sharp *= e.meter.fitted[frame%uint64(len(e.meter.fitted))]
 		if e.meter.sharp = sharp; sharp < report.SharpEnough {
 			e.meter.late++
 		}
@@ -191,6 +213,9 @@ func (e *Engine) measureVRAM() {
 
 // Last returns the figures of the last frame, and whether its streaming took more than twice the budget.
 func (e *Engine) Last() (frame report.Frame, hitch bool) { return e.meter.last, e.meter.hitch }
+
+// OnDrawn names who hears a frame's triangles and draws, a few frames after it. Last has the latest that are known.
+func (e *Engine) OnDrawn(hear func(frame uint64, triangles, draws int64)) { e.meter.onDrawn = hear }
 
 // Sharp returns the sharpness of the latest frame whose count has come back, or NaN before any has.
 func (e *Engine) Sharp() float64 { return e.meter.sharp }

@@ -11,11 +11,10 @@ import (
 // Report sums up the engine's life so far, and the frames that a recorder holds.
 func (e *Engine) Report(frames *report.Recorder) *report.Report {
 	info, stats, uploads, world := e.device.Info(), e.streamer.Stats(), e.uploads.Stats(), e.o.World
-	churn := func(kind streamer.Kind) report.Churn {
-		c := e.streamer.Counts(kind)
+	churn := func(c streamer.Counts) report.Churn {
 		return report.Churn{Loaded: c.Loaded, Evicted: c.Evicted, Reloaded: c.Reloaded}
 	}
-	tiles, mips := e.renderer.Kinds()
+	tiles, proxies, mips := e.renderer.Counts()
 	r := &report.Report{
 		Schema: report.Schema, World: world.Name, Settings: e.reportSettings(), Digest: new(fmt.Sprintf("%016x", stats.Digest)),
 		Device: report.Device{Name: info.Name, Type: info.Type, Driver: info.Driver, Software: info.Software},
@@ -26,8 +25,8 @@ func (e *Engine) Report(frames *report.Recorder) *report.Report {
 		RAM: report.RAM{Budget: stats.RAM.Budget, Peak: stats.RAM.Peak},
 		// Every level is baked, so nothing is composed and no more can be addressed than is stored.
 		WorldBytes: report.WorldBytes{File: world.FileBytes(), GPU: world.GPUBytes(), Virtual: new(world.GPUBytes())},
-		Pages:      report.PageChurn{Churn: churn(e.pages.Kind()), Composed: new(int64(0))},
-		Tiles:      churn(tiles), Cells: churn(e.scene.Key(0, 0).Kind), Mips: churn(mips),
+		Pages:      report.PageChurn{Churn: churn(e.streamer.Counts(e.pages.Kind())), Composed: new(int64(0))},
+		Tiles:      churn(tiles), Cells: churn(e.streamer.Counts(e.scene.Key(0, 0).Kind)), Proxies: churn(proxies), Mips: churn(mips),
 		IO:     report.IO{Bytes: stats.IO.Bytes, Reads: stats.IO.Reads, Seeks: stats.IO.Seeks, Retries: stats.IO.Retries, Failed: stats.IO.Failed},
 		Upload: report.Upload{Bytes: uploads.Bytes, Batches: uploads.Batches, RingFull: uploads.RingFull},
 	}
@@ -50,6 +49,7 @@ func (e *Engine) Snapshot() (*report.Report, error) {
 		return nil, err
 	}
 	frames := report.NewRecorder(report.RecorderOptions{Passes: Passes})
+	e.meter.lastDrawn.Triangles, e.meter.lastDrawn.Draws = e.renderer.Triangles, e.renderer.Draws
 	n := frames.Add(e.meter.lastDrawn)
 	frames.SetSharp(n, e.meter.sharp)
 	if !math.IsNaN(e.meter.gpuMs) {

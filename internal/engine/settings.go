@@ -18,7 +18,7 @@ type Settings struct {
 
 	LoadRadius, EvictMargin float64 // metres
 
-	Slicing, Hysteresis, Prediction, Morph, MipStream bool
+	Slicing, Hysteresis, Prediction, Morph, HLOD, MipStream bool
 
 	// Frozen holds streaming still, with its source where it was, while the camera moves on.
 	Frozen bool
@@ -31,7 +31,7 @@ const MaxRadius = 8192
 func DefaultSettings() Settings {
 	return Settings{
 		FOV: 60, Budget: time.Millisecond, Error: 1, LoadRadius: 768, EvictMargin: 128,
-		Slicing: true, Hysteresis: true, Prediction: true, Morph: true, MipStream: true,
+		Slicing: true, Hysteresis: true, Prediction: true, Morph: true, HLOD: true, MipStream: true,
 	}
 }
 
@@ -53,6 +53,8 @@ var Switches = []Switch{
 		func(s *Settings) *bool { return &s.Morph }},
 	{"mipstream", "Load only the mips that can be seen. Off: every texture in range is loaded whole",
 		func(s *Settings) *bool { return &s.MipStream }},
+	{"hlod", "Show proxies for the cells that are too far to load. Off: the far field is bare",
+		func(s *Settings) *bool { return &s.HLOD }},
 }
 
 // A Key is one name for --set and the console's set.
@@ -75,7 +77,7 @@ func Keys() []Key {
 		switchKey(Switch{"freeze", "Hold streaming still while the camera moves on", func(s *Settings) *bool { return &s.Frozen }}),
 		numberKey("error", "The terrain's error on screen in pixels, which 95% of a frame stays within", 0.1, 64,
 			func(s *Settings) *float64 { return &s.Error }),
-		numberKey("radius", "Metres within which cells are loaded and objects drawn", 16, MaxRadius,
+		numberKey("radius", "Metres within which cells are loaded", 16, MaxRadius,
 			func(s *Settings) *float64 { return &s.LoadRadius }),
 		numberKey("margin", "Metres beyond the radius at which cells are evicted", 0, 4096,
 			func(s *Settings) *float64 { return &s.EvictMargin }),

@@ -14,7 +14,7 @@ import (
 // An Explanation says what a pixel shows, and what it waits for.
 type Explanation struct {
 	Pixel [2]int      `json:"pixel"`
-	Shows string      `json:"shows"` // sky, terrain or object
+	Shows string      `json:"shows"` // sky, terrain, object or proxy
 	Sharp bool        `json:"sharp"`
 	Pos   *[3]float64 `json:"pos"`
 	Items []Item      `json:"items"`
@@ -58,7 +58,7 @@ func (e *Engine) Why(x, y int) (*Explanation, error) {
 	note, depth, ray := notes[y*size.W+x], float64(depths[y*size.W+x]), e.frame.View.Ray(x, y)
 	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: note[3] <= shaders.VerdictSharp, Items: []Item{}}
 	if note[3] == shaders.VerdictMissing {
-		if f, ok := e.renderer.MissingAlong(ray, e.scene); ok {
+		if f, ok := e.renderer.MissingAlong(ray); ok {
 			out.Items = append(out.Items, e.tell(f))
 		}
 	}
@@ -69,7 +69,10 @@ func (e *Engine) Why(x, y int) (*Explanation, error) {
 	for c := range pos {
 		pos[c] = math.Round((pos[c]+depth*ray[c])*1000) / 1000
 	}
-	if out.Pos = &pos; note.Object() {
+	if out.Pos = &pos; note.Proxy() {
+		out.Shows, out.Items = "proxy", append(out.Items, e.tell(e.renderer.ProxyAt(pos[0], pos[2], note)))
+		return out, nil
+	} else if note.Object() {
 		out.Shows, out.Items = "object", append(out.Items, e.tell(e.renderer.MipOf(note)))
 		return out, nil
 	}

@@ -2,109 +2,60 @@ package render
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/farfield/farfield/internal/block"
-	"github.com/farfield/farfield/scene"
+	"github.com/farfield/farfield/streamer"
 )
 
-const (
-	// lookAhead is how many seconds of motion are planned for.
-	lookAhead = 2.5
-	// alongPath is what a metre along the predicted path counts, against a metre to its side. Above 0, it has the
-	// largest mips asked for last, when the guess is best.
-	alongPath = 0.08
-)
+// lookAhead is how many seconds of motion are planned for.
+const lookAhead = 2.5
 
-// survey looks at some of the live cells, so that it sees them all every surveyFrames. It finds how large each model
-// could soon be on screen, whichever way the camera turns.
-func (o *objects) survey(cells []*scene.Cell, cellSize float64, f *Frame) (examined int) {
-	turn := int(o.meshes.frame % surveyFrames)
-	if turn == 0 {
-		o.surveyed = 0
-		for _, i := range o.active {
-			m := &o.models[i]
-			m.near = [2]sighting{1: m.near[0]}
-		}
-	}
-	for ; o.surveyed < len(cells)*(turn+1)/surveyFrames; o.surveyed++ {
-		examined += o.surveyCell(cells[o.surveyed], cellSize, f)
-	}
-	return examined
-}
-
-func (o *objects) surveyCell(cell *scene.Cell, cellSize float64, f *Frame) (examined int) {
-	corner, box := cellFrame(&f.View, cell, cellSize)
-	speed := math.Sqrt(f.Velocity[0]*f.Velocity[0] + f.Velocity[1]*f.Velocity[1] + f.Velocity[2]*f.Velocity[2])
-	var heading [3]float32
-	for c := range heading {
-		heading[c] = float32(f.Velocity[c] / max(speed, 1e-9))
-	}
-	travel, focal := float32(speed*lookAhead), float32(f.View.Focal)
-	if box.Distance()-travel > float32(f.Radius) {
-		return 0
-	}
-	// Meshes are asked for while they are still a little too small to be drawn.
-	radiusPerMetre := 0.75 * smallestRadius / focal
-	smallest := (box.Distance() - travel) * radiusPerMetre
-	for run := range cell.Objects() {
-		for i := range run {
-			it := &run[i]
-			if it.Radius < smallest {
-				return examined + i
-			}
-			x, y, z := corner[0]+it.X, corner[1]+it.Middle, corner[2]+it.Z
-			ahead := x*heading[0] + y*heading[1] + z*heading[2]
-			along := travel - atLeast(travel-atLeast(ahead, 0), 0)
-			aside := float32(math.Sqrt(float64(atLeast(x*x+y*y+z*z-2*along*ahead+along*along, 0))))
-			distance := atLeast(aside-it.Radius, closest) + along*alongPath
-			if near := &o.models[it.Model].near[0]; it.Radius >= aside*radiusPerMetre && focal*it.Scale > near.magnification*distance {
-				p := &f.View.Position
-				*near = sighting{focal * it.Scale / distance, [3]float64{p[0] + float64(x), p[1] + float64(y), p[2] + float64(z)}}
-				o.list(int32(it.Model))
-			}
-		}
-		examined += len(run)
-	}
-	return examined
-}
-
-// demand asks for the meshes of the active models, the most needed first if they do not all fit, and passes on what
-// they need of each texture.
-func (o *objects) demand(f *Frame) {
-	world, s := o.meshes.world, o.meshes.streamer
-	picture := float32(4 * f.View.Focal * f.View.Focal * f.View.TanX * f.View.TanY)
+// demandMeshes asks for the meshes that the GPU last found to be in view or near, the most needed first if they do not
+// all fit, and passes on what they need of each texture.
+func (r *Renderer) demandMeshes(f *Frame) {
+	world, focal := r.o.World, float32(f.View.Focal)
+	picture := 4 * focal * focal * float32(f.View.TanX*f.View.TanY)
 	var bytes int64
-	o.active = slices.DeleteFunc(o.active, func(i int32) bool {
-		m := &o.models[i]
-		if m.listed = m.seen > 0 || m.nearest().magnification > 0; !m.listed {
-			return true
+	r.wanted = r.wanted[:0]
+	for _, i := range r.models.active {
+		m := &r.models.all[i]
+		switch {
+		case m.need.seen > 0:
+			m.priority = 2 + 10*min(float32(m.need.pixels)/picture, 1)
+		case m.need.soon > 0 || m.awaited && f.Proxies:
+			m.priority = 0.2 + 1.8*m.need.soon/(m.need.soon+focal/100) // half way at 100 m
+		default:
+			continue
 		}
-		if m.priority = 2 * s.Urgency(m.nearest().at, 0); m.seen > 0 {
-			m.priority = 2 + 10*min(m.pixels/picture, 1)
-		}
-		bytes += int64(world.Models[i].Block.Size)
-		return false
-	})
-	room := o.meshes.room()
+		r.wanted, bytes = append(r.wanted, i), bytes+int64(world.Models[i].Block.Size)
+	}
+	room := r.meshes.room()
 	if bytes > room {
-		slices.SortFunc(o.active, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(o.models[b].priority, o.models[a].priority), cmp.Compare(a, b))
-		})
+		all := r.models.all
+		slices.SortFunc(r.wanted, func(a, b int32) int { return cmp.Or(cmp.Compare(all[b].priority, all[a].priority), cmp.Compare(a, b)) })
 	}
-	for _, i := range o.active {
-		m, stored := &o.models[i], world.Models[i].Block
-		if room -= int64(stored.Size); room < 0 {
-			break
+	for _, i := range r.wanted {
+		m, stored := &r.models.all[i], world.Models[i].Block
+		room -= int64(stored.Size)
+		if m.hopeless = room < 0; m.hopeless {
+			continue
 		}
-		if _, live := o.meshes.use(uint64(i)); !live {
-			s.Want(o.meshes.kind, block.Item(uint64(i), stored), m.priority, m.needs...)
+		if !r.meshes.keep(i) {
+			r.o.Streamer.Want(r.meshes.kind, block.Item(uint64(i), stored), m.priority, m.tails...)
+			m.hopeless = r.meshes.refused[i] || r.o.Streamer.State(streamer.Key{Kind: r.meshes.kind, ID: uint64(i)}) == streamer.Failed
 		}
-		soon := m.nearest().magnification
 		for _, use := range m.uses {
-			o.textures.need(use.texture, min(m.seen, use.upToPixels)*use.metres, min(soon, use.upToPixels)*use.metres, m.priority)
+			r.textures.need(use.texture, atMost(m.need.seen, use.upTo)*use.metres, atMost(m.need.soon, use.upTo)*use.metres, m.priority)
 		}
 	}
-	o.meshes.trim(0)
+	r.meshes.trim(0)
+}
+
+// atMost is min without the care for NaN and -0 that makes that several times slower.
+func atMost(a, b float32) float32 {
+	if a < b {
+		return a
+	}
+	return b
 }

@@ -5,15 +5,27 @@
 // notes what it would rather have had. Demand turns those notes, and a guess at the next seconds, into requests that
 // fit the budget. Draw records what was selected, and notes for every pixel whether it had its detail.
 //
+// The main loop never looks at single objects, so its time does not follow their number. It chooses cells and proxies.
+// The GPU culls their objects, picks levels, writes the draws, and reports how large each model was on screen.
+//
 // Residency:
 //
 //	shelf.go      ranges of slab-sized buffers, replaced oldest first
 //	tiles.go      height tiles, on a shelf
+//	cells.go      the objects of live cells, on a shelf
+//	proxies.go    stand-ins for distant cells, on a shelf
 //	meshes.go     models, on a shelf
-//	tails.go      the 32×32 copy of every texture
+//	sheets.go     what never leaves: the 32×32 copy of every texture, and the impostors
 //	textures.go   which mips each texture should hold
 //	layers.go     moving a texture between size classes
 //	mips.go       uploading one mip
 //
-// The passes are terrain.go, objects.go, missing.go and sky.go.
+// Choosing:
+//
+//	terrain.go    patches
+//	far.go        cells or proxies, and the fades between them
+//	cull.go       objects, on the GPU
+//	demand.go     meshes and mips
+//
+// The passes are terrain.go, objects.go, proxies.go, sky.go, missing.go and marks.go.
 package render

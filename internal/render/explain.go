@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/lod"
@@ -48,7 +49,7 @@ func (r *Renderer) TileAt(x, z float64) (Finding, bool) {
 
 // MipOf explains the texture of an object's pixel.
 func (r *Renderer) MipOf(n Note) Finding {
-	t, i := &r.objects.textures, int(n[0])|int(n[1])<<8
+	t, i := &r.textures, int(n[0])|int(n[1])<<8
 	wanted, shown := int(n[2]-shaders.NoteObject), t.top(i)-t.all[i].shown()
 	f := Finding{Levels: &[2]int{wanted, max(wanted, shown)}}
 	class := t.top(i) - max(wanted, shown-1)
@@ -63,35 +64,107 @@ func (r *Renderer) MipOf(n Note) Finding {
 	return f
 }
 
-// MissingAlong explains the nearest of the missing things that a ray from the camera meets.
-func (r *Renderer) MissingAlong(ray [3]float64, cells *scene.Scene) (found Finding, ok bool) {
-	o, nearest := &r.objects, math.Inf(1)
-	for _, cell := range o.absent {
-		if at, hit := enters(ray, cell.box); hit && at < nearest {
-			a := assets.Address{Table: assets.Cells, X: cell.x, Z: cell.z}
-			found, nearest = Finding{Key: cells.Key(cell.x, cell.z), Name: a.String(), Block: &a}, at
+// ProxyAt explains a stand-in at a point: by what its proxy waits for, or else by that proxy.
+func (r *Renderer) ProxyAt(x, z float64, note Note) Finding {
+	shown, size := int(note[2]-shaders.NoteProxy), r.o.World.CellSize
+	column, row := int(max(x/size, 0)), int(max(z/size, 0))
+	n, wanted := &r.far.root, -1
+	var at *node
+	for {
+		level := n.address.Level
+		if level >= shown {
+			at = n
+		}
+		if n.distance >= r.splitDistance(level) {
+			wanted = max(wanted, level)
+		}
+		if n.children == nil {
+			break
+		}
+		n = &n.children[row>>(level-1)&1*2+column>>(level-1)&1]
+	}
+	f := r.explainSquare(at.address)
+	if wanted < shown {
+		f = r.explainBelow(at)
+	}
+	f.Levels = &[2]int{min(wanted, shown), shown}
+	return f
+}
+
+// explainBelow finds what keeps a node from giving way.
+func (r *Renderer) explainBelow(n *node) Finding {
+	if n.address.Level == 0 {
+		return r.explainSquare(assets.Address{Table: assets.Cells, X: n.address.X, Z: n.address.Z})
+	}
+	for q := 0; n.children != nil && q < len(n.children); q++ {
+		if !n.children[q].covered {
+			return r.explainSquare(n.children[q].address)
 		}
 	}
-	for _, i := range o.seen {
-		stored := &r.o.World.Models[i]
-		for _, p := range o.picks {
-			if p.bucket != o.models[i].missingBucket() {
-				continue
-			}
-			// In the model's own frame its bounds are a box again.
-			local := func(x, y, z float32) [3]float32 { return [3]float32{x*p.cos + z*p.sin, y, z*p.cos - x*p.sin} }
-			along, origin := local(float32(ray[0]), float32(ray[1]), float32(ray[2])), local(p.position[0], p.position[1], p.position[2])
-			var box lod.Box
-			for c := range origin {
-				box.Min[c], box.Max[c] = origin[c]+stored.Min[c]*p.scale, origin[c]+stored.Max[c]*p.scale
-			}
-			if at, hit := enters([3]float64{float64(along[0]), float64(along[1]), float64(along[2])}, box); hit && at < nearest {
-				key := streamer.Key{Kind: o.meshes.kind, ID: uint64(i)}
-				found, nearest = Finding{Key: key, Name: o.meshes.Describe(key.ID), Unasked: "the VRAM budget for meshes"}, at
+	return r.explainSquare(n.address)
+}
+
+// explainSquare explains a proxy, or a cell by the first thing that it lacks.
+func (r *Renderer) explainSquare(a assets.Address) Finding {
+	f := Finding{Name: a.String(), Block: &a, Unasked: "the VRAM budget for meshes"}
+	if a.Table == assets.Proxies {
+		f.Key = streamer.Key{Kind: r.proxies.kind, ID: proxyID(a, r.scene.FarVersion(a.Level, a.X, a.Z))}
+		return f
+	}
+	f.Key = r.scene.Key(a.X, a.Z)
+	i, live := slices.BinarySearchFunc(r.cells.placed, [2]int{a.X, a.Z}, compareCells)
+	if !live {
+		return f
+	}
+	p := &r.cells.placed[i]
+	if p.id == 0 {
+		f.Key = streamer.Key{Kind: r.cells.kind, ID: uint64(p.Version)}
+		return f
+	}
+	for _, model := range r.cells.used[p.slot] {
+		if m := &r.models.all[model]; m.awaited && m.mesh.Size == 0 {
+			return r.explainMesh(uint32(model))
+		}
+	}
+	return f
+}
+
+func (r *Renderer) explainMesh(model uint32) Finding {
+	key := streamer.Key{Kind: r.meshes.kind, ID: uint64(model)}
+	return Finding{Key: key, Name: r.meshes.Describe(key.ID), Unasked: "the VRAM budget for meshes"}
+}
+
+// MissingAlong explains the nearest of the missing things that a ray from the camera meets.
+func (r *Renderer) MissingAlong(ray [3]float64) (found Finding, ok bool) {
+	nearest := math.Inf(1)
+	for _, a := range r.absent {
+		if at, hit := enters(ray, a.box); hit && at < nearest {
+			found, nearest = r.explainSquare(a.address), at
+		}
+	}
+	for _, p := range r.cells.placed {
+		for run := range p.Objects() {
+			for i := range run {
+				if o := &run[i]; p.dither[0] < p.dither[1] && r.models.all[o.Model].mesh.Size == 0 {
+					if at, hit := r.entersObject(ray, o, p.corner); hit && at < nearest {
+						found, nearest = r.explainMesh(o.Model), at
+					}
+				}
 			}
 		}
 	}
 	return found, !math.IsInf(nearest, 1)
+}
+
+func (r *Renderer) entersObject(ray [3]float64, o *scene.Object, corner [3]float32) (at float64, hit bool) {
+	// In the model's own frame its bounds are a box again.
+	local := func(x, y, z float32) [3]float32 { return [3]float32{x*o.Cos + z*o.Sin, y, z*o.Cos - x*o.Sin} }
+	along, origin := local(float32(ray[0]), float32(ray[1]), float32(ray[2])), local(corner[0]+o.X, corner[1]+o.Y, corner[2]+o.Z)
+	var box lod.Box
+	for c, stored := 0, &r.o.World.Models[o.Model]; c < len(origin); c++ {
+		box.Min[c], box.Max[c] = origin[c]+stored.Min[c]*o.Scale, origin[c]+stored.Max[c]*o.Scale
+	}
+	return enters([3]float64{float64(along[0]), float64(along[1]), float64(along[2])}, box)
 }
 
 // enters returns how far along a ray from the origin it enters a box.

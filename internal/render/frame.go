@@ -21,8 +21,15 @@ type Frame struct {
 	Bare   bool // terrain alone
 	Frozen bool // nothing is asked for
 
-	Morph, Hysteresis, MipStream, Sliced bool
+	// Ordered draws everything in one fixed order, slowly, so that even a pixel where two surfaces meet exactly is the
+	// same every time.
+	Ordered bool
+
+	Proxies, Morph, Hysteresis, MipStream, Sliced bool
 }
+
+// reachShare of the load radius is as far as cells are drawn, which gives a new one time to arrive unseen.
+const reachShare = 0.95
 
 func (f *Frame) reach() float32 { return float32(f.Radius * reachShare) }
 
@@ -40,6 +47,8 @@ type uniforms struct {
 	cellSize, clearing   float32
 	cell                 [2]int32
 	hazeBase, hazeRange  float32
+	focal                float32
+	_                    [3]float32
 }
 
 func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
@@ -49,7 +58,7 @@ func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
 	}
 	u := uniforms{
 		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, nearPlane),
-		pages: f.Window, height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing,
+		pages: f.Window, height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing, focal: float32(v.Focal),
 		// The air is clearer in a larger world, so that its far side can still be seen.
 		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
 	}

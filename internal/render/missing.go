@@ -6,28 +6,45 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/scene"
-	"github.com/farfield/farfield/streamer"
 )
 
 // A picture without its forest is not sharp, however fine the grass. So what should be in view and is not there is
 // drawn as its bounds, into the notes alone.
 
-// An absentCell has objects that should be in the picture.
-type absentCell struct {
-	x, z int
-	box  lod.Box
+// An absence is a cell or a proxy that should be in the picture.
+type absence struct {
+	address assets.Address
+	box     lod.Box
 }
 
-// bounds is the Bounds of missing.vert.
-type bounds struct {
-	low  [3]float32
-	_    float32
-	high [3]float32
-	_    float32
+// boxIndices are the twelve triangles of a box, between the corners as missing.vert numbers them.
+var boxIndices = [36]uint16{0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 3, 7, 1, 7, 5}
+
+// missingGroup is the Group of missing.vert.
+type missingGroup struct {
+	low   [3]float32
+	first int32
+	high  [3]float32
 }
 
-func (r *Renderer) findAbsentCells(cells *scene.Scene, f *Frame) {
+func (r *Renderer) miss(v *lod.View, a assets.Address, box lod.Box) {
+	if v.SeesBox(&box) {
+		r.absent = append(r.absent, absence{a, box})
+	}
+}
+
+// squareBox returns the box of a square of 2^level cells, between two heights.
+func squareBox(w *assets.World, v *lod.View, a assets.Address, low, high float32) lod.Box {
+	side := w.CellSize * float64(int(1)<<a.Level)
+	west, north := float64(a.X)*side, float64(a.Z)*side
+	return v.Box([3]float64{west, float64(low), north}, [3]float64{west + side, float64(high), north + side})
+}
+
+// selectCells is for when there are no proxies: every cell that is there is drawn, and those in reach are missed.
+func (r *Renderer) selectCells(f *Frame) {
+	for i := range r.cells.placed {
+		r.cells.placed[i].dither = whole
+	}
 	w, v, reach := r.o.World, &f.View, float64(f.reach())
 	columns, rows := w.Grid(assets.Cells, 0)
 	span := func(centre float64, cells int) (first, end int) {
@@ -38,36 +55,31 @@ func (r *Renderer) findAbsentCells(cells *scene.Scene, f *Frame) {
 	z0, z1 := span(v.Position[2], rows)
 	for z := z0; z < z1; z++ {
 		for x := x0; x < x1; x++ {
-			entry, known := r.o.Index.Locate(assets.Address{Table: assets.Cells, X: x, Z: z}, 0)
+			a := assets.Address{Table: assets.Cells, X: x, Z: z}
+			entry, known := r.o.Index.Locate(a, 0)
 			if !known {
 				entry.Low, entry.High = float32(w.Heights[0]), float32(w.Heights[1])
 			} else if entry.Size == 0 {
 				continue
 			}
-			west, north := float64(x)*w.CellSize, float64(z)*w.CellSize
-			box := v.Box([3]float64{west, float64(entry.Low), north}, [3]float64{west + w.CellSize, float64(entry.High), north + w.CellSize})
-			if box.Distance() < f.reach() && v.SeesBox(&box) && r.o.Streamer.State(cells.Key(x, z)) != streamer.Live {
-				r.objects.absent = append(r.objects.absent, absentCell{x, z, box})
+			if box := squareBox(w, v, a, entry.Low, entry.High); box.Distance() < f.reach() && r.cells.at(x, z) == nil {
+				r.miss(v, a, box)
 			}
 		}
 	}
 }
 
-func (r *Renderer) drawMissing(c *gpu.Commands, instances *gpu.Buffer) {
-	o := &r.objects
-	c.Bind(r.shown.missing)
-	c.BindSet(0, r.frameSet())
-	c.BindVertices(0, instances, 0)
-	draw := func(b bounds, first, count int) {
-		c.Push(gpu.AsBytes(&b))
-		r.draw(c, 36, count, first)
-	}
-	for _, i := range o.seen {
-		if first, count := o.run(o.models[i].missingBucket()); count > 0 {
-			draw(bounds{low: r.o.World.Models[i].Min, high: r.o.World.Models[i].Max}, first, count)
+func (r *Renderer) drawMissing(c *gpu.Commands) {
+	r.bindInstances(c, r.shown.missing)
+	c.BindIndices(r.box, 0)
+	for _, g := range r.groups.list {
+		if g.style == missing {
+			c.Push(gpu.AsBytes(&missingGroup{first: int32(g.first)}))
+			c.DrawIndirect(r.cull.commands, g.first, r.cull.counts, g.first, g.count)
 		}
 	}
-	for i, cell := range o.absent {
-		draw(bounds{low: cell.box.Min, high: cell.box.Max}, len(o.picks)+i, 1)
+	for _, a := range r.absent {
+		c.Push(gpu.AsBytes(&missingGroup{a.box.Min, -1, a.box.Max}))
+		r.drawIndexed(c, len(boxIndices), 1, 0, 0, 0)
 	}
 }

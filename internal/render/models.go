@@ -6,72 +6,128 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/scene"
 	"github.com/farfield/farfield/streamer"
 )
 
-// A model is what selection and demand keep for one of the world's models.
-// Its magnification is the pixels that one metre of it covers, at scale 1, in its most magnified instance.
-type model struct {
-	errors []float32 // of its levels
-	bucket int32     // its first in objects.counts: one for each level, then one for when it is missing
-
-	// In this frame's picture.
-	seenIn int64     // frame
-	mesh   gpu.Range // zero if it is missing
-	seen   float32   // magnification
-	pixels float32   // that its instances cover, roughly
-
-	// Round the camera and ahead of it, in the survey that is under way and in the last.
-	near   [2]sighting
-	listed bool // in objects.active
-
-	priority float32
-	uses     []textureUse
-	needs    []streamer.Key // the tails of its textures
+// models is what is kept for each of the world's models, and which of them are in use.
+type models struct {
+	all     []model
+	active  []int32 // in a cell on the GPU, or an actor's; sorted
+	buckets int     // one for each level of each model
+	parts   int     // the most that a frame can have to draw
+	levels  int     // the most that any model has
 }
 
-type sighting struct {
-	magnification float32
-	at            [3]float64
+type model struct {
+	bucket int32 // its first
+	users  int32 // cells
+	acted  int64 // the last frame in which an actor had it
+	// awaited says that a proxy shows it, so a cell cannot take over without it.
+	awaited bool
+
+	need     need
+	mesh     gpu.Range // zero while it is missing
+	hopeless bool      // it does not fit the budget, or is damaged
+	priority float32
+	uses     []textureUse
+	tails    []streamer.Key
+}
+
+// A need is the Demand of cull.glsl. A magnification is the pixels that a metre of the model covers, at scale 1.
+type need struct {
+	seen, soon float32 // the greatest magnification in view, and that there may soon be
+	pixels     uint32
 }
 
 // A textureUse is one way in which a model's parts show a texture.
 type textureUse struct {
-	texture    int
-	metres     float32 // that one repeat of the texture covers
-	upToPixels float32 // the magnification beyond which a finer level is drawn instead
+	texture int
+	metres  float32 // that one repeat of the texture covers
+	upTo    float32 // the magnification beyond which a finer level is drawn instead
 }
 
-func newModel(m *assets.Model, bucket int, tails streamer.Kind) model {
-	out := model{bucket: int32(bucket)}
-	for i, level := range m.Levels {
-		out.errors = append(out.errors, level.Error)
-		upTo := float32(math.MaxFloat32)
-		if i > 0 && level.Error > 0 {
-			upTo = 1 / level.Error
-		}
-		for _, part := range level.Parts {
-			if key := (streamer.Key{Kind: tails, ID: uint64(part.Texture / assets.TailsPerBlock)}); !slices.Contains(out.needs, key) {
-				out.needs = append(out.needs, key)
-			}
-			if part.UVPerMetre <= 0 {
-				continue // one texel, in any mip
-			}
-			use := textureUse{int(part.Texture), 1 / part.UVPerMetre, upTo}
-			covers := func(u textureUse) bool { return u.texture == use.texture && u.metres >= 0.9*use.metres }
-			if !slices.ContainsFunc(out.uses, covers) {
-				out.uses = append(out.uses, use)
-			}
-		}
-	}
-	return out
+// modelRecord is the Model of cull.glsl.
+type modelRecord struct {
+	middle, radius float32
+	bucket, levels uint32
 }
 
-func (m *model) missingBucket() int32 { return m.bucket + int32(len(m.errors)) }
-
-func (m *model) nearest() *sighting {
-	if m.near[0].magnification > m.near[1].magnification {
-		return &m.near[0]
+// open returns the tables that the GPU needs.
+func (s *models) open(w *assets.World, tails streamer.Kind) (records []modelRecord, errors []float32) {
+	for i := range w.Models {
+		stored := &w.Models[i]
+		m := model{bucket: int32(len(errors)), awaited: stored.Far != assets.FarNone || stored.IsCluster}
+		x, y, z := max(-stored.Min[0], stored.Max[0]), (stored.Max[1]-stored.Min[1])/2, max(-stored.Min[2], stored.Max[2])
+		records = append(records, modelRecord{stored.Min[1] + y, float32(math.Sqrt(float64(x*x + y*y + z*z))), uint32(m.bucket), uint32(len(stored.Levels))})
+		for level := range stored.Levels {
+			errors = append(errors, stored.Levels[level].Error)
+			m.addLevel(stored, level, tails)
+			s.parts += max(len(stored.Levels[level].Parts), 1)
+		}
+		s.all, s.levels = append(s.all, m), max(s.levels, len(stored.Levels))
 	}
-	return &m.near[1]
+	s.buckets = len(errors)
+	return records, errors
+}
+
+func (m *model) addLevel(stored *assets.Model, level int, tails streamer.Kind) {
+	upTo := float32(math.MaxFloat32)
+	if metres := stored.Levels[level].Error; level > 0 && metres > 0 {
+		upTo = 1 / metres
+	}
+	for _, part := range stored.Levels[level].Parts {
+		if key := (streamer.Key{Kind: tails, ID: uint64(part.Texture / assets.TailsPerBlock)}); !slices.Contains(m.tails, key) {
+			m.tails = append(m.tails, key)
+		}
+		if part.UVPerMetre <= 0 {
+			continue // one texel, in any mip
+		}
+		use := textureUse{int(part.Texture), 1 / part.UVPerMetre, upTo}
+		if !slices.ContainsFunc(m.uses, func(u textureUse) bool { return u.texture == use.texture && u.metres >= 0.9*use.metres }) {
+			m.uses = append(m.uses, use)
+		}
+	}
+}
+
+// count notes that a cell with these models has come, or with -1 gone.
+func (s *models) count(used []int32, by int32) {
+	for _, i := range used {
+		if s.all[i].users += by; s.all[i].users == 1 && by > 0 {
+			s.list(i)
+		}
+	}
+}
+
+func (s *models) list(i int32) {
+	if at, listed := slices.BinarySearch(s.active, i); !listed {
+		s.active = slices.Insert(s.active, at, i)
+	}
+}
+
+// refresh drops the models that are no longer in use, and finds the meshes of the others.
+func (s *models) refresh(meshes *meshes, actors []scene.Actor) {
+	meshes.frame++
+	for i := range actors {
+		if m := &s.all[actors[i].Model]; m.acted != meshes.frame {
+			m.acted = meshes.frame
+			s.list(int32(actors[i].Model))
+		}
+	}
+	s.active = slices.DeleteFunc(s.active, func(i int32) bool {
+		m := &s.all[i]
+		if m.mesh = meshes.rangeOf(i); m.users > 0 || m.acted == meshes.frame {
+			return false
+		}
+		m.need, m.hopeless = need{}, false
+		return true
+	})
+}
+
+// ready reports whether all of these models that a proxy shows have come, or never will.
+func (s *models) ready(used []int32) bool {
+	return !slices.ContainsFunc(used, func(i int32) bool {
+		m := &s.all[i]
+		return m.awaited && m.mesh.Size == 0 && !m.hopeless
+	})
 }

@@ -7,7 +7,7 @@ import (
 
 // pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
 type pipelines struct {
-	terrain, solid, cutout, missing, marks, sky *gpu.Pipeline
+	terrain, solid, cutout, proxies, missing, marks, sky *gpu.Pipeline
 }
 
 // Show makes a view current, compiling it on first use.
@@ -29,22 +29,27 @@ func (r *Renderer) Show(view View) (err error) {
 		return pipeline
 	}
 	p.terrain = build("terrain", "terrain", 0, gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.heightsLayout}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
+		Sets: []*gpu.SetLayout{r.storageLayout}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
 	})
 
 	object := gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite,
+		Sets: []*gpu.SetLayout{r.storageLayout, r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite,
 		Wireframe: view == shaders.ViewWire && r.o.Device.Info().Wireframe,
 	}
 	p.cutout = build("cut-out objects", "object", 1, object)
 	object.Cull = gpu.CullBack
 	p.solid = build("solid objects", "object", 0, object)
 
+	object.Sets, object.Streams = []*gpu.SetLayout{r.textureLayout}, []gpu.Stream{proxyStream}
+	p.proxies = build("proxies", "proxy", 0, object)
+
 	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
 	if view == shaders.ViewSharp {
 		targets[0].Keep = 0
 	}
-	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{instanceStream}, Targets: targets, Depth: gpu.DepthTest})
+	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{
+		Sets: []*gpu.SetLayout{r.storageLayout}, Streams: []gpu.Stream{instanceStream}, Targets: targets, Depth: gpu.DepthTest,
+	})
 	p.marks = build("marks", "marks", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{markStream}, Depth: gpu.DepthTest, Targets: []gpu.Target{
 		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
 	}})

@@ -29,6 +29,11 @@ type shelf struct {
 	order  lru.List // of the live slots
 	held   int64    // bytes that are live or on their way in
 	failed int64    // bytes that found no room since the last trim
+
+	// relaxed is the factor by which the owner should lower its detail, so that what it uses fits.
+	relaxed float32
+	inUse   int64 // bytes, since the count began
+	since   int64 // frame
 }
 
 type shelfSlot struct {
@@ -40,7 +45,7 @@ type shelfSlot struct {
 }
 
 func newShelf(o *Options, desc gpu.BufferPoolDesc) shelf {
-	return shelf{streamer: o.Streamer, uploads: o.Uploads, pool: o.Device.NewBufferPool(desc), byID: make(map[uint64]int, 1024)}
+	return shelf{streamer: o.Streamer, uploads: o.Uploads, pool: o.Device.NewBufferPool(desc), byID: make(map[uint64]int, 1024), relaxed: 1}
 }
 
 func (s *shelf) setLimit(slabs int) {
@@ -63,6 +68,9 @@ func (s *shelf) use(id uint64) (slot int, ok bool) {
 
 func (s *shelf) touch(slot int) {
 	if s.slots[slot].used != s.frame {
+		if s.slots[slot].used < s.since {
+			s.inUse += s.slots[slot].bytes.Size
+		}
 		s.slots[slot].used = s.frame
 		s.order.Touch(slot)
 	}
@@ -73,26 +81,40 @@ func (s *shelf) holds(id uint64) bool {
 	return ok && s.slots[slot].live
 }
 
-// stock is one step of uploading an item's bytes. The first step takes its range.
+// stock is one step of uploading an item's bytes.
 func (s *shelf) stock(id uint64, data []byte, done int) (slot int, step streamer.Step) {
-	slot, ok := s.byID[id]
+	slot, ok := s.reserve(id, len(data))
 	if !ok {
-		bytes, err := s.pool.Alloc(int64(len(data)))
-		if err != nil || bytes.Slab >= s.slabs {
-			bytes.Free()
-			s.failed += int64(len(data))
-			return 0, streamer.Step{Status: streamer.NoRoom}
-		}
-		if len(s.free) == 0 {
-			s.free, s.slots = append(s.free, len(s.slots)), append(s.slots, shelfSlot{})
-		}
-		slot, s.free = s.free[len(s.free)-1], s.free[:len(s.free)-1]
-		s.slots[slot], s.byID[id] = shelfSlot{id: id, bytes: bytes}, slot
-		s.held += bytes.Size
+		return 0, streamer.Step{Status: streamer.NoRoom}
 	}
-	to, piece := s.slots[slot].bytes, data[done:min(done+stepBytes, len(data))]
+	return slot, s.send(slot, data[done:min(done+stepBytes, len(data))], done, len(data))
+}
+
+// reserve returns an item's slot, and takes a range for it if it has none.
+func (s *shelf) reserve(id uint64, size int) (slot int, ok bool) {
+	if slot, ok = s.byID[id]; ok {
+		return slot, true
+	}
+	bytes, err := s.pool.Alloc(int64(size))
+	if err != nil || bytes.Slab >= s.slabs {
+		bytes.Free()
+		s.failed += int64(size)
+		return 0, false
+	}
+	if len(s.free) == 0 {
+		s.free, s.slots = append(s.free, len(s.slots)), append(s.slots, shelfSlot{})
+	}
+	slot, s.free = s.free[len(s.free)-1], s.free[:len(s.free)-1]
+	s.slots[slot], s.byID[id] = shelfSlot{id: id, bytes: bytes}, slot
+	s.held += bytes.Size
+	return slot, true
+}
+
+// send stages the piece of an item that follows those done.
+func (s *shelf) send(slot int, piece []byte, done, all int) streamer.Step {
+	to := s.slots[slot].bytes
 	taken, ticket := s.uploads.Buffer(to.Buffer(), to.Offset+int64(done), piece)
-	return slot, staged(done, taken, len(data), ticket)
+	return staged(done, taken, all, ticket)
 }
 
 // staged describes a step that has staged some more of an item's bytes.
@@ -137,6 +159,32 @@ func (s *shelf) evict(slot int) {
 	if s.streamer.Evict(streamer.Key{Kind: s.kind, ID: s.slots[slot].id}) {
 		s.hide(slot)
 	}
+}
+
+// drop evicts an item, if it is live.
+func (s *shelf) drop(id uint64) {
+	if s.holds(id) {
+		s.evict(s.byID[id])
+	}
+}
+
+const maxRelaxed = 1000
+
+// relax trims, and trades detail for memory a little at a time. It reports whether it changed the trade. The gap
+// between its two thresholds is what lets a still camera come to rest.
+func (s *shelf) relax() bool {
+	s.trim(surveyFrames)
+	if s.frame < s.since+surveyFrames {
+		return false
+	}
+	share, was := float32(s.inUse)/float32(s.room()), s.relaxed
+	if share > 0.97 {
+		s.relaxed = min(s.relaxed*1.15, maxRelaxed)
+	} else if share < 0.7 {
+		s.relaxed = max(s.relaxed/1.05, 1)
+	}
+	s.inUse, s.since = 0, s.frame+1
+	return s.relaxed != was
 }
 
 // trim makes room by evicting what has not been used for some frames, and empties any slab beyond the limit.

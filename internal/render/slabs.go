@@ -2,19 +2,19 @@ package render
 
 import "github.com/farfield/farfield/gpu"
 
-// MinSlabs returns the fewest slabs with which the world can be drawn.
+// MinSlabs returns the fewest slabs with which the world can be drawn: one for each pool, and the reserve.
 func (r *Renderer) MinSlabs() int {
-	if len(r.o.World.Models) == 0 {
+	if r.scene == nil {
 		return 1
 	}
-	return 3 + reserveSlabs
+	return 5 + reserveSlabs
 }
 
-// SetSlabs shares out at least MinSlabs between tiles, meshes and textures. Fixed shares waste some memory, but no pool
-// can starve another, and what is shown does not depend on which asked first. A pool that is over its share gives
-// memory back over the next frames.
+// SetSlabs shares out at least MinSlabs between the pools. Fixed shares waste some memory, but no pool can starve
+// another, and what is shown does not depend on which asked first. A pool that is over its share gives memory back over
+// the next frames.
 func (r *Renderer) SetSlabs(slabs int) {
-	if len(r.o.World.Models) == 0 {
+	if r.scene == nil {
 		r.terrain.tiles.setLimit(slabs)
 		return
 	}
@@ -22,15 +22,16 @@ func (r *Renderer) SetSlabs(slabs int) {
 	for i := range r.o.World.Models {
 		meshBytes += int64(r.o.World.Models[i].Block.Size)
 	}
-	tiles := max(slabs/5, 1)
-	meshes := min(max(slabs/4, 1), int(float64(meshBytes)/(fullShare*gpu.SlabBytes))+1)
-	r.terrain.tiles.setLimit(tiles)
-	r.objects.meshes.setLimit(meshes)
-	r.objects.textures.slabs = slabs - tiles - meshes
+	r.terrain.tiles.setLimit(max(slabs/10, 1))
+	r.cells.setLimit(max(slabs/20, 1))
+	r.proxies.setLimit(max(slabs/5, 1))
+	r.meshes.setLimit(min(max(slabs/4, 1), int(float64(meshBytes)/(fullShare*gpu.SlabBytes))+1))
+	r.textures.slabs = slabs - r.terrain.tiles.slabs - r.cells.slabs - r.proxies.slabs - r.meshes.slabs
 }
 
 // Fits reports whether every pool is within its share.
 func (r *Renderer) Fits() bool {
-	tiles, meshes, textures := &r.terrain.tiles, &r.objects.meshes, &r.objects.textures
-	return tiles.pool.Slabs() <= tiles.slabs && meshes.pool.Slabs() <= meshes.slabs && textures.heldSlabs() <= textures.slabs
+	fits := func(s *shelf) bool { return s.pool.Slabs() <= s.slabs }
+	return fits(&r.terrain.tiles.shelf) && (r.scene == nil ||
+		fits(&r.cells.shelf) && fits(&r.proxies.shelf) && fits(&r.meshes.shelf) && r.textures.heldSlabs() <= r.textures.slabs)
 }

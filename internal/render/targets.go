@@ -92,6 +92,9 @@ type Note [4]byte
 // Object reports whether the pixel shows an object.
 func (n Note) Object() bool { return n[2] >= shaders.NoteObject }
 
+// Proxy reports whether that object is a stand-in.
+func (n Note) Proxy() bool { return n[2] >= shaders.NoteProxy }
+
 // ReadNotes is ReadColour for the notes.
 func (r *Renderer) ReadNotes() ([]Note, error) {
 	bytes, err := r.o.Device.ReadImage(r.Targets.Notes, 0, 0)

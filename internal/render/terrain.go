@@ -1,8 +1,6 @@
 package render
 
 import (
-	"errors"
-
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
@@ -12,7 +10,7 @@ import (
 const (
 	patchIndices = assets.PatchQuads * assets.PatchQuads * 6
 
-	// surveyFrames is how often tiles and objects outside the view are looked at.
+	// surveyFrames is how often tiles outside the view are looked at.
 	surveyFrames = 8
 	// surveySlack is how much coarser the terrain outside the view may be: less than one level.
 	surveySlack = 1.6
@@ -46,7 +44,8 @@ var patchStream = gpu.Stream{Stride: 52, PerInstance: true, Attributes: []gpu.At
 	{Location: 2, Type: gpu.Vec4, Offset: 32}, {Location: 3, Type: gpu.Float, Offset: 48},
 }}
 
-func (t *terrain) open(o *Options, layout *gpu.SetLayout) (err error) {
+func (t *terrain) open(b *builder, layout *gpu.SetLayout) {
+	o := b.o
 	t.tiles.open(o, layout)
 	t.view = lod.Terrain{Samples: o.World.Samples, Spacing: o.World.Spacing, Levels: o.World.Levels(assets.Tiles), Tiles: &t.tiles}
 	t.around = t.view
@@ -58,16 +57,11 @@ func (t *terrain) open(o *Options, layout *gpu.SetLayout) (err error) {
 		nw := quad/assets.PatchQuads*row + quad%assets.PatchQuads
 		indices = append(indices, nw, nw+row, nw+row+1, nw, nw+row+1, nw+1)
 	}
-	if t.grid, err = o.Device.NewBuffer(gpu.BufferDesc{Name: "patch grid", Size: 2 * patchIndices, Usage: gpu.Indices}); err != nil {
-		return err
-	}
-	if taken, _ := o.Uploads.Buffer(t.grid, 0, block.Bytes(indices)); taken < 2*patchIndices {
-		return errors.New("the staging ring is too small for the patch grid")
-	}
-	return nil
+	t.grid = b.filled("patch grid", gpu.Indices, block.Bytes(indices))
 }
 
 func (t *terrain) choose(f *Frame) (examined int) {
+	t.tiles.frame++
 	t.tiles.weight = viewWeight
 	if f.Frozen {
 		t.tiles.weight = 0

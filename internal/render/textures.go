@@ -14,6 +14,8 @@ import (
 const (
 	// A texture's class is how many mips it has above its tail: class 1 has side 64, and the last is the largest.
 	classes = 6
+	// tailMips is how many mips a tail has: of side 32, 16, 8 and 4.
+	tailMips = 4
 
 	// LingerFrames is how long a texture keeps mips that are no longer wanted, if there is room.
 	LingerFrames = 150
@@ -25,7 +27,7 @@ type textures struct {
 	streamer *streamer.Streamer
 	uploads  *upload.Queue
 	kind     streamer.Kind
-	tails    tails
+	tails    sheets
 	pools    [classes]*gpu.LayerPool // none for class 0, which is the tail alone
 	slabs    int                     // the limit for all pools together, with the reserve
 
@@ -68,7 +70,20 @@ func (t *textures) open(o *Options, layout *gpu.SetLayout) error {
 		}
 		t.fitter.PerSlab[class] = t.pools[class].LayersPerSlab()
 	}
-	return t.tails.open(o, layout, sampler)
+	return t.tails.open(o, sheetsDesc{
+		name: "smallest mips", blocks: o.World.Tails, layers: len(o.World.Textures), perBlock: assets.TailsPerBlock, perImage: assets.TailsPerBlock,
+		image: gpu.ImageDesc{Format: gpu.BC1, Width: assets.TailSide, Height: assets.TailSide, Mips: tailMips},
+	}, layout, sampler)
+}
+
+// binding says where a texture is, and how much of it: the mips of object.frag.
+func (t *textures) binding(i int) (*gpu.Set, [4]float32) {
+	x, top := &t.all[i], t.top(i)
+	set, layer := t.tails.sets[i/assets.TailsPerBlock], i%assets.TailsPerBlock
+	if x.class > 0 {
+		set, layer = t.pools[x.class].Set(x.layer.Slab), x.layer.Index
+	}
+	return set, [4]float32{float32(layer), float32(int(assets.TailSide) << top), float32(top - x.class), float32(top - x.shown())}
 }
 
 // top returns the class that holds all of a texture.
@@ -81,11 +96,13 @@ func (t *textures) need(i int, now, soon, priority float32) {
 		x.listed, t.active = true, append(t.active, i)
 	}
 	classFor := func(pixels float32) int {
-		return min(bits.Len(uint(min(pixels, assets.MaxTextureSide)/assets.TailSide)), t.top(i))
+		return min(bits.Len(uint(atMost(pixels, assets.MaxTextureSide)/assets.TailSide)), t.top(i))
 	}
 	x.seen = max(x.seen, classFor(now))
 	x.want = max(x.want, x.seen, classFor(soon))
-	x.priority = max(x.priority, priority)
+	if priority > x.priority {
+		x.priority = priority
+	}
 }
 
 // update fits this frame's needs to the budget, moves textures between classes and asks for the mips that they lack.

@@ -8,8 +8,6 @@ import (
 	"github.com/farfield/farfield/streamer"
 )
 
-const tileBytes = 4 * assets.TileSamples * assets.TileSamples
-
 // tiles keeps height tiles on the GPU, and what selection must know of them on the CPU.
 type tiles struct {
 	shelf
@@ -19,16 +17,11 @@ type tiles struct {
 
 	// weight scales the priority of the tiles asked for; with 0 none is.
 	weight float32
-
-	// relaxed is the factor by which the allowed error has been raised, so that the tiles in use fit.
-	relaxed float32
-	inUse   int64 // distinct tiles since the count began
-	since   int64 // frame
 }
 
 func (t *tiles) open(o *Options, layout *gpu.SetLayout) {
 	t.shelf = newShelf(o, gpu.BufferPoolDesc{Name: PoolTiles, Usage: gpu.Storage, Layout: layout})
-	t.world, t.index, t.relaxed = o.World, o.Index, 1
+	t.world, t.index = o.World, o.Index
 	t.kind = o.Streamer.Register("tile", t)
 	o.Streamer.Pin(t.key(t.top()))
 }
@@ -45,11 +38,7 @@ func (t *tiles) key(a assets.Address) streamer.Key {
 func (t *tiles) Tile(level, x, z int, overshoot float32) *lod.Tile {
 	a := assets.Address{Table: assets.Tiles, Level: level, X: x, Z: z}
 	id := block.ID(a)
-	if slot, ok := t.byID[id]; ok && t.slots[slot].live {
-		if t.slots[slot].used < t.since {
-			t.inUse++
-		}
-		t.touch(slot)
+	if slot, ok := t.use(id); ok {
 		return t.bounds[slot]
 	}
 	if priority := t.weight * min(overshoot, 16); priority > 0 {
@@ -58,23 +47,6 @@ func (t *tiles) Tile(level, x, z int, overshoot float32) *lod.Tile {
 		}
 	}
 	return nil
-}
-
-// relax trades accuracy for memory, a little at a time, and reports whether it changed anything. The gap between its
-// two thresholds is what lets a still camera come to rest.
-func (t *tiles) relax() bool {
-	t.trim(2 * surveyFrames)
-	if t.frame < t.since+surveyFrames {
-		return false
-	}
-	share, was := float32(t.inUse*tileBytes)/float32(t.room()), t.relaxed
-	if share > 0.97 {
-		t.relaxed *= 1.15
-	} else if share < 0.7 {
-		t.relaxed = max(t.relaxed/1.05, 1)
-	}
-	t.inUse, t.since = 0, t.frame+1
-	return t.relaxed != was
 }
 
 // Decode implements streamer.Client.

@@ -34,6 +34,8 @@ func Constants() string {
 		"VIEW_PAGES": shaders.ViewPages, "VIEW_SHARP": shaders.ViewSharp, "VIEW_WIRE": shaders.ViewWire,
 		"VERDICT_SKY": shaders.VerdictSky, "VERDICT_SHARP": shaders.VerdictSharp, "VERDICT_BLURRED": shaders.VerdictBlurred,
 		"VERDICT_MISSING": shaders.VerdictMissing, "NOTE_OBJECT": shaders.NoteObject,
+		"NOTE_PROXY": shaders.NoteProxy, "CULL_GROUP": shaders.CullGroup, "MAX_INSTANCES": shaders.MaxInstances, "LEVEL_FADE": shaders.LevelFade,
+		"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
 		"HUD_GLYPH": shaders.HUDGlyph, "HUD_RING": shaders.HUDRing, "HUD_PAGE": shaders.HUDPage,
 	}
 	var b strings.Builder

@@ -1,0 +1,208 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/proxy"
+	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/scene"
+	"github.com/farfield/farfield/streamer"
+)
+
+const (
+	proxyVertexBytes = int(unsafe.Sizeof(proxy.Vertex{}))
+
+	// versionShift is where a proxy's id has room for some bits of its version: above its level.
+	versionShift = 57
+)
+
+var proxyStream = gpu.Stream{Stride: proxyVertexBytes, Attributes: []gpu.Attribute{
+	{Location: 0, Type: gpu.Vec3}, {Location: 1, Type: gpu.Snorm8x4, Offset: 12},
+	{Location: 2, Type: gpu.Unorm8x4, Offset: 16}, {Location: 3, Type: gpu.Uint, Offset: 20},
+}}
+
+// proxies keeps proxies on the GPU, and draws them. The file has a list of stand-ins, which a worker turns into a mesh
+// with the player's changes in it. After a further change the proxy is a new item, and the old one stays until that is there.
+type proxies struct {
+	shelf
+	world     *assets.World
+	scene     *scene.Scene
+	builder   *proxy.Builder
+	impostors sheets
+	headers   []proxy.Header // by slot
+	refused   map[uint64]bool
+	shown     []shownProxy // in this frame
+}
+
+type shownProxy struct {
+	bytes    gpu.Range
+	header   proxy.Header
+	distance float32
+	id       uint64
+	proxyConstants
+}
+
+// proxyConstants is the Proxy of proxy.glsl.
+type proxyConstants struct {
+	corner    [3]float32
+	level     float32
+	dither    dither
+	sharpFrom float32
+}
+
+func (p *proxies) open(b *builder, cells *scene.Scene, layout *gpu.SetLayout) error {
+	o, w := b.o, b.o.World
+	p.shelf = newShelf(o, gpu.BufferPoolDesc{Name: PoolMeshes, Usage: gpu.Vertices | gpu.Indices, Align: proxyVertexBytes})
+	p.world, p.scene, p.builder, p.refused = w, cells, proxy.NewBuilder(w), map[uint64]bool{}
+	p.kind = o.Streamer.Register("proxy", p)
+	sampler := b.sampler(gpu.SamplerDesc{Name: "impostors", Linear: true})
+	if b.err != nil {
+		return b.err
+	}
+	return p.impostors.open(o, sheetsDesc{
+		name: "impostors", blocks: w.Impostors, layers: w.ImpostorCount, perBlock: assets.ImpostorsPerBlock, perImage: max(w.ImpostorCount, 1),
+		image: gpu.ImageDesc{Format: gpu.RGBA8, Width: assets.ImpostorWidth, Height: assets.ImpostorHeight, Mips: assets.ImpostorMips},
+	}, layout, sampler)
+}
+
+// proxyID names a proxy with the player's changes so far. No id is 0, and the version that has no changes
+// shares its id with no other.
+func proxyID(a assets.Address, version uint32) uint64 {
+	id := block.ID(assets.Address{Level: a.Level, X: a.X, Z: a.Z}) | 1<<(versionShift+6)
+	if version == 0 {
+		return id
+	}
+	return id | uint64(version%63+1)<<versionShift
+}
+
+func splitProxyID(id uint64) (a assets.Address, changed bool) {
+	a = block.Address(id & (1<<versionShift - 1))
+	a.Table = assets.Proxies
+	return a, id>>versionShift&63 != 0
+}
+
+// want finds a node's proxy, or asks for it. It reports whether the node has nothing left to wait for: one that is
+// damaged, or for which there is no room, is left out rather than hold up all that is below it.
+func (p *proxies) want(n *node, version uint32, priority float32, frozen bool) (settled bool) {
+	id := proxyID(n.address, version)
+	if n.id != 0 && (p.slots[n.slot].id != n.id || !p.slots[n.slot].live) {
+		n.id = 0
+	}
+	if n.id != id && p.holds(id) {
+		p.forget(n)
+		n.id, n.slot = id, p.byID[id]
+	}
+	if n.id != 0 {
+		p.touch(n.slot)
+	}
+	if n.id == id || n.known && n.entry.Size == 0 && version == 0 {
+		return true
+	}
+	if !n.known || frozen {
+		return n.id != 0
+	}
+	it := block.Item(id, n.entry.Block)
+	it.Decoded += uint32(p.builder.Bound(int(it.Size), version != 0))
+	p.streamer.Want(p.kind, it, priority)
+	return n.id != 0 || p.refused[id] || p.streamer.State(streamer.Key{Kind: p.kind, ID: id}) == streamer.Failed
+}
+
+// forget lets go of a node's proxy. One with changes is evicted at once, since its id may come round again.
+func (p *proxies) forget(n *node) {
+	if _, changed := splitProxyID(n.id); changed {
+		p.drop(n.id)
+	}
+	delete(p.refused, proxyID(n.address, 0))
+	n.id = 0
+}
+
+func (p *proxies) show(n *node, d dither, sharpFrom float32, v *lod.View) {
+	h := &p.headers[n.slot]
+	corner := [3]float32{n.box.Min[0], float32(-v.Position[1]), n.box.Min[2]}
+	var box lod.Box
+	for c := range corner {
+		box.Min[c], box.Max[c] = corner[c]+h.Min[c], corner[c]+h.Max[c]
+	}
+	if h.Indices > 0 && v.SeesBox(&box) {
+		p.shown = append(p.shown, shownProxy{p.slots[n.slot].bytes, *h, n.distance, n.id, proxyConstants{corner, float32(n.address.Level), d, sharpFrom}})
+	}
+}
+
+func (r *Renderer) drawProxies(c *gpu.Commands) {
+	p := &r.proxies
+	if p.impostors.live < len(p.impostors.blocks) {
+		return // damaged
+	}
+	slices.SortFunc(p.shown, func(a, b shownProxy) int { return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id)) })
+	c.Bind(r.shown.proxies)
+	c.BindSet(0, r.frameSet())
+	c.BindSet(1, p.impostors.sets[0])
+	var bound *gpu.Buffer
+	for i := range p.shown {
+		s := &p.shown[i]
+		if buffer := s.bytes.Buffer(); buffer != bound {
+			c.BindVertices(0, buffer, 0)
+			c.BindIndices(buffer, 0)
+			bound = buffer
+		}
+		firstVertex := int(s.bytes.Offset) / proxyVertexBytes
+		c.Push(gpu.AsBytes(&s.proxyConstants))
+		r.drawIndexed(c, int(s.header.Indices), 1, (firstVertex+int(s.header.Vertices))*proxyVertexBytes/2, firstVertex, 0)
+	}
+}
+
+// Decode implements streamer.Client.
+func (p *proxies) Decode(it streamer.Item, stored, out []byte) error {
+	raw, err := block.Unpack(it, stored, out)
+	if err != nil {
+		return err
+	}
+	a, changed := splitProxyID(it.ID)
+	if !changed {
+		return p.builder.Build(out[:it.Decoded-it.Size], a, raw, nil)
+	}
+	changes, err := p.changes(a)
+	if err != nil {
+		return err
+	}
+	return p.builder.Build(out[:it.Decoded-it.Size], a, raw, changes)
+}
+
+func (p *proxies) changes(a assets.Address) (changes []proxy.Change, err error) {
+	err = p.scene.Changes(a.Level, a.X, a.Z, func(x, z int, o assets.Object, removed bool) {
+		changes = append(changes, proxy.Change{CellX: x, CellZ: z, Object: o, Removed: removed})
+	})
+	return changes, err
+}
+
+// Integrate implements streamer.Client.
+func (p *proxies) Integrate(it streamer.Item, data []byte, done int) streamer.Step {
+	header, mesh := proxy.Open(data)
+	if len(mesh) == 0 {
+		mesh = data[:4] // a felled wood still takes a place on the shelf, which says that it is known
+	}
+	slot, step := p.stock(it.ID, mesh, done)
+	if step.Status == streamer.NoRoom {
+		if p.relaxed > 2 {
+			p.refused[it.ID] = true
+		}
+		return step
+	}
+	delete(p.refused, it.ID)
+	for len(p.headers) <= slot {
+		p.headers = append(p.headers, proxy.Header{})
+	}
+	p.headers[slot] = *header
+	return step
+}
+
+// Describe implements streamer.Client.
+func (p *proxies) Describe(id uint64) string {
+	a, _ := splitProxyID(id)
+	return a.String()
+}

@@ -1,0 +1,80 @@
+// What the passes that choose objects share. They run in this order:
+//
+//   classify.comp   culls each object, picks its level, and counts it in the bucket of that model and level
+//   offsets.comp    gives each bucket its stretch of the instances
+//   commands.comp   writes a draw for each part of each bucket that is not empty
+//   scatter.comp    writes the instances
+#include "frame.glsl"
+
+layout(local_size_x = CULL_GROUP) in;
+
+struct Model {
+    float middle, radius; // of a sphere that holds it at any yaw, in metres at scale 1
+    uint bucket, levels;  // its first bucket; it has one for each level
+};
+
+// A Cell is a run of objects in the slab that is bound.
+struct Cell {
+    vec3 corner; // from the camera
+    uint colour;
+    uint first, count;
+    vec2 dither; // the thresholds at which it shows; none while its proxy stands in for it
+};
+
+// A Part is a draw that may be needed. Its constants go to the shaders that draw it.
+struct Part {
+    uint indices, firstIndex, firstVertex, bucket;
+    vec4 constants[2];
+};
+
+// What a model's instances need: how many pixels a metre covers in the most magnified, in view and soon, as the bits
+// of a float, which order like integers; and roughly how many pixels those in view cover.
+struct Demand { uint seen, soon, pixels; };
+
+struct Command { uint indices, instances, firstIndex, firstVertex, firstInstance; };
+
+struct Instance {
+    vec4 placement;
+    vec2 heading;
+    uint looks, unused;
+};
+
+struct Object {
+    vec4 placement; // from its cell's corner; and its scale
+    vec2 heading;   // sine and cosine of its yaw
+    uint model;     // and its tint, in the top byte
+    uint state;     // see State
+};
+
+layout(set = 1, binding = 0) readonly buffer Models { Model models[]; };
+layout(set = 1, binding = 1) readonly buffer Errors { float errors[]; }; // by bucket, in metres
+layout(set = 1, binding = 2) readonly buffer Cells { Cell cells[]; };
+layout(set = 1, binding = 3) readonly buffer Parts { Part parts[]; };
+layout(set = 1, binding = 4) buffer Result { // read back
+    uint instances, draws, triangles, unused;
+    Demand demands[];
+} result;
+layout(set = 1, binding = 5) buffer Buckets { uvec2 buckets[]; }; // count, and the next free instance
+layout(set = 1, binding = 6) writeonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 7) writeonly buffer Commands { Command commands[]; };
+layout(set = 1, binding = 8) writeonly buffer Constants { vec4 constants[]; }; // two for each command
+layout(set = 1, binding = 9) writeonly buffer Counts { uint counts[]; };       // commands in each group, at its first
+
+layout(set = 2, binding = 0) buffer Slab { Object objects[]; };
+
+layout(push_constant) uniform Pass {
+    vec3 heading;  float travel; // the camera's predicted motion, in metres
+    float focal;
+    float reach;   // at which objects have shrunk away, when no proxy takes over
+    float slack;   // of a level's threshold
+    uint first;    // cell, or part
+    uint count;    // buckets, or parts
+    bool alone;    // one thread does it all, in a fixed order
+} pass;
+
+// An object's state lasts from frame to frame while it is in view. 0 is out of view.
+struct State { uint level, before, fade; }; // fade counts the frames for which the level before still shows
+
+State unpackState(uint word) { return State(word & 255u, word >> 8 & 255u, word >> 16 & 255u); }
+
+uint packState(State s) { return s.level | s.before << 8 | s.fade << 16 | 1u << 24; }

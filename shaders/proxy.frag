@@ -1,0 +1,46 @@
+#version 460
+#include "dither.glsl"
+#include "frame.glsl"
+#include "light.glsl"
+#include "pixel.glsl"
+#include "proxy.glsl"
+
+// A sheet has a column for each elevation from which its model was seen: albedo above, normal and openness below.
+layout(set = 1, binding = 0) uniform sampler2DArray impostors;
+
+layout(location = 0) in vec2 within;
+layout(location = 1) flat in vec4 air;
+layout(location = 2) flat in vec4 surface;
+layout(location = 3) flat in vec4 sheet;
+
+layout(location = 0) out vec4 colour;
+layout(location = 1) out uvec4 note;
+
+void main() {
+    if (!showsAt(proxy.dither)) discard;
+    vec3 light = surface.rgb;
+    if (sheet.x >= 0.0) {
+        // Between two elevations, each pixel takes one or the other.
+        float elevation = sheet.y, mip = sheet.z, margin = 0.5 * exp2(mip) / float(IMPOSTOR_SIDE);
+        float view = min(floor(elevation / radians(90.0) * float(IMPOSTOR_VIEWS - 1) + threshold()), float(IMPOSTOR_VIEWS - 1));
+        vec2 uv = (vec2(view, 0.0) + clamp(within, margin, 1.0 - margin)) / vec2(IMPOSTOR_VIEWS, 2.0);
+        vec4 albedo = textureLod(impostors, vec3(uv, sheet.x), mip);
+        if (albedo.a < 0.5) discard;
+        light = decodeSRGB(albedo.rgb);
+
+        if (VIEW != VIEW_ALBEDO) {
+            vec4 shape = textureLod(impostors, vec3(uv.x, uv.y + 0.5, sheet.x), mip);
+            vec3 normal = shape.xyz * 2.0 - 1.0;
+            // A short normal is the mean of many, some of which face the sun whichever way it points.
+            float facing = dot(normal, surface.xyz);
+            float sunward = 0.5 * (facing + sqrt(facing * facing + 0.25 * max(1.0 - dot(normal, normal), 0.0)));
+            light = shadeBy(light * surface.w, sunward, dot(normal.yz, vec2(cos(elevation), sin(elevation))), shape.a);
+        }
+    }
+    bool sharp = sheet.w > 0.0;
+    note = uvec4(0, 0, NOTE_PROXY + uint(proxy.level), verdict(sharp));
+
+    if (VIEW == VIEW_LOD || VIEW == VIEW_WIRE || VIEW == VIEW_CELLS) light = mix(light, palette(-1.0 - proxy.level), 0.7);
+    if (VIEW == VIEW_SHARP) light = verdictColour(sharp) * (0.8 + light.g);
+    colour = VIEW == VIEW_ALBEDO ? vec4(encodeSRGB(light), 1.0) : display(light * (1.0 - air.a) + air.rgb);
+}

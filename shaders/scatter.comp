@@ -1,0 +1,32 @@
+#version 460
+// Laid out as classify.comp is.
+#include "cull.glsl"
+
+void emit(uint bucket, Instance instance, vec2 dither) {
+    uint at = atomicAdd(buckets[bucket].y, 1u);
+    instance.looks |= packUnorm4x8(vec4(0.0, 0.0, dither));
+    if (at < MAX_INSTANCES) instances[at] = instance;
+}
+
+void scatter(Cell cell, uint at) {
+    if (objects[at].state == 0u) return;
+    Object o = objects[at];
+    Model m = models[o.model & 0xffffffu];
+    vec3 position = cell.corner + o.placement.xyz;
+    float left = (pass.reach - length(position + vec3(0.0, m.middle * o.placement.w, 0.0))) / (0.1 * pass.reach);
+    Instance instance = Instance(vec4(position, o.placement.w * clamp(left, 0.001, 1.0)), o.heading, o.model >> 24 | cell.colour << 8, 0u);
+
+    // The two levels share out the thresholds that the cell has, so each pixel shows just one of them.
+    State s = unpackState(o.state);
+    float border = mix(cell.dither.y, cell.dither.x, float(s.fade) / float(LEVEL_FADE));
+    emit(m.bucket + s.level, instance, vec2(cell.dither.x, border));
+    if (s.fade > 0u) emit(m.bucket + s.before, instance, vec2(border, cell.dither.y));
+}
+
+void main() {
+    Cell cell = cells[pass.first + gl_WorkGroupID.y];
+    uint first = gl_GlobalInvocationID.x, end = min(first + 1u, cell.count);
+    // Threads race for their places, and where two objects meet at the very same depth, the later one wins the pixel.
+    if (pass.alone) end = first == 0u ? cell.count : 0u;
+    for (uint i = first; i < end; i++) scatter(cell, cell.first + i);
+}

@@ -77,7 +77,7 @@ func (f *Frame) Holes(g *Ground) (int, error) {
 func (f *Frame) isSky(x, y int) bool { return math.IsInf(float64(f.Depth[y*f.Width+x]), 1) }
 
 func (f *Frame) insideGround(g *Ground, x, y int) (bool, error) {
-	for _, d := range [...][2]int{{0, -margin}, {-margin, 0}, {margin, 0}, {0, 0}} {
+	for _, d := range [...][2]int{{0, -margin}, {-margin, 0}, {margin, 0}, {0, margin}, {0, 0}} {
 		if hit, err := g.hits(f.View.Position, f.View.Ray(x+d[0], y+d[1])); !hit {
 			return false, err
 		}

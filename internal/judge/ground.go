@@ -70,22 +70,41 @@ func (g *Ground) Height(x, z float64) (float64, error) {
 	return tile.Height(float64(column%assets.TileQuads)+fx, float64(row%assets.TileQuads)+fz), nil
 }
 
-// hits reports whether a ray passes below the ground before it leaves the world.
-func (g *Ground) hits(from, along [3]float64) (bool, error) {
-	w := g.world
-	size := w.Size()
-	step := min(w.Spacing[0], w.Spacing[1]) / 2 / math.Sqrt(along[0]*along[0]+along[1]*along[1]+along[2]*along[2])
-	for t := 0.0; ; t += step {
-		x, y, z := from[0]+t*along[0], from[1]+t*along[1], from[2]+t*along[2]
-		if x < 0 || z < 0 || x > size[0] || z > size[1] || y > w.Heights[1] && along[1] >= 0 {
-			return false, nil
-		}
-		column, row, _, _ := g.quad(x, z)
-		if y > float64(g.highs[row/assets.TileQuads*g.columns+column/assets.TileQuads]) {
-			continue
-		}
-		if h, err := g.Height(x, z); err != nil || y < h {
-			return err == nil, err
+// span returns the stretch of a ray that lies over the world and between its lowest and highest ground. It is empty,
+// with enter above leave, if there is none.
+func (g *Ground) span(from, along [3]float64) (enter, leave float64) {
+	size, heights := g.world.Size(), g.world.Heights
+	enter, leave = 0, math.Inf(1)
+	for c, bounds := range [3][2]float64{{0, size[0]}, {heights[0] - 1, heights[1] + 1}, {0, size[1]}} {
+		if along[c] != 0 {
+			a, b := (bounds[0]-from[c])/along[c], (bounds[1]-from[c])/along[c]
+			enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+		} else if from[c] < bounds[0] || from[c] > bounds[1] {
+			return 1, 0
 		}
 	}
+	return enter, leave
+}
+
+// hits reports whether a ray meets the ground from above. One that comes from outside may pass in under the rim.
+func (g *Ground) hits(from, along [3]float64) (bool, error) {
+	step := min(g.world.Spacing[0], g.world.Spacing[1]) / 2 / math.Sqrt(along[0]*along[0]+along[1]*along[1]+along[2]*along[2])
+	enter, leave := g.span(from, along)
+	wasAbove := false
+	for next := enter; enter <= leave && next < leave+step; next += step {
+		t := min(next, leave)
+		x, y, z := from[0]+t*along[0], from[1]+t*along[1], from[2]+t*along[2]
+		column, row, _, _ := g.quad(x, z)
+		if y <= float64(g.highs[row/assets.TileQuads*g.columns+column/assets.TileQuads]) {
+			h, err := g.Height(x, z)
+			if err != nil || y < h && wasAbove {
+				return err == nil, err
+			}
+			if y < h {
+				continue
+			}
+		}
+		wasAbove = true
+	}
+	return false, nil
 }

@@ -1,0 +1,221 @@
+package vt_test
+
+import (
+	"context"
+	"encoding/binary"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/streamer"
+	"github.com/farfield/farfield/upload"
+	"github.com/farfield/farfield/vt"
+)
+
+// world is 32 pages across, a metre each. Every page begins with its own level, x and z.
+var world *assets.World
+
+const across, pictureSide = 32, 16
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func TestMain(m *testing.M) {
+	folder := must(os.MkdirTemp("", "farfield-test"))
+	scratch, out := must(os.Create(filepath.Join(folder, "scratch"))), must(os.Create(filepath.Join(folder, "world.ffw")))
+	info := assets.Info{
+		Samples: [2]int{2, 2}, Spacing: [2]float64{across, across}, HeightStep: 1, CellSize: 256,
+		Texels: [2]int{across * assets.PageTexels, across * assets.PageTexels},
+	}
+	w := must(assets.NewWriter(info, scratch))
+	check(w.PutTile(0, 0, 0, new(assets.QuantisedTile)))
+	for level := range info.Levels(assets.Pages) {
+		side := across >> level
+		for i := range side * side {
+			check(w.PutPage(level, i%side, i/side, &[assets.PageBytes]byte{byte(level), byte(i % side), byte(i / side), 0xff}))
+		}
+	}
+	check(w.Finish(context.Background(), out))
+	world = must(assets.Open(out.Name()))
+	code := m.Run()
+	_ = os.RemoveAll(folder) // Windows keeps the open files
+	os.Exit(code)
+}
+
+// A rig is a Texture on the real driver, whose notes the test writes.
+type rig struct {
+	*vt.Texture
+	vt.Options
+	notes    *gpu.Image
+	now      time.Duration
+	velocity [3]float64
+	sharp    float64
+	located  map[assets.Address]bool
+}
+
+func (r *rig) Locate(a assets.Address, priority float32) (assets.Entry, bool) {
+	r.located[a] = true
+	return waitingIndex{world}.Locate(a, priority)
+}
+
+func newRig(t *testing.T) *rig {
+	dev, file := must(gpu.Open(gpu.Options{Validate: true})), must(streamer.OpenFile(world.Path(), false))
+	r := &rig{located: map[assets.Address]bool{}, Options: vt.Options{
+		World: world, Device: dev, Uploads: must(upload.New(dev, upload.Options{Lockstep: true})),
+		Streamer: must(streamer.New(file, file.Size(), streamer.Options{Fixed: true})),
+	}}
+	t.Cleanup(func() {
+		r.Streamer.Close()
+		check(file.Close())
+		if check(dev.Close()); dev.ValidationErrors() > 0 {
+			t.Error(dev.ValidationMessages())
+		}
+	})
+	r.Index = r
+	r.Texture = must(vt.New(r.Options))
+	r.notes = must(dev.NewImage(gpu.ImageDesc{Name: "notes", Format: gpu.RGBA8Uint, Width: pictureSide, Height: pictureSide, Clear: true}))
+	check(r.Resize(1))
+	check(r.SetNotes(r.notes))
+	return r
+}
+
+// look plays frames of a picture whose first pixels each want one page of level 0, and whose others are sky.
+func (r *rig) look(frames int, pages ...[2]int) {
+	notes := make([]byte, 4*pictureSide*pictureSide)
+	for i, p := range pages {
+		copy(notes[4*i:], []byte{byte(p[0]), byte(p[1]), 1, [2]byte{shaders.VerdictSharp, shaders.VerdictBlurred}[i%2]})
+	}
+	for range frames {
+		r.Streamer.Sync()
+		check(r.Uploads.Sync())
+		check(r.Uploads.Advance())
+		frame, sharp, err := r.Receive()
+		if check(err); frame > 0 {
+			r.sharp = sharp
+		}
+		r.now += time.Second / 60
+		r.Streamer.Begin(r.now, uint64(r.Uploads.Completed()))
+		must(r.Prime())
+		r.Update([3]float64{}, r.velocity)
+		r.Streamer.Run(time.Millisecond)
+		r.Flush()
+		r.Uploads.InlineRect(r.notes, gpu.Rect{Width: pictureSide, Height: pictureSide}, notes)
+		check(r.Uploads.Flush())
+		c := must(r.Device.BeginFrame())
+		r.Uploads.Record(c)
+		r.Feedback(c, r.Window([3]float64{}), false)
+		check(r.Device.Submit(nil))
+	}
+}
+
+// mapped reads the table and the cache back, checks that each entry leads to its own page, and returns those pages.
+func (r *rig) mapped(t *testing.T) map[[3]int]bool {
+	t.Helper()
+	table, colour, _ := r.Images()
+	blocks, pages := must(r.Device.ReadImage(colour, 0, 0)), map[[3]int]bool{}
+	for level := range world.Levels(assets.Pages) {
+		entries := must(r.Device.ReadImage(table, level, 0))
+		for i := range len(entries) / 4 {
+			entry, page := int(binary.LittleEndian.Uint32(entries[4*i:])), [3]int{level, i % shaders.TableSide, i / shaders.TableSide}
+			if entry == 0 {
+				continue
+			}
+			held := blocks[8*(assets.PageSide/4)*(entry>>4&15*(shaders.AtlasSide/4)+entry&15):]
+			if pages[page] = true; [3]int{int(held[0]), int(held[1]), int(held[2])} != page || held[3] != 0xff {
+				t.Fatalf("the entry of %v leads to %v", page, held[:4])
+			}
+		}
+	}
+	return pages
+}
+
+func square(x, z, side int) (pages [][2]int) {
+	for i := range side * side {
+		pages = append(pages, [2]int{x + i%side, z + i/side})
+	}
+	return pages
+}
+
+func TestEveryPageInViewArrivesInItsSlotThoughOnePixelWantsIt(t *testing.T) {
+	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
+	for range 6 {
+		view := square(random.IntN(across-10), random.IntN(across-10), 10)
+		r.look(90, view...)
+		mapped := r.mapped(t)
+		for _, p := range view {
+			if !mapped[[3]int{0, p[0], p[1]}] {
+				t.Fatalf("page %v is missing", p)
+			}
+		}
+	}
+	if counts := r.Streamer.Counts(r.Kind()); counts.Evicted == 0 || r.sharp != 0.5 {
+		t.Errorf("%+v, and half the ground is %g", counts, r.sharp)
+	}
+}
+
+func TestAViewLargerThanTheCacheIsCoarserAndComesToRest(t *testing.T) {
+	r, view := newRig(t), square(8, 8, pictureSide)
+	r.look(200, view...)
+	before := r.Streamer.Counts(r.Kind())
+	r.look(100, view...)
+	if filled, all := r.Slots(); r.Streamer.Counts(r.Kind()) != before || filled != all {
+		t.Errorf("from %+v to %+v, in %d of %d slots", before, r.Streamer.Counts(r.Kind()), filled, all)
+	}
+	mapped := r.mapped(t)
+	for _, p := range view {
+		if !mapped[[3]int{1, p[0] / 2, p[1] / 2}] {
+			t.Fatalf("the parent of %v is missing", p)
+		}
+	}
+}
+
+func TestANewCacheShowsThePinnedPagesAtOnce(t *testing.T) {
+	r, view := newRig(t), square(3, 3, 4)
+	r.look(60, view...)
+	before := len(r.mapped(t))
+	check(r.Uploads.Finish())
+	check(r.Resize(1))
+	if r.look(1, view...); len(r.mapped(t)) != 21 {
+		t.Errorf("%d pages in the first frame", len(r.mapped(t)))
+	}
+	if r.look(60, view...); len(r.mapped(t)) != before {
+		t.Errorf("%d pages came back of %d", len(r.mapped(t)), before)
+	}
+}
+
+func TestMotionFetchesPagesAheadWithoutMappingThem(t *testing.T) {
+	r, ahead := newRig(t), assets.Address{Table: assets.Pages, X: 24, Z: 4}
+	r.velocity = [3]float64{10, 0, 0}
+	r.look(60, slices.Repeat([][2]int{{4, 4}}, pictureSide*pictureSide)...)
+	if mapped := r.mapped(t)[[3]int{0, ahead.X, ahead.Z}]; !r.located[ahead] || mapped {
+		t.Errorf("the page two seconds ahead is mapped: %v; located: %v", mapped, r.located)
+	}
+}
+
+func TestFitKeepsToItsBudget(t *testing.T) {
+	r, fewer := newRig(t), 0
+	for budget := int64(0); budget < 40<<20; budget += 1 << 20 {
+		layers, bytes, err := r.Fit(budget)
+		if err != nil || layers < max(fewer, 1) || layers > 1 && bytes > budget || layers > 7 {
+			t.Fatalf("%d layers of %d bytes in %d: %v", layers, bytes, budget, err)
+		}
+		fewer = layers
+	}
+	if fewer < 6 {
+		t.Errorf("an ample budget gives %d layers for 1365 pages", fewer)
+	}
+}

@@ -1,7 +1,6 @@
 package lod
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -27,7 +26,7 @@ const (
 
 // A Cut is a set of patches that covers the visible ground exactly once.
 type Cut struct {
-	Patches []Patch // nearest first
+	Patches []Patch // roughly nearest first
 	// Clearing is 0 unless the ground under the camera is late and may be above it. Then it is the radius in metres
 	// within which every vertex must be drawn below the camera.
 	Clearing float32
@@ -36,13 +35,12 @@ type Cut struct {
 
 // A Patch is 16×16 quads to draw.
 type Patch struct {
-	Level    int32
-	X, Z     int32   // in patches of this level
-	Tile     uint64  // the Handle of the tile that holds its heights
-	Morph    float32 // 0 is its own shape, 1 its parent's
-	Edges    [sides]Edge
-	Distance float32 // metres
-	Error    float32 // on screen, in multiples of the error allowed; above 1 only while finer tiles are missing
+	Level int32
+	X, Z  int32   // in patches of this level
+	Tile  uint64  // the Handle of the tile that holds its heights
+	Morph float32 // 0 is its own shape, 1 its parent's
+	Edges [sides]Edge
+	Error float32 // on screen, in multiples of the error allowed; above 1 only while finer tiles are missing
 	// Coarse has bit 2z+x set for each quarter that is more than one level short of a one-pixel error.
 	Coarse uint8
 }
@@ -56,21 +54,17 @@ type Edge struct {
 // neighbour returns the node beside node i on the same level, or else the coarser leaf there, or -1 at the border.
 func (t *Terrain) neighbour(i int32, side int) int32 {
 	n := &t.nodes[i]
-	x, z := n.x+[sides]int32{west: -1, east: 1}[side], n.z+[sides]int32{north: -1, south: 1}[side]
-	if n.parent < 0 {
-		if x < 0 || z < 0 || x >= tilePatches || z >= tilePatches {
-			return -1
-		}
-		return z*tilePatches + x
+	j := n.beside[side]
+	for j >= 0 && t.nodes[j].children != 0 && t.nodes[j].level > n.level {
+		x, z := n.x+stepX[side], n.z+stepZ[side]
+		down := uint(t.nodes[j].level - 1 - n.level)
+		j = t.nodes[j].children + z>>down&1*2 + x>>down&1
 	}
-	above := n.parent
-	if x>>1 != n.x>>1 || z>>1 != n.z>>1 {
-		if above = t.neighbour(above, side); above < 0 || t.nodes[above].children == 0 {
-			return above
-		}
-	}
-	return t.nodes[above].children + z&1*2 + x&1
+	n.beside[side] = j
+	return j
 }
+
+var stepX, stepZ = [sides]int32{west: -1, east: 1}, [sides]int32{north: -1, south: 1}
 
 func (t *Terrain) edge(i int32, side int) Edge {
 	n := &t.nodes[i]
@@ -79,8 +73,8 @@ func (t *Terrain) edge(i int32, side int) Edge {
 		return Edge{Morph: n.morph} // whatever is there is finer, and follows this patch
 	}
 	other := &t.nodes[j]
-	if other.level == n.level {
-		return Edge{Morph: max(n.morph, other.morph)}
+	if other.level == n.level && other.morph < n.morph {
+		return Edge{Morph: n.morph}
 	}
 	return Edge{Step: uint8(other.level - n.level), Morph: other.morph}
 }
@@ -93,33 +87,44 @@ func (t *Terrain) coarseQuarters(n *node, maxErrorPixels float32) (bits uint8) {
 	for q := range int32(4) {
 		b := n.childBounds(q)
 		box, _ := t.boxOf(n.level-1, n.x*2+q&1, n.z*2+q>>1, b)
-		if t.project(&box, b.Error, n.error)*maxErrorPixels > 1 {
+		if t.project(box.Distance(), b.Error, n.error)*maxErrorPixels > 1 {
 			bits |= 1 << q
 		}
 	}
 	return bits
 }
 
+// band sorts distances into four bands for each doubling, which is order enough to spare hidden pixels their shading.
+func band(distance float32) int {
+	return min(max(int(math.Float32bits(distance)>>21)-127<<2, 0), bands-1)
+}
+
+const bands = 4 * 24
+
 func (t *Terrain) collect(maxErrorPixels float32) {
-	patches := t.cut.Patches[:0]
+	var next [bands + 1]int
+	for i := range t.nodes {
+		if n := &t.nodes[i]; n.visible && n.children == 0 {
+			next[band(n.distance)+1]++
+		}
+	}
+	for b := range bands {
+		next[b+1] += next[b]
+	}
+	patches := slices.Grow(t.cut.Patches[:0], next[bands])[:next[bands]]
 	for i := range t.nodes {
 		n := &t.nodes[i]
 		if !n.visible || n.children != 0 {
 			continue
 		}
-		p := Patch{Level: n.level, X: n.x, Z: n.z, Tile: n.tile.Handle, Morph: n.morph, Distance: n.box.Distance(),
-			Error: n.error, Coarse: t.coarseQuarters(n, maxErrorPixels)}
+		at := &next[band(n.distance)]
+		p := &patches[*at]
+		*at++
+		p.Level, p.X, p.Z, p.Tile, p.Morph, p.Error, p.Coarse = n.level, n.x, n.z, n.tile.Handle, n.morph, n.error, t.coarseQuarters(n, maxErrorPixels)
 		for side := range sides {
 			p.Edges[side] = t.edge(int32(i), side)
 		}
-		patches = append(patches, p)
 	}
-	slices.SortFunc(patches, func(a, b Patch) int {
-		if a.Distance != b.Distance {
-			return cmp.Compare(a.Distance, b.Distance)
-		}
-		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
-	})
 	t.cut = Cut{Patches: patches, Clearing: t.clearing, Examined: len(t.nodes)}
 }
 
@@ -132,7 +137,10 @@ func clearingCeiling(distance, radius float32) float32 {
 func (t *Terrain) clearingNeeded() float32 {
 	for i := range t.nodes {
 		n := &t.nodes[i]
-		if !n.late || n.children != 0 || n.box.Max[1] < 0 || n.box.GroundDistance() > 0 {
+		if !n.late || n.children != 0 {
+			continue
+		}
+		if box, _ := t.boxOf(n.level, n.x, n.z, n.bounds); box.Max[1] < 0 || box.GroundDistance() > 0 {
 			continue
 		}
 		var step uint8

@@ -51,6 +51,7 @@ type Terrain struct {
 	view     *View
 	scale    float32 // projected error at one metre, for an error of one metre, over the error allowed
 	cull     bool
+	quarter  int // without cull
 	clearing float32
 	nodes    []node
 	cut      Cut
@@ -58,13 +59,14 @@ type Terrain struct {
 
 type node struct {
 	level    int32
-	x, z     int32 // in patches of this level
-	parent   int32
-	children int32 // the first of four; 0 for a leaf
+	x, z     int32        // in patches of this level
+	children int32        // the first of four; 0 for a leaf
+	beside   [sides]int32 // a node on this level or above that covers the neighbour; -1 at the border
 	tile     *Tile
 	bounds   Bounds
-	box      Box
+	distance float32
 	visible  bool
+	inside   bool    // wholly, in the picture
 	late     bool    // wanted to split and could not
 	error    float32 // projected, over the error allowed
 	morph    float32
@@ -84,9 +86,10 @@ func (t *Terrain) Select(v *View, maxErrorPixels float32) *Cut {
 	return &t.cut
 }
 
-// Survey asks for the tiles that a camera at v's position would want in any direction, and returns how many patches it
-// examined.
-func (t *Terrain) Survey(v *View, maxErrorPixels float32) int {
+// Survey asks for the tiles that a camera at v's position would want, wherever it looked, in one of the four quarters
+// of the compass. It returns how many patches it examined.
+func (t *Terrain) Survey(v *View, maxErrorPixels float32, quarter int) int {
+	t.quarter = quarter
 	t.refine(v, maxErrorPixels, false, 0)
 	return len(t.nodes)
 }
@@ -100,8 +103,15 @@ func (t *Terrain) refine(v *View, maxErrorPixels float32, cull bool, clearing fl
 		return
 	}
 	for i := range int32(roots) {
-		t.add(node{level: int32(t.Levels - 1), x: i % tilePatches, z: i / tilePatches, parent: -1, tile: top,
-			bounds: top.Patches[i]}, math.MaxFloat32)
+		n := node{level: int32(t.Levels - 1), x: i % tilePatches, z: i / tilePatches, tile: top, bounds: top.Patches[i]}
+		n.beside = [sides]int32{west: i - 1, east: i + 1, north: i - tilePatches, south: i + tilePatches}
+		for side, border := range [sides]bool{west: n.x == 0, east: n.x == tilePatches-1, north: n.z == 0, south: n.z == tilePatches-1} {
+			if border {
+				n.beside[side] = -1
+			}
+		}
+		t.nodes = append(t.nodes, n)
+		t.measure(&t.nodes[i], math.MaxFloat32)
 	}
 	// Breadth first, so that a neighbour which is coarser has already had its turn.
 	for i := int32(0); int(i) < len(t.nodes); i++ {
@@ -116,39 +126,61 @@ func (t *Terrain) refine(v *View, maxErrorPixels float32, cull bool, clearing fl
 	}
 }
 
-// add measures a node and appends it.
-func (t *Terrain) add(n node, parentError float32) {
-	if n.box, n.visible = t.boxOf(n.level, n.x, n.z, n.bounds); n.visible {
-		n.error = t.project(&n.box, n.bounds.Error, parentError)
-		n.morph = min(max((morphSpan-parentError)/(morphSpan-1), 0), 1)
+// measure finds whether a node may be seen and, if so, its error and morph.
+func (t *Terrain) measure(n *node, parentError float32) {
+	box, inWorld := t.boxOf(n.level, n.x, n.z, n.bounds)
+	if !inWorld {
+		return
 	}
-	t.nodes = append(t.nodes, n)
+	switch {
+	case !t.cull:
+		n.visible = (t.quarter&1 == 0 && box.Min[0] <= 0 || t.quarter&1 != 0 && box.Max[0] >= 0) &&
+			(t.quarter&2 == 0 && box.Min[2] <= 0 || t.quarter&2 != 0 && box.Max[2] >= 0)
+	case t.clearing > 0:
+		drawn := box
+		drawn.Min[1] = min(drawn.Min[1], clearingCeiling(box.GroundDistance(), t.clearing))
+		n.visible = t.view.SeesBox(&drawn)
+	case n.inside:
+		n.visible = true
+	default:
+		n.visible, n.inside = t.view.classify(&box)
+	}
+	if n.visible {
+		n.distance = box.Distance()
+		n.error = t.project(n.distance, n.bounds.Error, parentError)
+		if parentError < morphSpan {
+			n.morph = least((morphSpan-parentError)/(morphSpan-1), 1)
+		}
+	}
+}
+
+// least is min without the care for NaN and -0 that makes that several times slower.
+func least[T float32 | float64](a, b T) T {
+	if a < b {
+		return a
+	}
+	return b
 }
 
 // project returns an error in units of the error allowed. The cap keeps a patch whole until its own morph has ended.
-func (t *Terrain) project(box *Box, metres, parentError float32) float32 {
-	return min(metres*t.scale/max(box.Distance(), nearest), parentError/morphSpan)
+func (t *Terrain) project(distance, metres, parentError float32) float32 {
+	if distance < nearest {
+		distance = nearest
+	}
+	return least(metres*t.scale/distance, parentError*(1/morphSpan))
 }
 
-// boxOf returns a patch's box, and whether it is inside the world and may be seen.
+// boxOf returns a patch's box, and whether it is inside the world.
 func (t *Terrain) boxOf(level, x, z int32, b Bounds) (Box, bool) {
-	side := float64(int64(patchQuads)<<(level-FinestLevel)) / (1 << -FinestLevel) // in samples
-	x0, z0 := float64(x)*side, float64(z)*side
+	side := float64(int64(patchQuads)<<uint(level-FinestLevel)) / (1 << -FinestLevel) // in samples
+	x0, z0, at := float64(x)*side, float64(z)*side, &t.view.Position
 	lastX, lastZ := float64(t.Samples[0]-1), float64(t.Samples[1]-1)
-	if x0 >= lastX || z0 >= lastZ {
-		return Box{}, false
-	}
-	box := t.view.Box(
-		[3]float64{x0 * t.Spacing[0], float64(b.Low), z0 * t.Spacing[1]},
-		[3]float64{min(x0+side, lastX) * t.Spacing[0], float64(b.High), min(z0+side, lastZ) * t.Spacing[1]})
-	if !t.cull {
-		return box, true
-	}
-	drawn := box
-	if t.clearing > 0 {
-		drawn.Min[1] = min(drawn.Min[1], clearingCeiling(box.GroundDistance(), t.clearing))
-	}
-	return box, t.view.SeesBox(&drawn)
+	return Box{
+		Min: [3]float32{float32(x0*t.Spacing[0] - at[0]), float32(float64(b.Low) - at[1]), float32(z0*t.Spacing[1] - at[2])},
+		Max: [3]float32{
+			float32(least(x0+side, lastX)*t.Spacing[0] - at[0]), float32(float64(b.High) - at[1]), float32(least(z0+side, lastZ)*t.Spacing[1] - at[2]),
+		},
+	}, x0 < lastX && z0 < lastZ
 }
 
 // childBounds returns the bounds of quarter q of a node, which are known before the children's tile is.
@@ -163,17 +195,17 @@ func (n *node) childBounds(q int32) Bounds {
 // split gives node i its four children, unless a tile is missing. It first splits any neighbour that would be left
 // too coarse to stitch to.
 func (t *Terrain) split(i int32, overshoot float32) bool {
-	n := t.nodes[i]
-	tile := n.tile
+	n := &t.nodes[i]
+	level, tile := n.level-1, n.tile
 	if n.level > 0 {
-		if tile = t.Tiles.Tile(int(n.level-1), int(n.x/2), int(n.z/2), overshoot); tile == nil {
+		if tile = t.Tiles.Tile(int(level), int(n.x/2), int(n.z/2), overshoot); tile == nil {
 			return false
 		}
 	}
 	for side := 0; t.cull && side < sides; side++ {
 		for {
 			j := t.neighbour(i, side)
-			if j < 0 || !t.nodes[j].visible || t.nodes[j].level-(n.level-1) <= maxStep {
+			if j < 0 || !t.nodes[j].visible || t.nodes[j].level-level <= maxStep {
 				break
 			}
 			if !t.split(j, overshoot) {
@@ -181,9 +213,16 @@ func (t *Terrain) split(i int32, overshoot float32) bool {
 			}
 		}
 	}
-	t.nodes[i].children = int32(len(t.nodes))
+	first := int32(len(t.nodes))
+	t.nodes = append(t.nodes, make([]node, 4)...)
+	n = &t.nodes[i]
+	n.children = first
 	for q := range int32(4) {
-		t.add(node{level: n.level - 1, x: n.x*2 + q&1, z: n.z*2 + q>>1, parent: i, tile: tile, bounds: n.childBounds(q)}, n.error)
+		child := &t.nodes[first+q]
+		child.level, child.x, child.z, child.tile, child.bounds = level, n.x*2+q&1, n.z*2+q>>1, tile, n.childBounds(q)
+		child.beside, child.inside = n.beside, n.inside
+		child.beside[east-q&1], child.beside[south-q>>1] = first+(q^1), first+(q^2)
+		t.measure(child, n.error)
 	}
 	return true
 }

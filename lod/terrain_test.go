@@ -147,6 +147,30 @@ func TestChildrenAppearInTheirParentsShape(t *testing.T) {
 	}
 }
 
+func TestFourSurveysAskForAllThatAnyViewDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		view, seed := drawView(t), rapid.Uint64().Draw(t, "seed")
+		around, seen := patchy(seed, 0), patchy(seed, 0)
+		for quarter := range 4 {
+			around.Survey(&view, 1, quarter)
+		}
+		asked := around.Tiles.(*patchyTiles).made
+		for _, p := range seen.Select(&view, 1).Patches {
+			// A patch that is still wholly in its parent's shape may be there only for a neighbour to stitch to.
+			if tile := [3]int{int(p.Level), int(p.X / tilePatches), int(p.Z / tilePatches)}; p.Level >= 0 && p.Morph < 1 && asked[tile] == nil {
+				t.Fatalf("no survey asked for tile %v", tile)
+			}
+		}
+	})
+}
+
+func BenchmarkSelect(b *testing.B) {
+	terrain, view := patchy(1, 0), NewView([3]float64{4000, 120, 4000}, 30, -10, 60, 3840, 2160)
+	for b.Loop() {
+		b.ReportMetric(float64(terrain.Select(&view, 0.5).Examined), "patches")
+	}
+}
+
 func TestSelectDoesNotAllocate(t *testing.T) {
 	terrain, view := patchy(1, 0), NewView([3]float64{4000, 120, 4000}, 30, -10, 60, 640, 360)
 	if n := testing.AllocsPerRun(10, func() { terrain.Select(&view, 1) }); n != 0 {

@@ -10,6 +10,7 @@ type View struct {
 	Focal              float64    // pixels that one metre covers at one metre's distance
 
 	sides [4][3]float32 // inward unit normals of the frustum's sides, which all pass through Position
+	reach [4][3]float32 // their absolute values, and a little more against rounding
 }
 
 // NewView makes a view from angles in degrees. Yaw 0 looks north and 90 east, pitch is positive upwards, and fov is
@@ -34,6 +35,7 @@ func NewView(position [3]float64, yaw, pitch, fov float64, width, height int) Vi
 		}
 		for c := range 3 {
 			v.sides[i][c] = float32((v.Forward[c]*tan + axis[c]*sign) / math.Hypot(1, tan))
+			v.reach[i][c] = max(v.sides[i][c], -v.sides[i][c]) + 1e-6
 		}
 	}
 	return v
@@ -76,20 +78,24 @@ func (b *Box) GroundDistance() float32 {
 
 // SeesBox reports whether part of the box may be in the picture.
 func (v *View) SeesBox(b *Box) bool {
+	part, _ := v.classify(b)
+	return part
+}
+
+// classify reports whether part of a box may be in the picture, and whether all of it is.
+func (v *View) classify(b *Box) (part, all bool) {
+	x, y, z := b.Min[0]+b.Max[0], b.Min[1]+b.Max[1], b.Min[2]+b.Max[2] // twice the centre
+	dx, dy, dz := b.Max[0]-b.Min[0], b.Max[1]-b.Min[1], b.Max[2]-b.Min[2]
+	all = true
 	for i := range v.sides {
-		var deepest float32
-		for c, n := range &v.sides[i] {
-			if n > 0 {
-				deepest += n * b.Max[c]
-			} else {
-				deepest += n * b.Min[c]
-			}
+		n, a := &v.sides[i], &v.reach[i]
+		depth, reach := n[0]*x+n[1]*y+n[2]*z, a[0]*dx+a[1]*dy+a[2]*dz
+		if depth < -reach {
+			return false, false
 		}
-		if deepest < 0 {
-			return false
-		}
+		all = all && depth > reach
 	}
-	return true
+	return true, all
 }
 
 // SeesSphere reports whether part of a sphere, with its centre in metres from the camera, may be in the picture.

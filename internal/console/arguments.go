@@ -46,7 +46,8 @@ func (a *arguments) text() string {
 }
 
 func (a *arguments) number(low, high float64) float64 {
-	name, text := a.names[0], a.text()
+	name := a.names[0]
+	text := a.text()
 	n, err := strconv.ParseFloat(text, 64)
 	if inRange := n >= low && n <= high; (err != nil || !inRange) && a.err == nil {
 		a.err = fmt.Errorf("%s is %q; it must be a number from %g to %g", name, text, low, high)

@@ -157,7 +157,9 @@ func (e *Engine) open() (err error) {
 const (
 	ringBytes = 16 << 20
 	// mappedBytes covers the other mapped buffers: instances, readbacks and the HUD.
-	mappedBytes = 4 << 20
+	mappedBytes = 8 << 20
+	// leastClientBytes is what the smallest RAM budget leaves for the index and the live cells.
+	leastClientBytes = 12 << 20
 )
 
 func (e *Engine) openStreamer() (err error) {
@@ -170,7 +172,7 @@ func (e *Engine) openStreamer() (err error) {
 		source = o.Source(source)
 	}
 	options := streamer.Options{
-		RAM: o.RAM, Reserved: ringBytes + mappedBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
+		RAM: o.RAM, Reserved: ringBytes + mappedBytes + leastClientBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
 		OnError: func(err error) {
 			o.Say(fmt.Sprintf("%s: %v; `cook verify` checks the whole file", o.World.Name, err))
 		},
@@ -181,6 +183,8 @@ func (e *Engine) openStreamer() (err error) {
 	e.streamer, err = streamer.New(source, e.file.Size(), options)
 	if small, ok := errors.AsType[*streamer.BudgetError](err); ok {
 		return cli.Usagef("--ram %v is too small; the least that will do is %v", cli.Size(small.Budget), roundUp(small.Minimum))
+	} else if err == nil {
+		e.streamer.Return(leastClientBytes)
 	}
 	return err
 }

@@ -34,6 +34,9 @@ func (e *Engine) prime() error {
 		if pages && rest || !pages && rest && e.streamer.Idle() { // or else all that is left has a damaged index
 			return nil
 		}
+		if e.streamer.Idle() {
+			return fmt.Errorf("%s cannot be shown: the device had no memory for its coarsest level", world.Name)
+		}
 		e.pages.Flush()
 		if err := e.uploads.Finish(); err != nil {
 			return err

@@ -63,7 +63,7 @@ func (e *Engine) traceSpan(s streamer.Span) {
 		trace.Spanned(t.workers[s.Worker], e.streamer.Name(s.Key.Kind), start, start+s.End-s.Start)
 	case streamer.ReadSpan:
 		t.reads++
-		trace.Begin(e.wall(s.Start, false), "read", t.reads, 0, int(s.Offset>>10), int(s.Bytes>>10))
+		trace.BeginRead(e.wall(s.Start, false), t.reads, s.Offset, s.Bytes)
 		trace.End(e.wall(s.End, false), "read", t.reads, outcome(s.OK, "done", "failed"))
 	case streamer.RequestSpan:
 		e.traceRequest(&s)

@@ -70,13 +70,11 @@ func (t *terrain) choose(f *Frame) (examined int) {
 	return t.cut.Examined
 }
 
-// survey now and then asks for what a camera would want that has turned round, or moved on by a short or a long time.
+// survey asks for what a camera would want that has turned round, or moved on by a short or a long time. It takes a
+// quarter of the compass in each frame.
 func (t *terrain) survey(f *Frame) (examined int) {
-	if t.tiles.frame%(surveyFrames/2) != 0 {
-		return 0
-	}
-	seconds := 0.6
-	if t.tiles.frame%surveyFrames == 0 {
+	turn, seconds := int(t.tiles.frame%surveyFrames), 0.6
+	if turn >= surveyFrames/2 {
 		seconds = lookAhead
 	}
 	t.ahead = f.View
@@ -84,7 +82,7 @@ func (t *terrain) survey(f *Frame) (examined int) {
 		t.ahead.Position[c] += speed * seconds
 	}
 	t.tiles.weight = surveyWeight
-	return t.around.Survey(&t.ahead, f.Error*t.tiles.relaxed*surveySlack)
+	return t.around.Survey(&t.ahead, f.Error*t.tiles.relaxed*surveySlack, turn%4)
 }
 
 func instanceOf(p *lod.Patch, morph bool) patchInstance {

@@ -90,7 +90,11 @@ func (t *traceWriter) event(e event) {
 		t.lives++
 		l = life{id: t.lives, kind: name}
 		t.living[key] = l
-		t.async("b", e.at, l, name, fmt.Sprintf(`"level":%d,"x":%d,"z":%d`, e.level, e.x, e.z))
+		args := fmt.Sprintf(`"level":%d,"x":%d,"z":%d`, e.level, e.x, e.z)
+		if e.level == readLevel {
+			args = fmt.Sprintf(`"offset_kib":%d,"size_kib":%d`, e.x, e.z)
+		}
+		t.async("b", e.at, l, name, args)
 	case stageEvent:
 		if alive { // or else it began before the trace did
 			t.endStage(l, e.at)

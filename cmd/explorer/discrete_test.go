@@ -58,8 +58,10 @@ func TestDiscreteCardIsUsedRightlyAndDrawsTheSame(t *testing.T) {
 				if got, want := c.picture("shot.png"), plain.shot(inTown(), "--vram 64MiB"); budget > least && !samePicture(got, want) {
 					t.Errorf("%s: another picture than without the layer, at %.1f dB", vram, psnr(got, want))
 				}
-				clock := map[int]string{64: "real", least: "fixed"}[budget]
-				c.bench("flight", c.arrival(inTown(), 0.4), "--size 96x54 --validate --clock", clock, vram)
+			}
+			flight := "bench sample:tiny -o flight --size 96x54 --validate " + c.arrival(inTown(), 0.4)
+			for clock, budget := range map[string]int{"real": 64, "fixed": c.least("--vram", flight)} {
+				c.run(flight, fmt.Sprintf("--clock %s --vram %dMiB", clock, budget))
 				c.audited("flight", int64(budget)*mib)
 			}
 		})

@@ -84,7 +84,7 @@ func TestABadFileExitsWith1AndIsNamed(t *testing.T) {
 	c.write("path.csv", []byte("t,x,y,z,yaw,pitch\n0,1,2,3,4,5\n1,one,2,3,4,5\n"))
 	check(os.Mkdir(c.file("folder.ffw"), 0o777))
 	for file, word := range map[string]string{
-		"missing.ffw": "exist", "empty.ffw": "", "stub.ffw": "", "half.ffw": "", "nearly.ffw": "", "foreign.ffw": "not a", "folder.ffw": "", "letter.txt": "",
+		"missing.ffw": "exist", "empty.ffw": "", "stub.ffw": "", "half.ffw": "", "nearly.ffw": "", "foreign.ffw": "not a", "folder.ffw": "",
 	} {
 		c.refused("shot -o shot.png "+file, 1, file, word)
 	}

@@ -103,7 +103,7 @@ func newCall(t *testing.T, env ...string) *call {
 func (c *call) command(args ...string) *exec.Cmd {
 	program := must(filepath.Abs(cmp.Or(os.Getenv("FARFIELD_EXPLORER"), must(os.Executable()))))
 	line := slices.Concat(c.launcher, []string{program}, strings.Fields(strings.Join(args, " ")))
-	ctx, cancel := context.WithTimeout(c.t.Context(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(c.t.Context(), 3*time.Minute)
 	c.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, line[0], line[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdin = c.dir, slices.Concat(os.Environ(), c.env, []string{asExplorer + "=1"}), strings.NewReader(c.stdin)
@@ -213,3 +213,7 @@ func psnr(a, b image.Image) float64 {
 }
 
 func samePicture(a, b image.Image) bool { return math.IsInf(psnr(a, b), 1) }
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}

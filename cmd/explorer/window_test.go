@@ -1,0 +1,254 @@
+//go:build linux && !headless
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/internal/window/xtest"
+)
+
+// A visit is the explorer's window on a display of its own. The console's answers on stdout tell what the keys did.
+type visit struct {
+	*call
+	*xtest.Display
+	id              string
+	process         *exec.Cmd
+	answered, shots int
+}
+
+func (c *call) visit(args ...string) *visit {
+	v := &visit{call: c, Display: xtest.Start(c.t)}
+	v.process = c.command(append([]string{tiny, "--size 320x180 --set radius=100 --set error=4"}, args...)...)
+	out, messages := must(os.Create(c.file("stdout"))), must(os.Create(c.file("stderr")))
+	v.process.Stdout, v.process.Stderr = out, messages
+	check(v.process.Start())
+	c.t.Cleanup(func() {
+		_ = v.process.Wait() // the end of the test has killed it, if it had not quit
+		if _, _ = out.Close(), messages.Close(); c.t.Failed() {
+			c.t.Logf("its messages:\n%s", c.read("stderr"))
+		}
+	})
+	v.id = v.Focus("Farfield")
+	xtest.Until(c.t, "the first frame", func() bool { return v.Pixel(200, 100) != [3]byte{} })
+	return v
+}
+
+func nextAnswer[T any](v *visit) T {
+	v.call.t.Helper()
+	xtest.Until(v.call.t, "the console's answer", func() bool { return bytes.Count(v.read("stdout"), []byte("\n")) > v.answered })
+	v.answered++
+	return decodeLines[T](strings.SplitAfter(string(v.read("stdout")), "\n")[v.answered-1])[0]
+}
+
+// ask opens the console, types a line, and closes the console.
+func ask[T any](v *visit, line string) T {
+	v.call.t.Helper()
+	v.Do("key", "grave")
+	v.Do("type", "--delay", "1", line)
+	v.Do("key", "Return", "Escape")
+	return nextAnswer[T](v)
+}
+
+type whereabouts struct{ Pose flight.Pose }
+
+func (v *visit) pose() flight.Pose { return ask[whereabouts](v, "where").Pose }
+
+// hold keeps a key down for some frames. The console stops the camera, so it counts them with clicks.
+func (v *visit) hold(key string) {
+	v.Do("keydown", key)
+	for range 2 {
+		v.Do("click", "1")
+		nextAnswer[struct{}](v)
+	}
+	v.Do("keyup", key)
+}
+
+func (v *visit) screenshot() image.Image {
+	v.Do("key", "p")
+	v.shots++
+	name := fmt.Sprintf("farfield-%03d.png", v.shots)
+	v.said("saved " + name)
+	return v.picture(name)
+}
+
+func (v *visit) said(words string) {
+	v.call.t.Helper()
+	xtest.Until(v.call.t, fmt.Sprintf("the message %q", words), func() bool { return bytes.Contains(v.read("stderr"), []byte(words)) })
+}
+
+func (v *visit) resize(width, height int) {
+	v.Do("windowsize", "--sync", v.id, fmt.Sprint(width), fmt.Sprint(height))
+}
+
+func (v *visit) quit() {
+	v.Do("key", "Escape")
+	if err := v.process.Wait(); err != nil {
+		v.call.t.Fatalf("Esc: %v", err)
+	}
+}
+
+func TestWindowFliesByKeysAndMouseAndRecordsIt(t *testing.T) {
+	start := flight.Pose{X: 1000, Y: tinyWorld().Heights[1] + 500, Z: 1000, Yaw: 90}
+	v := newCall(t).visit("--validate --view clay --record flight.csv --pose", start.String())
+	at := start
+	for _, move := range []struct {
+		key string
+		way [3]float64 // facing east
+	}{{"w", [3]float64{1, 0, 0}}, {"d", [3]float64{0, 0, 1}}, {"e", [3]float64{0, 1, 0}}, {"s", [3]float64{-1, 0, 0}}, {"a", [3]float64{0, 0, -1}}, {"q", [3]float64{0, -1, 0}}} {
+		v.hold(move.key)
+		was := at
+		at = v.pose()
+		went := [3]float64{at.X - was.X, at.Y - was.Y, at.Z - was.Z}
+		if along := went[0]*move.way[0] + went[1]*move.way[1] + went[2]*move.way[2]; along <= 0.9*math.Hypot(math.Hypot(went[0], went[1]), went[2]) {
+			t.Errorf("%s moved the camera by %v", move.key, went)
+		}
+	}
+	for range 2 { // the first motion only tells the window where the mouse is
+		v.Do("mousemove_relative", "--", "40", "30")
+		at = v.pose()
+	}
+	if at.Yaw <= start.Yaw || at.Pitch >= 0 {
+		t.Errorf("the mouse went right and down, and the camera to %v", at)
+	}
+
+	v.Do("click", "--repeat", "12", "--delay", "1", "4")
+	v.hold("e")
+	last := v.pose()
+	v.quit()
+
+	// The speed is the distance over the time that the recording gives, so it does not depend on the frame rate.
+	rows, fastest := v.table("flight.csv"), 0.0
+	for i := 1; i < len(rows); i++ {
+		fastest = max(fastest, (rows[i]["y"]-rows[i-1]["y"])/(rows[i]["t"]-rows[i-1]["t"]))
+	}
+	end := poseIn(rows[len(rows)-1])
+	if poseIn(rows[0]) != start || math.Abs(end.Y-last.Y)+math.Abs(end.Yaw-last.Yaw) > 0.01 || fastest < 50 {
+		t.Errorf("recorded from %v to %v, climbing at %g m/s after the wheel; flown from %v to %v", poseIn(rows[0]), end, fastest, start, last)
+	}
+
+	// Play back the last moment of it.
+	lines := strings.SplitAfter(strings.TrimSpace(string(v.read("flight.csv"))), "\n")
+	v.write("end.csv", []byte(lines[0]+"0,"+start.String()+"\n0.2,"+strings.SplitN(lines[len(lines)-1], ",", 2)[1]))
+	v.bench("replay", "--path flight.csv --view clay --size 32x18 --seconds 0.05")
+	played := v.visit("--validate --view clay --path end.csv")
+	xtest.Until(t, "the end of the path", func() bool { return played.pose() == end })
+	played.quit()
+}
+
+func TestWindowKeysAndConsole(t *testing.T) {
+	v := newCall(t).visit("--validate --pose", inTown().String())
+	for i, view := range []string{"lit", "albedo", "clay", "lod", "cells", "mips", "pages", "sharp", "wire"} {
+		v.Do("key", fmt.Sprint(i+1))
+		if got := ask[report.Report](v, "stats").Settings.View; got != view {
+			t.Errorf("key %d shows %s, not %s", i+1, got, view)
+		}
+	}
+	v.Do("key", "1", "f")
+	for i := range engine.Switches {
+		v.Do("key", fmt.Sprintf("F%d", i+2))
+	}
+	frozen := ask[report.Report](v, "stats")
+	for name, on := range frozen.Settings.Switches {
+		if on {
+			t.Errorf("%s is still on", name)
+		}
+	}
+	ask[whereabouts](v, "pose 100,~20,100,135,-30")
+	if r := ask[report.Report](v, "stats"); r.Settings.Other["freeze"] != "on" || *r.Digest != *frozen.Digest {
+		t.Errorf("streaming went on though frozen: %+v", r.Settings)
+	}
+	v.Do("key", "f")
+	xtest.Until(t, "streaming to go on", func() bool { return *ask[report.Report](v, "stats").Digest != *frozen.Digest })
+
+	// Up twice recalls the line before the last.
+	want := v.pose()
+	if a := ask[struct{ Error string }](v, "frobnicate"); !strings.Contains(a.Error, `"frobnicate"`) {
+		t.Errorf("an unknown command: %+v", a)
+	}
+	v.Do("key", "grave", "Up", "Up", "Return", "Escape")
+	if got := nextAnswer[whereabouts](v).Pose; got != want {
+		t.Errorf("the history gave %v, not %v", got, want)
+	}
+
+	v.Do("key", "Tab")
+	v.pose() // by now the mouse is free
+	v.Do("mousemove", "250", "170", "click", "1")
+	if x := nextAnswer[engine.Explanation](v); x.Pixel != [2]int{250, 170} || x.Shows == "sky" || len(x.Items) == 0 {
+		t.Errorf("a click on the ground: %+v", x)
+	}
+
+	v.Do("key", "f", "3") // a still picture
+	ask[struct{}](v, "shot bare.png")
+	full := v.screenshot()
+	v.Do("key", "F1")
+	help := v.screenshot()
+	v.Do("key", "Escape") // closes the help, and not the window
+	if bare := v.picture("bare.png"); psnr(bare, full) > 30 || psnr(full, help) > 25 || psnr(bare, full) == 0 {
+		t.Errorf("the HUD changes the picture to %.1f dB, and the help that to %.1f dB", psnr(bare, full), psnr(full, help))
+	}
+	v.Do("key", "c")
+	v.said("renderdoccmd")
+	v.quit()
+}
+
+func TestWindowResizesAndKeepsAHardBudget(t *testing.T) {
+	c := newCall(t)
+	budget := c.least("--vram", "shot sample:tiny -o shot.png --size 480x270") + 1
+	v := c.visit(fmt.Sprintf("--validate --view clay --vram %dMiB", budget))
+	drawn := func(wanted func(size image.Point) bool) {
+		t.Helper()
+		xtest.Until(t, "the new size", func() bool { return wanted(v.screenshot().Bounds().Size()) })
+	}
+	v.resize(401, 233)
+	drawn(func(size image.Point) bool { return size == image.Pt(401, 233) })
+	v.resize(1280, 800)
+	v.said("drawn at")
+	drawn(func(size image.Point) bool {
+		return size.X > 401 && size.X < 1280 && math.Abs(float64(size.X)/float64(size.Y)-1.6) < 0.01
+	})
+	xtest.Until(t, "a picture in the window's far corner", func() bool { return v.Pixel(1270, 790) != [3]byte{} })
+	v.resize(1, 1)
+	drawn(func(size image.Point) bool { return size == image.Pt(1, 1) })
+	if r := ask[report.Report](v, "stats"); r.VRAM.AllocatedPeak > int64(budget)*mib {
+		t.Errorf("in %dMiB: %+v", budget, r.VRAM)
+	}
+	v.quit()
+}
+
+func TestWindowShowsABenchWithoutChangingIt(t *testing.T) {
+	xtest.Start(t)
+	c := newCall(t)
+	flight := c.arrival(inTown(), 0.3) + " --dump 17 --validate"
+	shown, hidden := c.bench("shown", flight, "--window"), c.bench("hidden", flight)
+	if _, hud := shown.Passes["HUD"]; !hud || *shown.Digest != *hidden.Digest || *shown.ValidationErrors != 0 {
+		t.Errorf("passes %v, digest %s against %s", shown.Passes, *shown.Digest, *hidden.Digest)
+	}
+	if !samePicture(c.picture("shown/frame-000017.png"), c.picture("hidden/frame-000017.png")) {
+		t.Error("a dumped frame shows the HUD, or another world")
+	}
+}
+
+func TestWindowUnderRenderDocCapturesOnAKeyAndInABench(t *testing.T) {
+	c := underRenderDoc(t)
+	v := c.visit("--pose", inTown().String())
+	xtest.Until(t, "the town", func() bool { return ask[engine.Explanation](v, "why 5 90").Shows == "object" })
+	v.Do("key", "c")
+	v.said("captured ")
+	v.quit()
+	c.replay("farfield*.rdc").checkLabels(t, "HUD", "present", "world/terrain", "world/objects")
+
+	c.bench("out", "--window --view clay --path spin --seconds 0.1 --capture 3")
+	c.replay(filepath.Join("out", "frame-000003*.rdc")).checkLabels(t, "HUD", "present", "world/terrain")
+}

@@ -1,0 +1,211 @@
+package engine_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/hud"
+	"github.com/farfield/farfield/internal/report"
+)
+
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "farfield-test"))
+	check(os.Setenv("FARFIELD_CACHE", cache))
+	code := m.Run()
+	_ = os.RemoveAll(cache) // Windows keeps the open world
+	os.Exit(code)
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+var tiny = sync.OnceValue(func() *assets.World {
+	return must(assets.Open(must(cook.Sample(context.Background(), "tiny", io.Discard))))
+})
+
+func inTown() engine.Camera {
+	pose, _, _ := must(flight.Named("spin", tiny())).At(0)
+	return engine.Camera{Pose: pose}
+}
+
+func options(t *testing.T) engine.Options {
+	return engine.Options{
+		World: engine.World{World: tiny(), Name: "tiny"}, Settings: engine.DefaultSettings(), Size: cli.Dims{W: 160, H: 90}, Fixed: true,
+		Say: func(message string) { t.Errorf("the engine said: %s", message) },
+	}
+}
+
+func open(t *testing.T, o engine.Options) *engine.Engine {
+	e := must(engine.Open(o))
+	t.Cleanup(func() { check(e.Close()) })
+	return e
+}
+
+func settled(t *testing.T, e *engine.Engine, camera engine.Camera) []byte {
+	check(e.Settle(t.Context(), camera))
+	return must(e.Picture()).Pix
+}
+
+// An unruly source answers each read after a seeded delay, and notes which reads were overtaken.
+type unruly struct {
+	io.ReaderAt
+	seed     uint64
+	failures int // how many of the first attempts at each place fail
+
+	mu             sync.Mutex
+	started, ended []int64 // offsets
+}
+
+func (u *unruly) ReadAt(p []byte, offset int64) (int, error) {
+	u.mu.Lock()
+	attempts := len(u.started) - len(slices.DeleteFunc(slices.Clone(u.started), func(o int64) bool { return o == offset }))
+	u.started = append(u.started, offset)
+	u.mu.Unlock()
+	time.Sleep(time.Duration(rand.New(rand.NewPCG(u.seed, uint64(offset))).IntN(20)) * time.Millisecond)
+	u.mu.Lock()
+	u.ended = append(u.ended, offset)
+	u.mu.Unlock()
+	if attempts < u.failures {
+		return 0, errors.New("the cable is loose")
+	}
+	return u.ReaderAt.ReadAt(p, offset)
+}
+
+func (u *unruly) wrap(file io.ReaderAt) io.ReaderAt {
+	u.ReaderAt = file
+	return u
+}
+
+func TestASettledFrameDoesNotDependOnTheOrderOfReads(t *testing.T) {
+	reference := open(t, options(t))
+	want, wantDigest := settled(t, reference, inTown()), *must(reference.Snapshot()).Digest
+	digests := map[string]bool{}
+	for seed := range uint64(4) {
+		o, source := options(t), &unruly{seed: seed}
+		o.Source, o.Fixed = source.wrap, seed == 0
+		e := open(t, o)
+		if !bytes.Equal(settled(t, e, inTown()), want) {
+			t.Errorf("seed %d: another picture", seed)
+		}
+		if slices.Equal(source.started, source.ended) {
+			t.Errorf("seed %d: none of %d reads overtook another", seed, len(source.ended))
+		}
+		digest := *must(e.Snapshot()).Digest
+		if digests[digest] = true; o.Fixed && digest != wantDigest {
+			t.Error("the fixed clock let the source's delays through")
+		}
+	}
+	if len(digests) < 3 {
+		t.Errorf("things were loaded in only %d different orders", len(digests))
+	}
+}
+
+func TestASettledFrameSurvivesReadsThatFailOnce(t *testing.T) {
+	o := options(t)
+	o.Source = (&unruly{failures: 1}).wrap
+	e := open(t, o)
+	if !bytes.Equal(settled(t, e, inTown()), settled(t, open(t, options(t)), inTown())) {
+		t.Error("another picture")
+	}
+	if traffic := must(e.Snapshot()).IO; traffic.Retries == 0 || traffic.Failed != 0 {
+		t.Errorf("%+v", traffic)
+	}
+}
+
+func TestAStillCameraComesToRestAtTheSmallestBudget(t *testing.T) {
+	o := options(t)
+	o.Size, o.VRAM, o.Settings.MipStream = cli.Dims{W: 320, H: 180}, 1, false
+	_, err := engine.Open(o)
+	small, ok := errors.AsType[*engine.TooSmallError](err)
+	if !ok {
+		t.Fatal(err)
+	}
+	o.VRAM = int64(small.Minimum)
+	e := open(t, o)
+	settled(t, e, inTown())
+	before := must(e.Snapshot())
+	if before.Sharp.Mean >= report.SharpEnough {
+		t.Error("the budget is not tight: the frame is sharp")
+	}
+	// A frame drawn as in a window asks only some of its pixels, and others each time.
+	for n := range 600 {
+		output := engine.Blind
+		if n < 24 {
+			output = engine.Plain
+		}
+		check(e.Frame(inTown(), output))
+	}
+	if after := must(e.Snapshot()); *after.Digest != *before.Digest || after.Upload.Bytes != before.Upload.Bytes || after.VRAM.AllocatedPeak > o.VRAM {
+		t.Errorf("it went on from\n%+v to\n%+v", before, after)
+	}
+}
+
+func TestSteadyFramesAllocateNothingUnderTheHUD(t *testing.T) {
+	o, camera := options(t), inTown()
+	o.HUD, o.Trace = true, report.NewTrace(0)
+	e := open(t, o)
+	settled(t, e, camera)
+	s := e.Overlay()
+	s.Detail, s.Console, s.Log, s.Prompt = hud.Full, true, []string{"> where", "pose 1,2,3,4,5"}, []byte("why")
+	frame := func() { check(e.Frame(camera, engine.Overlaid)) }
+	for range 4 {
+		frame()
+	}
+	if n := testing.AllocsPerRun(16, frame); n > 0 {
+		t.Errorf("%g allocations a frame", n)
+	}
+}
+
+func TestTheBudgetHoldsThroughAnyChanges(t *testing.T) {
+	o := options(t)
+	o.Settings.MipStream, o.VRAM = false, 128<<20
+	e, random := open(t, o), rand.New(rand.NewPCG(1, 2))
+	want, path := settled(t, e, inTown()), must(flight.Named("teleport", tiny()))
+	for range 30 {
+		err := e.SetVRAM(int64(16+random.IntN(24)) << 20)
+		if random.IntN(3) == 0 {
+			err = e.Resize(cli.Dims{W: 1 + random.IntN(200), H: 1 + random.IntN(100)})
+		}
+		if _, refused := errors.AsType[*engine.TooSmallError](err); err != nil && !refused {
+			t.Fatal(err)
+		}
+		pose, _, _ := path.At(random.Float64() * path.Duration())
+		for n := range 1 + random.IntN(40) {
+			output := engine.Blind
+			if n == 2 {
+				output = engine.Plain
+			}
+			check(e.Frame(engine.Camera{Pose: pose}, output))
+			if budget, allocated, _ := e.VRAM(); allocated > budget {
+				t.Fatalf("%d bytes in a budget of %d", allocated, budget)
+			}
+		}
+	}
+	check(errors.Join(e.SetVRAM(o.VRAM), e.Resize(o.Size)))
+	// Hysteresis may rightly remember where the camera came from, so it comes from nowhere.
+	settled(t, e, engine.Camera{Pose: flight.Pose{X: -50000, Y: 50000, Pitch: 90}})
+	if !bytes.Equal(settled(t, e, inTown()), want) {
+		t.Error("the picture did not come back")
+	}
+}

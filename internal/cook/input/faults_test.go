@@ -140,6 +140,7 @@ func TestNodataMakesNoSpikesOnAnyLevel(t *testing.T) {
 			}
 		}
 	}
+	open(t, file(t, "u.tif", fixture.TIFF(le, 2, 2, []uint16{7, 7, 7, 65535}, fixture.Place(32631, 0, 0, 30))), input.Flags{}).wantHeights(7, 7, 7, 7)
 	// In a trench, the same number is a depth.
 	open(t, file(t, "deep.tif", fixture.TIFF(le, 2, 2, []int16{-9999, -9980, -9900, -9500})), input.Flags{}).wantHeights(-9999, -9980, -9900, -9500)
 }
@@ -228,9 +229,10 @@ func TestDegreesBecomeMetres(t *testing.T) {
 	bare := fixture.Place(4326, 10, 60+1.5*step, step)
 	delete(bare, 34735)
 	for name, data := range map[string][]byte{
-		"stated.tif": fixture.TIFF(le, 3, 3, make([]int16, 9), fixture.Place(4326, 10, 60+1.5*step, step)),
-		"bare.tif":   fixture.TIFF(le, 3, 3, make([]int16, 9), bare),
-		"bare.asc":   fmt.Appendf(nil, "ncols 3\nnrows 3\nxllcorner 10\nyllcorner %v\ncellsize %v\n1 2 3 4 5 6 7 8 9", 60-1.5*step, step),
+		"stated.tif":      fixture.TIFF(le, 3, 3, make([]int16, 9), fixture.Place(4326, 10, 60+1.5*step, step)),
+		"mislabelled.tif": fixture.TIFF(le, 3, 3, make([]int16, 9), fixture.Place(32631, 10, 60+1.5*step, step)),
+		"bare.tif":        fixture.TIFF(le, 3, 3, make([]int16, 9), bare),
+		"bare.asc":        fmt.Appendf(nil, "ncols 3\nnrows 3\nxllcorner 10\nyllcorner %v\ncellsize %v\n1 2 3 4 5 6 7 8 9", 60-1.5*step, step),
 	} {
 		w := open(t, file(t, name, data), input.Flags{})
 		near(t, name+" east-west", w.Spacing[0], 46.5, 0.05)

@@ -227,6 +227,7 @@ func TestAManifestsMistakesAreShownWithTheirLines(t *testing.T) {
 		place + "at = [1, 2]\nAt = [3, 4]":                      {"world.toml:11:", "also on line 10"},
 		place + "at = [1200,5, 840]":                            {"world.toml:10:", "decimal"},
 		place + "at = [1, 2]\nyaw = 1,234":                      {"world.toml:11:", "1.234 or 1234"},
+		scatter + "slope = 5,30":                                {"world.toml:10:", "5.30 or [5, 30]"},
 		place + "at = [1, nan]":                                 {"world.toml:10:", "at takes"},
 		place + "at = [1, 2000]":                                {"world.toml:8:", "outside the world", "1000 m"},
 		place + "at = [1, 2]\nscale = 0":                        {"world.toml:11:", "above zero"},

@@ -18,6 +18,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/cook/input/fixture"
+	"github.com/farfield/farfield/internal/cook/source"
 )
 
 func TestSRTMTilesJoinWhetherZippedOrNot(t *testing.T) {
@@ -198,4 +199,33 @@ func TestImageryIsPlacedByItsGeoreferencing(t *testing.T) {
 	}
 	elsewhere := file(t, "b.tif", fixture.TIFF(le, 200, 100, pixels, fixture.Place(32631, 0, 0, 2)))
 	refused(t, heights, input.Flags{Imagery: []string{elsewhere}}, "b.tif", "lies nowhere")
+}
+
+func TestGroundIsColouredByHeightAndSlope(t *testing.T) {
+	w := open(t, file(t, "N42E001.hgt", fixture.Bytes(be, []int16{0, 0, 0, 3000})), input.Flags{TexelSize: new(100.0)})
+	mean := func(height, up float32) (red, green, blue float64) {
+		const n = 100 * 100
+		normal := [3]float32{float32(math.Sqrt(float64(1 - up*up))), up, 0}
+		texels := make([][3]uint8, n)
+		check(t, w.Painter.Paint(texels, image.Rect(0, 0, 100, 100), source.Surface{Height: slices.Repeat([]float32{height}, n), Normal: slices.Repeat([][3]float32{normal}, n)}))
+		for _, c := range texels {
+			red, green, blue = red+float64(c[0])/n, green+float64(c[1])/n, blue+float64(c[2])/n
+		}
+		return red, green, blue
+	}
+	_, meadow, _ := mean(300, 1)
+	for name, c := range map[string]struct {
+		height, up float32
+		is         func(red, green, blue float64) bool
+	}{
+		"sea":    {0, 1, func(r, g, b float64) bool { return b > g && g > r }},
+		"meadow": {300, 1, func(r, g, b float64) bool { return g > r && r > b+20 }},
+		"forest": {300, 0.92, func(r, g, b float64) bool { return g > r && r > b && g < meadow-15 }},
+		"rock":   {300, 0.5, func(r, _, b float64) bool { return math.Abs(r-b) < 10 && r < 130 }},
+		"snow":   {3000, 1, func(r, _, _ float64) bool { return r > 220 }},
+	} {
+		if r, g, b := mean(c.height, c.up); !c.is(r, g, b) {
+			t.Errorf("%s is %.0f, %.0f, %.0f", name, r, g, b)
+		}
+	}
 }

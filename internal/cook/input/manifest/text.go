@@ -35,6 +35,7 @@ func (l Line) Errorf(format string, args ...any) error {
 var (
 	quoted       = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*`)
 	commaNumber  = regexp.MustCompile(`^(\s*[\w-]+\s*=\s*-?(\d+)),(\d+)\s*$`)
+	pairKey      = regexp.MustCompile(`(?i)^\s*(spacing|slope|height)\s*=`) // which take one number or two
 	tightComma   = regexp.MustCompile(`\d,\d`)
 	looseComma   = regexp.MustCompile(`\d, +-?\d`)
 	hardSpace    = regexp.MustCompile("\u00A0")
@@ -71,6 +72,8 @@ func tidy(text, name string) (string, error) {
 		switch {
 		case m != nil && len(m[3]) == 3 && m[2] != "0" && len(m[2]) <= 3:
 			return "", where.Errorf("%s,%s may have a decimal comma or a thousands separator; write %[1]s.%[2]s or %[1]s%[2]s", m[2], m[3])
+		case m != nil && pairKey.MatchString(code):
+			return "", where.Errorf("%s,%s may be one number with a decimal comma, or two; write %[1]s.%[2]s or [%[1]s, %[2]s]", m[2], m[3])
 		case m != nil:
 			fixed[len(m[1])] = '.'
 		case strings.Contains(code, ";"): // where semicolons part numbers, commas are decimal marks

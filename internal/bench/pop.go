@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
 	"github.com/farfield/farfield/internal/judge"
@@ -15,6 +16,16 @@ const (
 	popSteps  = 60
 	popPixels = 0.25
 )
+
+// overHighGround looks down on the summit, or else on the middle. A level view shows mostly flat ground and a thin line
+// of hills, and may have no pops to find.
+func overHighGround(w *assets.World) flight.Pose {
+	at, ok := w.Places["summit"]
+	if !ok {
+		at = [2]float64{w.Size()[0] / 2, w.Size()[1] / 2}
+	}
+	return flight.Pose{X: at[0], Y: 300, Z: at[1], Pitch: -60, AboveGround: true}
+}
 
 // Popping returns how many terrain pixels jump by more than a quarter of a pixel from one frame to the next, summed
 // over a second in which the detail doubles.

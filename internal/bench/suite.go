@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
@@ -47,6 +48,18 @@ var trials = []trial{
 	{"hysteresis", "cells that load again and again at a border", pace, "cells.reloaded"},
 	{"prediction", "detail that arrives late", raceDVD, "sharp.mean"},
 	{"mipstream", "memory spent on mips that cannot be seen", town, "vram.pools.textures.occupied_peak"},
+}
+
+// A still is a trial that needs no flight.
+type still struct {
+	name, cures, view, figure string
+	pose                      func(*assets.World) flight.Pose
+	measure                   func(context.Context, engine.Options, flight.Pose) (float64, error)
+}
+
+var stills = []still{
+	{"morph", "terrain that pops", "high ground, while its detail doubles", "pixels that jump by over ¼ px", overHighGround, Popping},
+	{"hlod", "a bare far field", "the opening view", "pixels of objects beyond the loaded cells", flight.Start, FarField},
 }
 
 // A Suite is the standard set of runs. Without a Size in its options, it chooses one that suits the device.
@@ -97,8 +110,10 @@ func (s *Suite) run(ctx context.Context) error {
 			Switch: t.name, Cures: t.cures, Flight: t.String(), Figure: t.figure, On: on.Figure(t.figure), Off: off.Figure(t.figure),
 		})
 	}
-	if err := s.tryMorph(ctx); err != nil {
-		return err
+	for _, t := range stills {
+		if err := s.tryStill(ctx, t); err != nil {
+			return err
+		}
 	}
 	return s.sweep(ctx)
 }
@@ -150,20 +165,24 @@ func (s *Suite) fly(ctx context.Context, l leg, fixed bool, off string) (*report
 	return result.Report, nil
 }
 
-func (s *Suite) tryMorph(ctx context.Context) error {
-	s.Engine.Say("popping, with morph on and off")
-	var pops [2]float64
-	for i := range pops {
+func (s *Suite) tryStill(ctx context.Context, t still) error {
+	s.Engine.Say(t.view + ", with " + t.name + " on and off")
+	pose, err := t.pose(s.Engine.World.World).Resolve(s.Engine.World)
+	if err != nil {
+		return err
+	}
+	var figures [2]float64
+	for i := range figures {
 		options := s.Engine
-		options.Settings.Morph = i == 0
-		var err error
-		if pops[i], err = Popping(ctx, options, flight.Start(options.World.World)); err != nil {
+		if err := options.Settings.Set(t.name, engine.OnOff(i == 0)); err != nil {
+			return err
+		}
+		if figures[i], err = t.measure(ctx, options, pose); err != nil {
 			return err
 		}
 	}
 	s.page.Switches = append(s.page.Switches, report.SwitchTrial{
-		Switch: "morph", Cures: "terrain that pops", Flight: "the opening view, while its detail doubles",
-		Figure: "pixels that jump by over ¼ px", On: &pops[0], Off: &pops[1],
+		Switch: t.name, Cures: t.cures, Flight: t.view, Figure: t.figure, On: &figures[0], Off: &figures[1],
 	})
 	return nil
 }

@@ -1,0 +1,169 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/report"
+)
+
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "farfield-test"))
+	must(0, os.Setenv("FARFIELD_CACHE", cache))
+	code := m.Run()
+	_ = os.RemoveAll(cache) // Windows keeps the open world
+	os.Exit(code)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var tiny = sync.OnceValue(func() *assets.World {
+	return must(assets.Open(must(cook.Sample(context.Background(), "tiny", io.Discard))))
+})
+
+func bare() engine.Options {
+	o := engine.Options{
+		World: engine.World{World: tiny(), Name: "tiny"}, Settings: engine.DefaultSettings(), Size: cli.Dims{W: 64, H: 36},
+		Fixed: true, Say: func(string) {},
+	}
+	o.Settings.View = render.Clay
+	return o
+}
+
+func TestMorphingCuresPopsAndProxiesFillTheFarField(t *testing.T) {
+	s := Suite{Engine: bare()}
+	s.Engine.Size, s.Engine.Settings = cli.Dims{W: 160, H: 90}, engine.DefaultSettings()
+	s.Engine.Settings.LoadRadius = 200
+	for _, still := range stills {
+		must(0, s.tryStill(t.Context(), still))
+	}
+	morph, hlod := s.page.Switches[0], s.page.Switches[1]
+	if *morph.Off < 100 || *morph.On > *morph.Off/20 || *hlod.On < 100 || *hlod.Off != 0 {
+		t.Errorf("%g pops with morphing, %g without; %g far pixels with proxies, %g without", *morph.On, *morph.Off, *hlod.On, *hlod.Off)
+	}
+}
+
+func TestAFlightThatIsStoppedAnywhereCanBeSaved(t *testing.T) {
+	// The first stops fall into the hold, and the last into the path.
+	for _, polls := range []int{0, 3, 30} {
+		f := Flight{Engine: bare(), Path: must(flight.Named("tour", tiny())), Dir: t.TempDir()}
+		left := polls
+		f.Poll = func(*engine.Engine) (engine.Output, bool, error) {
+			left--
+			return engine.Plain, left < 0, nil
+		}
+		result := must(f.Run(t.Context()))
+		must(0, f.Save(t.Context(), result))
+		r := must(report.Load(f.Dir))
+		if flown := polls == 30; !r.Partial || (r.Frames > 0) != flown || (r.Sharp != nil) != flown || (len(result.Worst) > 0) != flown {
+			t.Errorf("after %d frames: %+v", polls, r)
+		}
+	}
+}
+
+func TestAFlightCoversItsStretchAndNoMore(t *testing.T) {
+	f := Flight{Engine: bare(), Path: must(flight.Named("teleport", tiny())), From: 5.9, Seconds: 100}
+	result := must(f.Run(t.Context()))
+	if r := result.Report; r.Frames != 6 || r.Partial || result.Frames.Frame(0).T != 5.9 || r.Settings.Seconds > 0.11 || r.Holes != nil {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestTheLeastSharpFrameIsTheOneShown(t *testing.T) {
+	f := Flight{Engine: bare(), Path: must(flight.Named("teleport", tiny())), From: 0.95, Seconds: 0.3}
+	f.Engine.Size, f.Engine.Settings = cli.Dims{W: 96, H: 54}, engine.DefaultSettings()
+	result := must(f.Run(t.Context()))
+	sharp, _ := result.Frames.Frame(result.Worst[0].Frame).Sharp()
+	if least := result.Report.Sharp.Min; sharp != least || least == 1 {
+		t.Errorf("the picture has %g, and the least is %g", sharp, least)
+	}
+}
+
+func TestAnInterruptedSweepKeepsItsBudgetsSoFar(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s, visits := Sweep{Engine: bare(), Path: must(flight.Named("spin", tiny())), Poses: 1}, 0
+	s.Engine.Say = func(string) {
+		if visits++; visits == 4 { // the reference, two budgets, and this one
+			cancel()
+		}
+	}
+	page := must(s.Run(ctx))
+	if !page.Partial || len(page.Sweep) != 2 || page.Sweep[0].PSNRdB == nil {
+		t.Fatalf("%+v", page)
+	}
+	s.Engine.VRAM = page.Sweep[0].VRAM - 1<<20
+	if _, err := engine.Open(s.Engine); !errors.As(err, new(*engine.TooSmallError)) {
+		t.Errorf("a sweep does not start at the smallest budget: %v", err)
+	}
+}
+
+func TestTheSuiteTriesEverySwitchWithAFigureThatExists(t *testing.T) {
+	f := Flight{Engine: bare(), Path: must(flight.Named("spin", tiny())), Seconds: 0.05}
+	r, tried := must(f.Run(t.Context())).Report, []string{}
+	for _, still := range stills {
+		tried = append(tried, still.name)
+	}
+	for _, trial := range trials {
+		if tried = append(tried, trial.name); r.Figure(trial.figure) == nil {
+			t.Errorf("%s is no figure", trial.figure)
+		}
+	}
+	for _, s := range engine.Switches {
+		if !slices.Contains(tried, s.Name) {
+			t.Errorf("%s has no trial", s.Name)
+		}
+	}
+}
+
+func TestCapturesFallOnTheFramesAskedFor(t *testing.T) {
+	hitches := []int{2, 3, 7, 10, 12}
+	for text, want := range map[string][]int{"0": {0}, "5": {5}, "20": nil, "hitch": {3, 8, 11}} {
+		var (
+			c   Capture
+			got []int
+		)
+		must(0, c.UnmarshalText([]byte(text)))
+		for n := range 20 {
+			if c.due(n) {
+				got = append(got, n)
+			} else if slices.Contains(hitches, n) {
+				c.hitched()
+			}
+		}
+		if !slices.Equal(got, want) || (c.missed(20) != "") != (want == nil) {
+			t.Errorf("%s: captured %v; %q", text, got, c.missed(20))
+		}
+	}
+}
+
+func TestProgressAllocatesNothing(t *testing.T) {
+	var out bytes.Buffer
+	p := newProgress(&out, "flying tour", 60)
+	allocations := testing.AllocsPerRun(10, func() {
+		out.Reset()
+		p.last = time.Time{}
+		p.show(12.34)
+	})
+	if out.String() != "flying tour: 12.3 of 60 s\n" || allocations > 0 {
+		t.Errorf("%q with %g allocations", &out, allocations)
+	}
+}

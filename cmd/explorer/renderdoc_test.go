@@ -54,7 +54,7 @@ func (r replay) checkLabels(t *testing.T, labels ...string) {
 		}
 	}
 	if len(r.Unlabelled)+len(r.Unnamed) > 0 || len(r.Names) < 10 {
-		t.Errorf("outside every label: %q; without a name: %q; named: %q", r.Unlabelled, r.Unnamed, r.Names)
+		t.Errorf("outside every label: %q; without a name: %q; named: %d", r.Unlabelled, r.Unnamed, len(r.Names))
 	}
 }
 
@@ -74,7 +74,7 @@ func TestRenderDocReplaysAFrameAsItWasDrawn(t *testing.T) {
 	r.checkLabels(t, "upload/page table", "upload/page cache colour", "world/terrain", "world/objects", "feedback")
 	for shader, characters := range r.Sources {
 		if characters == 0 {
-			t.Errorf("%s has no source", shader)
+			t.Errorf("%s has no source, or one that is not ASCII", shader)
 		}
 	}
 	if likeness := psnr(c.picture("replayed.png"), c.picture(fmt.Sprintf("out/frame-%06d.png", frame))); likeness < 50 || len(r.Sources) < 6 {

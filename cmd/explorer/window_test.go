@@ -4,12 +4,14 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,7 +39,7 @@ func (c *call) visit(args ...string) *visit {
 	c.t.Cleanup(func() {
 		_ = v.process.Wait() // the end of the test has killed it, if it had not quit
 		if _, _ = out.Close(), messages.Close(); c.t.Failed() {
-			c.t.Logf("its messages:\n%s", c.read("stderr"))
+			c.t.Logf("its messages:\n%s\nits answers: %.200s", c.read("stderr"), v.answers())
 		}
 	})
 	v.id = v.Focus("Farfield")
@@ -45,11 +47,17 @@ func (c *call) visit(args ...string) *visit {
 	return v
 }
 
-func nextAnswer[T any](v *visit) T {
+func nextAnswer[T any](v *visit) (answer T) {
 	v.call.t.Helper()
-	xtest.Until(v.call.t, "the console's answer", func() bool { return bytes.Count(v.read("stdout"), []byte("\n")) > v.answered })
+	xtest.Until(v.call.t, "the console's answer", func() bool { return len(v.answers()) > v.answered })
+	check(json.Unmarshal(v.answers()[v.answered], &answer))
 	v.answered++
-	return decodeLines[T](strings.SplitAfter(string(v.read("stdout")), "\n")[v.answered-1])[0]
+	return answer
+}
+
+// answers leaves out what a launcher prints.
+func (v *visit) answers() [][]byte {
+	return regexp.MustCompile(`(?m)^\{.*\n`).FindAll(v.read("stdout"), -1)
 }
 
 // ask opens the console, types a line, and closes the console.
@@ -57,7 +65,8 @@ func ask[T any](v *visit, line string) T {
 	v.call.t.Helper()
 	v.Do("key", "grave")
 	v.Do("type", "--delay", "1", line)
-	v.Do("key", "Return", "Escape")
+	v.Do("key", "Return")
+	defer v.Do("key", "Escape")
 	return nextAnswer[T](v)
 }
 
@@ -65,7 +74,7 @@ type whereabouts struct{ Pose flight.Pose }
 
 func (v *visit) pose() flight.Pose { return ask[whereabouts](v, "where").Pose }
 
-// hold keeps a key down for some frames. The console stops the camera, so it counts them with clicks.
+// hold keeps a key down for some frames. The console would stop the camera, so the answers to clicks count them.
 func (v *visit) hold(key string) {
 	v.Do("keydown", key)
 	for range 2 {
@@ -165,7 +174,7 @@ func TestWindowKeysAndConsole(t *testing.T) {
 			t.Errorf("%s is still on", name)
 		}
 	}
-	ask[whereabouts](v, "pose 100,~20,100,135,-30")
+	ask[whereabouts](v, fmt.Sprintf("pose 100,%.0f,100,135,-30", must(tinyWorld().Height(100, 100))+20))
 	if r := ask[report.Report](v, "stats"); r.Settings.Other["freeze"] != "on" || *r.Digest != *frozen.Digest {
 		t.Errorf("streaming went on though frozen: %+v", r.Settings)
 	}
@@ -177,12 +186,12 @@ func TestWindowKeysAndConsole(t *testing.T) {
 	if a := ask[struct{ Error string }](v, "frobnicate"); !strings.Contains(a.Error, `"frobnicate"`) {
 		t.Errorf("an unknown command: %+v", a)
 	}
-	v.Do("key", "grave", "Up", "Up", "Return", "Escape")
+	v.Do("key", "grave", "Up", "Up", "Return")
 	if got := nextAnswer[whereabouts](v).Pose; got != want {
 		t.Errorf("the history gave %v, not %v", got, want)
 	}
 
-	v.Do("key", "Tab")
+	v.Do("key", "Escape", "Tab")
 	v.pose() // by now the mouse is free
 	v.Do("mousemove", "250", "170", "click", "1")
 	if x := nextAnswer[engine.Explanation](v); x.Pixel != [2]int{250, 170} || x.Shows == "sky" || len(x.Items) == 0 {
@@ -200,6 +209,15 @@ func TestWindowKeysAndConsole(t *testing.T) {
 	}
 	v.Do("key", "c")
 	v.said("renderdoccmd")
+	v.quit()
+}
+
+// On many keyboards the tilde shares the key that opens and closes the console.
+func TestWindowConsoleTakesATilde(t *testing.T) {
+	v := newCall(t).visit("--view clay")
+	if got := ask[whereabouts](v, "pose 100,~20,100,0,0").Pose; math.Abs(got.Y-must(tinyWorld().Height(100, 100))-20) > 0.01 {
+		t.Errorf("it went to %v", got)
+	}
 	v.quit()
 }
 

@@ -128,6 +128,7 @@ func (d *Device) Close() (err error) {
 		for len(d.resources) > 0 {
 			d.resources[len(d.resources)-1].Destroy()
 		}
+		d.memory.closeStockroom()
 		d.memory.trim(0)
 		d.cache.close(d)
 		d.vk.Destroy(d.timer.pool)

@@ -59,7 +59,8 @@ type memory struct {
 	Memory
 	d          *Device
 	spare      []block // slabs kept for the next pool, since allocating is slow
-	driverHeap int     // -1 where the driver gives no figures
+	stock      stockroom
+	driverHeap int // -1 where the driver gives no figures
 }
 
 const spareAccount = 0
@@ -154,13 +155,17 @@ func (m *memory) fits(bytes int64) bool {
 
 // trim frees spare slabs until no more than limit is allocated, or none is left.
 func (m *memory) trim(limit int64) {
+	if m.Allocated > limit {
+		m.takeDelivery()
+	}
 	for m.Allocated > limit && len(m.spare) > 0 {
-		m.free(m.spare[len(m.spare)-1])
+		last := m.spare[len(m.spare)-1]
 		m.spare = m.spare[:len(m.spare)-1]
+		m.free(last)
 	}
 }
 
-// allocate is the only caller of vkAllocateMemory.
+// allocate and the stockroom are the only callers of vkAllocateMemory.
 func (m *memory) allocate(name string, account int, needs vk.Needs, place Place, image vk.Handle) (block, error) {
 	kind := memoryType(m.d.physical.MemoryTypes, needs.Types, place)
 	if kind < 0 {
@@ -181,6 +186,7 @@ func (m *memory) allocate(name string, account int, needs vk.Needs, place Place,
 }
 
 func (m *memory) free(b block) {
+	m.takeDelivery() // so that the peak that was charged is one that really was
 	m.d.vk.Destroy(b.Object)
 	m.charge(b.account, -b.bytes)
 }
@@ -208,6 +214,9 @@ func (m *memory) back(o vk.Object, needs vk.Needs, name string, from backing) (b
 	if from.place == DeviceLocal {
 		account = m.account(from.pool)
 	}
+	if from.slab && len(m.spare) == 0 {
+		m.takeDelivery()
+	}
 	spare := slices.IndexFunc(m.spare, func(b block) bool { return needs.Types&(1<<b.kind) != 0 })
 	switch {
 	case from.slab && needs.Bytes > SlabBytes:
@@ -229,7 +238,9 @@ func (m *memory) back(o vk.Object, needs vk.Needs, name string, from backing) (b
 		m.free(b)
 		return block{}, fmt.Errorf("%s: %w", name, err)
 	}
-	if !from.slab {
+	if from.slab {
+		m.stock.kind = b.kind + 1
+	} else {
 		m.occupy(account, b.bytes)
 	}
 	return b, nil

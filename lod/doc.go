@@ -1,4 +1,4 @@
-// Package lod decides how much detail a view wants: which terrain patches, which mesh level, which mip.
+// Package lod decides how much detail a view wants: which terrain patches, and which mips.
 // It is arithmetic over plain values. It loads nothing and draws nothing.
 //
 // The obvious rule is distance: halve the detail each time the distance doubles. It spends as much on a lake as on a
@@ -10,6 +10,7 @@
 //     morph that edge by the same amount. This needs nothing but the cut, so it holds while a neighbour is late.
 //   - A camera that arrives before its ground can be underneath the coarse stand-in. The ground round it is pressed
 //     down until the fine tiles come; see [Cut.Clearing].
-//   - An object at a threshold flickers between two levels. [MeshLevel] has hysteresis.
 //   - Textures want more memory than there is. [MipFitter] takes one mip at a time from the least visible.
+//
+// Mesh levels follow the same rule on the GPU, in shaders/classify.comp.
 package lod

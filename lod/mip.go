@@ -1,13 +1,5 @@
 package lod
 
-import "math"
-
-// Mip returns the mip, with its fraction, at which one texel covers one pixel of a surface that faces the camera.
-// Below zero the top mip is magnified.
-func Mip(texelsPerMetre, pixelsPerMetre float32) float32 {
-	return float32(math.Log2(float64(texelsPerMetre / pixelsPerMetre)))
-}
-
 // A MipDemand is one texture's claim on memory.
 type MipDemand struct {
 	// Class is how many mips above the always-resident ones are wanted. Fit lowers it.

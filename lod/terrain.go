@@ -11,8 +11,9 @@ const (
 	// 90 m apart the difference is many pixels.
 	FinestLevel = -6
 
-	// errorGain turns a patch's RMS error into the figure that 95% of a frame's pixels stay under.
-	errorGain = 1.8
+	// errorGain turns a patch's RMS error into the figure that 95% of a frame's pixels stay under. Where
+	// all patches are equally rough the errors are about normal, which takes 1.96.
+	errorGain = 2.0
 
 	// morphSpan is the factor by which a parent's error grows between its split and the end of its children's morph.
 	morphSpan = 1.25

@@ -3,7 +3,7 @@
 
 float threshold() {
     ivec2 p = ivec2(gl_FragCoord.xy);
-    int mixed = p.x ^ p.y; // a 4×4 Bayer matrix is these bits and y's, interleaved and reversed
+    int mixed = p.x ^ p.y; // a 4x4 Bayer matrix is these bits and y's, interleaved and reversed
     return (float((mixed & 1) << 3 | (p.y & 1) << 2 | mixed & 2 | p.y >> 1 & 1) + 0.5) / 16.0;
 }
 

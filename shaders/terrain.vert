@@ -1,5 +1,5 @@
 #version 460
-// One instance is one patch: a grid of PATCH_QUADS² quads whose heights come from a tile.
+// One instance is one patch: a grid of PATCH_QUADS by PATCH_QUADS quads whose heights come from a tile.
 //
 // Two patches that share a vertex must compute the very same position for it, or light shows between them.
 // So coordinates stay integers until the last step, and the float arithmetic is precise.

@@ -16,6 +16,9 @@ const (
 	// pageShare is the page cache's part of what the targets leave.
 	pageShare = 0.15
 
+	// spareSlabs are allocated ahead of need, off the main loop.
+	spareSlabs = 2
+
 	// smallestSide is the longer side of the smallest picture to which a window falls back.
 	smallestSide = 320
 )

@@ -38,6 +38,10 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 	if err := e.simulate(); err != nil {
 		return err
 	}
+	c, err := e.device.BeginFrame()
+	if err != nil {
+		return err
+	}
 	e.startStreaming()
 
 	// Take in what has finished since the last frame.
@@ -58,10 +62,6 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 	if err := e.uploads.Flush(); err != nil {
 		return err
 	}
-	c, err := e.device.BeginFrame()
-	if err != nil {
-		return err
-	}
 	e.uploads.Record(c)
 	e.stopStreaming()
 
@@ -73,6 +73,7 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 	if err := e.device.Submit(picture); err != nil {
 		return err
 	}
+	e.device.StockSlabs(spareSlabs, e.o.Fixed)
 	e.phase("submit")
 	return e.finish(output)
 }

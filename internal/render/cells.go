@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/hlod"
 	"github.com/farfield/farfield/internal/proxy"
 	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
@@ -53,7 +54,7 @@ type placedCell struct {
 	bytes  gpu.Range
 	corner [3]float32 // from the camera
 	box    lod.Box
-	dither dither
+	dither hlod.Dither
 }
 
 func (c *cells) open(o *Options, models *models, layout *gpu.SetLayout) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/hlod"
 	"github.com/farfield/farfield/scene"
 	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/upload"
@@ -45,7 +46,7 @@ type cullFrame struct {
 type cellRecord struct {
 	corner               [3]float32
 	colour, first, count uint32
-	dither               dither
+	dither               hlod.Dither
 }
 
 // A cellRun is consecutive cellRecords that lie in one slab, and so can share a dispatch.
@@ -136,7 +137,7 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 		}
 	}
 	if len(actors) > 0 {
-		add(frame.actorSet, cellRecord{count: uint32(len(actors)), dither: whole})
+		add(frame.actorSet, cellRecord{count: uint32(len(actors)), dither: hlod.Whole})
 	}
 }
 
@@ -207,8 +208,10 @@ func (u *culler) overCells(c *gpu.Commands, pass *cullPass) {
 func (r *Renderer) Receive() (Drawn, error) {
 	for r.cull.readback != nil {
 		data, drawn, err := r.cull.readback.Next()
-		if data == nil {
+		if err != nil {
 			return Drawn{}, err
+		} else if data == nil {
+			break
 		}
 		needs := gpu.AsSlice[need](data[resultHeaderBytes:])
 		for _, i := range r.models.active {

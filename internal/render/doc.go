@@ -23,7 +23,7 @@
 // Choosing:
 //
 //	terrain.go    patches
-//	far.go        cells or proxies, and the fades between them
+//	far.go        cells or proxies, by package hlod
 //	cull.go       objects, on the GPU
 //	demand.go     meshes and mips
 //

@@ -55,7 +55,7 @@ func (r *Renderer) MipOf(n Note) Finding {
 	class := t.top(i) - max(wanted, shown-1)
 	if class <= 0 {
 		f.Key = streamer.Key{Kind: t.tails.kind, ID: uint64(i / assets.TailsPerBlock)}
-		f.Name = fmt.Sprintf("smallest mips of texture %q", r.o.World.Textures[i].Name)
+		f.Name = fmt.Sprintf("32x32 copy of texture %q", r.o.World.Textures[i].Name)
 		return f
 	}
 	f.Key = t.key(i, class)
@@ -68,40 +68,40 @@ func (r *Renderer) MipOf(n Note) Finding {
 func (r *Renderer) ProxyAt(x, z float64, note Note) Finding {
 	shown, size := int(note[2]-shaders.NoteProxy), r.o.World.CellSize
 	column, row := int(max(x/size, 0)), int(max(z/size, 0))
-	n, wanted := &r.far.root, -1
-	var at *node
+	n, wanted := &r.far.tree.Root, -1
+	at := n
 	for {
-		level := n.address.Level
+		level := int(n.Level)
 		if level >= shown {
 			at = n
 		}
-		if n.distance >= r.splitDistance(level) {
+		if n.Distance >= r.far.ideal[level] {
 			wanted = max(wanted, level)
 		}
-		if n.children == nil {
+		if n.Children == nil {
 			break
 		}
-		n = &n.children[row>>(level-1)&1*2+column>>(level-1)&1]
+		n = &n.Children[row>>(level-1)&1*2+column>>(level-1)&1]
 	}
-	f := r.explainSquare(at.address)
+	f := r.explainSquare(addressOf(at, assets.Proxies))
 	if wanted < shown {
-		f = r.explainBelow(at)
+		f = r.explainSquare(awaited(at))
 	}
 	f.Levels = &[2]int{min(wanted, shown), shown}
 	return f
 }
 
-// explainBelow finds what keeps a node from giving way.
-func (r *Renderer) explainBelow(n *node) Finding {
-	if n.address.Level == 0 {
-		return r.explainSquare(assets.Address{Table: assets.Cells, X: n.address.X, Z: n.address.Z})
+// awaited finds what keeps a node from giving way.
+func awaited(n *node) assets.Address {
+	if n.Level == 0 {
+		return addressOf(n, assets.Cells)
 	}
-	for q := 0; n.children != nil && q < len(n.children); q++ {
-		if !n.children[q].covered {
-			return r.explainSquare(n.children[q].address)
+	for q := 0; n.Children != nil && q < len(n.Children); q++ {
+		if !n.Children[q].Covered {
+			return addressOf(&n.Children[q], assets.Proxies)
 		}
 	}
-	return r.explainSquare(n.address)
+	return addressOf(n, assets.Proxies)
 }
 
 // explainSquare explains a proxy, or a cell by the first thing that it lacks.
@@ -145,7 +145,7 @@ func (r *Renderer) MissingAlong(ray [3]float64) (found Finding, ok bool) {
 	for _, p := range r.cells.placed {
 		for run := range p.Objects() {
 			for i := range run {
-				if o := &run[i]; p.dither[0] < p.dither[1] && r.models.all[o.Model].mesh.Size == 0 {
+				if o := &run[i]; !p.dither.Empty() && r.models.all[o.Model].mesh.Size == 0 {
 					if at, hit := r.entersObject(ray, o, p.corner); hit && at < nearest {
 						found, nearest = r.explainMesh(o.Model), at
 					}

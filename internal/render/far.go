@@ -2,60 +2,39 @@ package render
 
 import (
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/internal/hlod"
 )
-
-// Proxies form a quadtree over the cells. A node gives way to its four children when the camera is near and they are
-// all there; on level 0 it gives way to its cell. Each frame has two walks: plan, which asks for what is wanted and
-// moves the fades on, and share, which hands out the dither's thresholds from the top down. Whatever the nodes are
-// doing, every threshold over every cell goes to exactly one of them, so nothing is shown twice or not at all.
 
 const (
 	// A cell takes over from its proxy where a metre covers this many pixels: a 20 m tree is then 13 pixels tall.
 	swapPixels = 1 / 1.5
 	// The distances are given for the default cell and load radius, and scale with those.
 	usualCell, usualRadius = 256, 768
-
-	// A node takes back over at this multiple of the distance at which it gave way, and its children are asked for at
-	// the next.
-	mergeAt, preloadAt = 1.08, 1.2
-
-	// A fade is a whole number of these steps. One that the camera has left far behind takes several a frame.
-	fadeSteps, hurry = 16, 4
 )
 
-// A dither is a range of the thresholds of shaders/dither.glsl.
-type dither [2]float32
-
-var whole = dither{0, 1}
-
-// A node is a square of 2^level cells.
-type node struct {
-	address  assets.Address
-	children *[4]node
-	fade     int // 0 shows its own proxy, and fadeSteps what is below it
-
-	entry assets.Entry
-	known bool // the entry has come
-	empty bool // there is nothing in the square, or the square is outside the world
-	fresh bool // it has not been planned before
-
-	id        uint64 // of its proxy on the GPU; 0 for none
-	slot      int
-	covered   bool // it can be shown, by its proxy or by what is below it
-	furnished bool // its cell is on the GPU, and the meshes that it needs have come
-	box       lod.Box
-	distance  float32
+// far is the Renderer as the tree of proxies sees it.
+type far struct {
+	*Renderer
+	tree  hlod.Tree[square]
+	frame *Frame
+	ideal []float32 // the tree's Splits, were memory no object
 }
 
-type far struct {
-	root   node
-	spare  []*[4]node
-	fading bool
-	nodes  int // planned in this frame
+type node = hlod.Node[square]
 
-	frame *Frame
-	ahead lod.View // where the camera is expected
+// A square is what is known of a node's contents.
+type square struct {
+	block     assets.Block
+	id        uint64 // of its proxy on the GPU; 0 for none
+	slot      int32
+	version   uint32 // of the player's changes
+	known     bool   // its entry has come
+	bare      bool   // the file has nothing there
+	furnished bool   // its cell is on the GPU, and the meshes that it needs have come
+}
+
+func addressOf(n *node, table assets.Table) assets.Address {
+	return assets.Address{Table: table, Level: int(n.Level), X: int(n.X), Z: int(n.Z)}
 }
 
 // swapDistance is the distance within which a cell is drawn, not its proxy.
@@ -66,181 +45,94 @@ func (f *Frame) swapDistance() float32 {
 	return min(float32(f.View.Focal/swapPixels*max(f.Radius/usualRadius, 1)), f.reach())
 }
 
-// splitDistance is the distance within which a level gives way, if memory allows. It stops growing with the picture
-// where the usual radius does, since the number of proxies would grow with its square.
-func (r *Renderer) splitDistance(level int) float32 {
-	f := r.far.frame
-	if level == 0 {
-		return f.swapDistance()
+func (t *far) open(r *Renderer) {
+	w := r.o.World
+	levels := w.Levels(assets.Proxies)
+	t.Renderer, t.ideal = r, make([]float32, levels)
+	t.tree = hlod.Tree[square]{
+		Owner: t, CellSize: w.CellSize, Splits: make([]float32, levels),
+		Root: node{Level: int32(levels - 1), Low: float32(w.Heights[0]), High: float32(w.Heights[1])},
 	}
-	return float32(min(f.View.Focal/swapPixels, usualRadius*reachShare) * r.o.World.CellSize / usualCell * float64(int(1)<<level))
 }
 
-func (r *Renderer) selectFar(f *Frame) {
-	t := &r.far
-	t.frame, t.ahead, t.fading, t.nodes = f, f.View, false, 0
-	for c, speed := range f.Velocity {
-		t.ahead.Position[c] += speed * lookAhead
+func (t *far) choose(f *Frame) {
+	t.frame, t.tree.Hysteresis = f, f.Hysteresis
+	// The distances stop growing with the picture where the usual radius does, or the number of proxies would grow
+	// with the number of pixels.
+	swap, first := f.swapDistance(), float32(min(f.View.Focal/swapPixels, usualRadius*reachShare)*t.o.World.CellSize/usualCell)
+	t.ideal[0], t.tree.Splits[0] = swap, swap
+	for level := 1; level < len(t.ideal); level++ {
+		t.ideal[level] = max(first*float32(int(1)<<level), swap)
+		t.tree.Splits[level] = max(t.ideal[level]/t.proxies.relaxed, swap)
 	}
-	if t.root.address.Table != assets.Proxies {
-		t.root = r.newNode(r.o.World.Levels(assets.Proxies)-1, 0, 0)
-	}
-	var splits [32]float32
-	for level := range t.root.address.Level + 1 {
-		splits[level] = max(r.splitDistance(level)/r.proxies.relaxed, f.swapDistance())
-	}
-	r.plan(&t.root, nil, &splits)
-	r.share(&t.root, whole)
+	t.tree.Update(&f.View, [3]float32{float32(f.Velocity[0] * lookAhead), float32(f.Velocity[1] * lookAhead), float32(f.Velocity[2] * lookAhead)})
 }
 
-func (r *Renderer) newNode(level, x, z int) node {
-	n := node{address: assets.Address{Table: assets.Proxies, Level: level, X: x, Z: z}, fresh: true}
-	if columns, rows := r.o.World.Grid(assets.Proxies, level); x >= columns || z >= rows {
-		n.known = true
-	}
-	return n
-}
-
-// measure finds a node's entry, version and box. Until the entry has come, its parent's heights stand in.
-func (r *Renderer) measure(n, parent *node) (version uint32, heights [2]float32) {
-	t, w, a := &r.far, r.o.World, n.address
-	if !n.known {
-		priority := float32(1)
-		if t.frame.Frozen {
-			priority = 0
+// Find implements hlod.Owner.
+func (t *far) Find(n *node) bool {
+	s, a := &n.Proxy, addressOf(n, assets.Proxies)
+	if !s.known {
+		if columns, rows := t.o.World.Grid(assets.Proxies, a.Level); a.X >= columns || a.Z >= rows {
+			s.known, s.bare = true, true
+			return false
 		}
-		n.entry, n.known = r.o.Index.Locate(a, priority)
-	}
-	version, heights = r.scene.FarVersion(a.Level, a.X, a.Z), [2]float32{n.entry.Low, n.entry.High}
-	bare := n.entry == assets.Entry{}
-	if n.empty = n.known && bare && version == 0; bare {
-		heights = [2]float32{float32(w.Heights[0]), float32(w.Heights[1])}
-		if parent != nil && parent.entry != (assets.Entry{}) && version == 0 {
-			heights = [2]float32{parent.entry.Low, parent.entry.High}
+		var priority float32
+		if !t.frame.Frozen {
+			priority = 1
+		}
+		if entry, ok := t.o.Index.Locate(a, priority); ok {
+			if s.known, s.block, s.bare = true, entry.Block, entry == (assets.Entry{}); !s.bare {
+				n.Low, n.High = entry.Low, entry.High
+			}
 		}
 	}
-	n.box = squareBox(w, &t.frame.View, a, heights[0], heights[1])
-	n.distance = n.box.Distance()
-	return version, heights
+	if s.version = t.scene.FarVersion(a.Level, a.X, a.Z); s.bare && s.version != 0 {
+		n.Low, n.High = float32(t.o.World.Heights[0]), float32(t.o.World.Heights[1])
+	}
+	return !s.bare || s.version != 0
 }
 
-func (r *Renderer) plan(n, parent *node, splits *[32]float32) {
-	t, f, level := &r.far, r.far.frame, n.address.Level
-	t.nodes++
-	version, heights := r.measure(n, parent)
-	if n.empty {
-		r.prune(n)
-		n.covered, n.fade = true, 0
+// Keep implements hlod.Owner.
+func (t *far) Keep(n *node) bool { return t.proxies.keep(addressOf(n, assets.Proxies), &n.Proxy) }
+
+// Ask implements hlod.Owner.
+func (t *far) Ask(n *node, priority float32) bool {
+	if !n.Proxy.known || t.frame.Frozen {
+		return n.Proxy.id != 0
+	}
+	return t.proxies.ask(addressOf(n, assets.Proxies), &n.Proxy, priority)
+}
+
+// Drop implements hlod.Owner.
+func (t *far) Drop(n *node) { t.proxies.forget(addressOf(n, assets.Proxies), &n.Proxy) }
+
+// CellReady implements hlod.Owner. Once a cell has taken over, a mesh that goes missing does not bring the proxy back.
+func (t *far) CellReady(n *node) bool {
+	cell := t.cells.at(int(n.X), int(n.Z))
+	n.Proxy.furnished = cell != nil && (n.Proxy.furnished || t.models.ready(t.cells.used[cell.slot]))
+	return n.Proxy.furnished || t.cells.vacant(int(n.X), int(n.Z))
+}
+
+// ShowProxy implements hlod.Owner.
+func (t *far) ShowProxy(n *node, d hlod.Dither) {
+	box := t.tree.Box(n)
+	if s := &n.Proxy; s.id != 0 {
+		corner := [3]float32{box.Min[0], float32(-t.frame.View.Position[1]), box.Min[2]}
+		t.proxies.show(s, n.Distance, proxyConstants{corner, float32(n.Level), d, t.ideal[n.Level] / 2}, &t.frame.View)
+	} else if !s.known || s.block.Size > 0 {
+		t.miss(&t.frame.View, addressOf(n, assets.Proxies), box)
+	}
+}
+
+// ShowCell implements hlod.Owner.
+func (t *far) ShowCell(n *node, d hlod.Dither) {
+	// A proxy is within one level of its cell down to half the distance. Nearer than that, the cell is missed.
+	if d.Empty() && n.Distance >= t.ideal[0]/2 {
 		return
 	}
-	split, soon := splits[level], n.distance
-	if f.Velocity != [3]float64{} && level > 0 {
-		box := squareBox(r.o.World, &t.ahead, n.address, heights[0], heights[1])
-		soon = min(soon, box.Distance())
-	}
-	near := n.distance < split || n.fade > 0 && f.Hysteresis && n.distance < split*mergeAt
-
-	below := r.planBelow(n, near || n.fade > 0 || soon < split*preloadAt, splits)
-	// Deep inside, a node that has given way will not be needed for a while.
-	own := false
-	if n.fade < fadeSteps || !below || n.distance > split/2 {
-		own = r.proxies.want(n, version, r.proxyPriority(n, split), f.Frozen)
-	} else {
-		n.id = 0
-	}
-	n.covered = own || near && below
-
-	target := 0
-	if below && near || !own && (below || near) {
-		target = fadeSteps
-	}
-	switch step := 1; {
-	case n.fresh || !own || !below:
-		n.fade = target // there is nothing to fade from
-	case n.fade != target:
-		if n.distance < split/4 || n.distance > 4*split {
-			step = hurry
-		}
-		n.fade, t.fading = min(max(target, n.fade-step), n.fade+step), true
-	}
-	n.fresh = false
-}
-
-// planBelow plans a node's children, if they are of interest, and reports whether what is below it can be shown.
-func (r *Renderer) planBelow(n *node, interesting bool, splits *[32]float32) (ready bool) {
-	a := n.address
-	if a.Level == 0 {
-		cell := r.cells.at(a.X, a.Z)
-		n.furnished = cell != nil && (n.furnished || interesting && r.models.ready(r.cells.used[cell.slot]))
-		return n.furnished || r.cells.vacant(a.X, a.Z)
-	}
-	if !interesting {
-		r.prune(n)
-		return false
-	}
-	if t := &r.far; n.children == nil {
-		if len(t.spare) == 0 {
-			t.spare = append(t.spare, new([4]node))
-		}
-		n.children, t.spare = t.spare[len(t.spare)-1], t.spare[:len(t.spare)-1]
-		for q := range n.children {
-			n.children[q] = r.newNode(a.Level-1, 2*a.X+q&1, 2*a.Z+q>>1)
-		}
-	}
-	ready = true
-	for q := range n.children {
-		r.plan(&n.children[q], n, splits)
-		ready = ready && n.children[q].covered
-	}
-	return ready
-}
-
-func (r *Renderer) prune(n *node) {
-	if n.children == nil {
-		return
-	}
-	for q := range n.children {
-		r.prune(&n.children[q])
-		r.proxies.forget(&n.children[q])
-	}
-	r.far.spare, n.children = append(r.far.spare, n.children), nil
-}
-
-// proxyPriority is greatest for the proxies that hold up a much finer picture, and small for those out of view.
-func (r *Renderer) proxyPriority(n *node, split float32) float32 {
-	priority := 0.5 * atMost(2*split/(n.distance+1), 4)
-	if n.distance > 2*split || !r.far.frame.View.SeesBox(&n.box) {
-		priority /= 3
-	}
-	return priority
-}
-
-// share gives a node's thresholds to its proxy and to what is below it.
-func (r *Renderer) share(n *node, d dither) {
-	if n.empty {
-		return
-	}
-	f, a := r.far.frame, n.address
-	border := d[0] + (d[1]-d[0])*float32(n.fade)/fadeSteps
-	if own := (dither{border, d[1]}); own[0] < own[1] && n.id != 0 {
-		r.proxies.show(n, own, r.splitDistance(a.Level)/2, &f.View)
-	} else if own[0] < own[1] && (!n.known || n.entry.Size > 0) {
-		r.miss(&f.View, a, n.box)
-	}
-	switch below := (dither{d[0], border}); {
-	case n.children != nil:
-		for q := range n.children {
-			r.share(&n.children[q], below)
-		}
-	case a.Level == 0:
-		cell := r.cells.at(a.X, a.Z)
-		if cell != nil {
-			cell.dither = below
-		}
-		// A proxy is within one level of its cell down to half the distance. Nearer, or without one, the cell is missed.
-		if reach := f.swapDistance(); (cell == nil || below[0] == below[1]) && !r.cells.vacant(a.X, a.Z) &&
-			(n.distance < reach/2 || cell == nil && below[0] < below[1]) {
-			r.miss(&f.View, assets.Address{Table: assets.Cells, X: a.X, Z: a.Z}, n.box)
-		}
+	if cell := t.cells.at(int(n.X), int(n.Z)); cell != nil && !d.Empty() {
+		cell.dither = d
+	} else if !t.cells.vacant(int(n.X), int(n.Z)) {
+		t.miss(&t.frame.View, addressOf(n, assets.Cells), t.tree.Box(n))
 	}
 }

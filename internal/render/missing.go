@@ -5,6 +5,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/hlod"
 	"github.com/farfield/farfield/lod"
 )
 
@@ -33,17 +34,10 @@ func (r *Renderer) miss(v *lod.View, a assets.Address, box lod.Box) {
 	}
 }
 
-// squareBox returns the box of a square of 2^level cells, between two heights.
-func squareBox(w *assets.World, v *lod.View, a assets.Address, low, high float32) lod.Box {
-	side := w.CellSize * float64(int(1)<<a.Level)
-	west, north := float64(a.X)*side, float64(a.Z)*side
-	return v.Box([3]float64{west, float64(low), north}, [3]float64{west + side, float64(high), north + side})
-}
-
 // selectCells is for when there are no proxies: every cell that is there is drawn, and those in reach are missed.
 func (r *Renderer) selectCells(f *Frame) {
 	for i := range r.cells.placed {
-		r.cells.placed[i].dither = whole
+		r.cells.placed[i].dither = hlod.Whole
 	}
 	w, v, reach := r.o.World, &f.View, float64(f.reach())
 	columns, rows := w.Grid(assets.Cells, 0)
@@ -62,7 +56,9 @@ func (r *Renderer) selectCells(f *Frame) {
 			} else if entry.Size == 0 {
 				continue
 			}
-			if box := squareBox(w, v, a, entry.Low, entry.High); box.Distance() < f.reach() && r.cells.at(x, z) == nil {
+			west, north := float64(x)*w.CellSize, float64(z)*w.CellSize
+			box := v.Box([3]float64{west, float64(entry.Low), north}, [3]float64{west + w.CellSize, float64(entry.High), north + w.CellSize})
+			if box.Distance() < f.reach() && r.cells.at(x, z) == nil {
 				r.miss(v, a, box)
 			}
 		}

@@ -1,13 +1,14 @@
 package render
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"unsafe"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/hlod"
 	"github.com/farfield/farfield/internal/proxy"
 	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
@@ -37,13 +38,12 @@ type proxies struct {
 	headers   []proxy.Header // by slot
 	refused   map[uint64]bool
 	shown     []shownProxy // in this frame
+	order     []uint64     // of those: the distance's bits, then the place in shown
 }
 
 type shownProxy struct {
-	bytes    gpu.Range
-	header   proxy.Header
-	distance float32
-	id       uint64
+	bytes             gpu.Range
+	vertices, indices uint32
 	proxyConstants
 }
 
@@ -51,7 +51,7 @@ type shownProxy struct {
 type proxyConstants struct {
 	corner    [3]float32
 	level     float32
-	dither    dither
+	dither    hlod.Dither
 	sharpFrom float32
 }
 
@@ -86,50 +86,54 @@ func splitProxyID(id uint64) (a assets.Address, changed bool) {
 	return a, id>>versionShift&63 != 0
 }
 
-// want finds a node's proxy, or asks for it. It reports whether the node has nothing left to wait for: one that is
-// damaged, or for which there is no room, is left out rather than hold up all that is below it.
-func (p *proxies) want(n *node, version uint32, priority float32, frozen bool) (settled bool) {
-	id := proxyID(n.address, version)
-	if n.id != 0 && (p.slots[n.slot].id != n.id || !p.slots[n.slot].live) {
-		n.id = 0
+// keep finds a square's proxy and protects it from eviction. It reports whether the square has all that it can have.
+func (p *proxies) keep(a assets.Address, s *square) bool {
+	id := proxyID(a, s.version)
+	if s.id != 0 && (p.slots[s.slot].id != s.id || !p.slots[s.slot].live) {
+		s.id = 0
 	}
-	if n.id != id && p.holds(id) {
-		p.forget(n)
-		n.id, n.slot = id, p.byID[id]
-	}
-	if n.id != 0 {
-		p.touch(n.slot)
-	}
-	if n.id == id || n.known && n.entry.Size == 0 && version == 0 {
+	if s.known && s.block.Size == 0 && s.version == 0 {
+		p.forget(a, s)
 		return true
 	}
-	if !n.known || frozen {
-		return n.id != 0
+	if s.id != id && p.holds(id) {
+		p.forget(a, s)
+		s.id, s.slot = id, int32(p.byID[id])
 	}
-	it := block.Item(id, n.entry.Block)
-	it.Decoded += uint32(p.builder.Bound(int(it.Size), version != 0))
+	if s.id != 0 {
+		p.touch(int(s.slot))
+	}
+	return s.id == id
+}
+
+// ask asks for a square's proxy, and reports whether the square can do without it. An older one will do. One that is
+// damaged, or for which there is no room, is left out rather than hold up all that is beside it.
+func (p *proxies) ask(a assets.Address, s *square, priority float32) bool {
+	it := block.Item(proxyID(a, s.version), s.block)
+	it.Decoded += uint32(p.builder.Bound(int(it.Size), s.version != 0))
 	p.streamer.Want(p.kind, it, priority)
-	return n.id != 0 || p.refused[id] || p.streamer.State(streamer.Key{Kind: p.kind, ID: id}) == streamer.Failed
+	return s.id != 0 || p.refused[it.ID] || p.streamer.State(streamer.Key{Kind: p.kind, ID: it.ID}) == streamer.Failed
 }
 
-// forget lets go of a node's proxy. One with changes is evicted at once, since its id may come round again.
-func (p *proxies) forget(n *node) {
-	if _, changed := splitProxyID(n.id); changed {
-		p.drop(n.id)
+// forget lets go of a square's proxy. One with changes is evicted at once, since its id may come round again.
+func (p *proxies) forget(a assets.Address, s *square) {
+	if _, changed := splitProxyID(s.id); changed {
+		p.drop(s.id)
 	}
-	delete(p.refused, proxyID(n.address, 0))
-	n.id = 0
+	if s.id = 0; len(p.refused) > 0 {
+		delete(p.refused, proxyID(a, s.version))
+	}
 }
 
-func (p *proxies) show(n *node, d dither, sharpFrom float32, v *lod.View) {
-	h := &p.headers[n.slot]
-	corner := [3]float32{n.box.Min[0], float32(-v.Position[1]), n.box.Min[2]}
+func (p *proxies) show(s *square, distance float32, constants proxyConstants, v *lod.View) {
+	h := &p.headers[s.slot]
 	var box lod.Box
-	for c := range corner {
-		box.Min[c], box.Max[c] = corner[c]+h.Min[c], corner[c]+h.Max[c]
+	for c, corner := range constants.corner {
+		box.Min[c], box.Max[c] = corner+h.Min[c], corner+h.Max[c]
 	}
 	if h.Indices > 0 && v.SeesBox(&box) {
-		p.shown = append(p.shown, shownProxy{p.slots[n.slot].bytes, *h, n.distance, n.id, proxyConstants{corner, float32(n.address.Level), d, sharpFrom}})
+		p.order = append(p.order, uint64(math.Float32bits(distance))<<32|uint64(len(p.shown)))
+		p.shown = append(p.shown, shownProxy{p.slots[s.slot].bytes, h.Vertices, h.Indices, constants})
 	}
 }
 
@@ -138,13 +142,13 @@ func (r *Renderer) drawProxies(c *gpu.Commands) {
 	if p.impostors.live < len(p.impostors.blocks) {
 		return // damaged
 	}
-	slices.SortFunc(p.shown, func(a, b shownProxy) int { return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id)) })
+	slices.Sort(p.order)
 	c.Bind(r.shown.proxies)
 	c.BindSet(0, r.frameSet())
 	c.BindSet(1, p.impostors.sets[0])
 	var bound *gpu.Buffer
-	for i := range p.shown {
-		s := &p.shown[i]
+	for _, key := range p.order {
+		s := &p.shown[uint32(key)]
 		if buffer := s.bytes.Buffer(); buffer != bound {
 			c.BindVertices(0, buffer, 0)
 			c.BindIndices(buffer, 0)
@@ -152,7 +156,7 @@ func (r *Renderer) drawProxies(c *gpu.Commands) {
 		}
 		firstVertex := int(s.bytes.Offset) / proxyVertexBytes
 		c.Push(gpu.AsBytes(&s.proxyConstants))
-		r.drawIndexed(c, int(s.header.Indices), 1, (firstVertex+int(s.header.Vertices))*proxyVertexBytes/2, firstVertex, 0)
+		r.drawIndexed(c, int(s.indices), 1, (firstVertex+int(s.vertices))*proxyVertexBytes/2, firstVertex, 0)
 	}
 }
 

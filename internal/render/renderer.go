@@ -97,6 +97,7 @@ func (r *Renderer) openObjects(b *builder) error {
 	r.box = b.filled("box", gpu.Indices, block.Bytes(boxIndices[:]))
 	r.cells.open(&r.o, &r.models, r.storageLayout)
 	r.meshes.open(&r.o)
+	r.far.open(r)
 	if err := errors.Join(r.proxies.open(b, r.scene, r.textureLayout), r.textures.open(&r.o, r.textureLayout)); err != nil {
 		return err
 	}
@@ -121,15 +122,16 @@ func (r *Renderer) Select(f *Frame) {
 			live, actors = nil, nil
 		}
 		r.proxies.frame++
-		r.absent, r.proxies.shown, r.far.fading, r.far.nodes = r.absent[:0], r.proxies.shown[:0], false, 0
+		r.absent, r.proxies.shown, r.proxies.order = r.absent[:0], r.proxies.shown[:0], r.proxies.order[:0]
 		r.cells.follow(live, f)
 		r.models.refresh(&r.meshes, actors)
 		if f.Proxies && !f.Bare {
-			r.selectFar(f)
+			r.far.choose(f)
+			looked += r.far.tree.Nodes
 		} else if !f.Bare {
 			r.selectCells(f)
 		}
-		looked += len(live) + r.far.nodes
+		looked += len(live)
 	}
 	r.o.Streamer.Charge(lookCost * time.Duration(looked))
 }
@@ -143,7 +145,7 @@ func (r *Renderer) Demand(f *Frame) (adjusting bool) {
 		r.cells.trim(0)
 		r.demandMeshes(f)
 		relaxing, moving := r.proxies.relax(), r.textures.update(f)
-		adjusting = adjusting || relaxing || moving || r.far.fading
+		adjusting = adjusting || relaxing || moving || f.Proxies && !f.Bare && r.far.tree.Fading
 		cost += lookCost*time.Duration(len(r.models.active)+len(r.textures.active)) + moveCost*time.Duration(r.textures.moves)
 	}
 	r.o.Streamer.Charge(cost)
@@ -166,7 +168,9 @@ func (r *Renderer) Draw(c *gpu.Commands, f *Frame, blind bool) (err error) {
 		err = r.drawWorld(c, f, objects)
 	}
 	if objects {
+		c.BeginLabel("object demand")
 		r.cull.readback.Copy(c, r.cull.result, r.cull.result.Size(), r.drawn)
+		c.EndLabel()
 	} else if !blind {
 		r.bare = r.drawn
 	}

@@ -78,6 +78,10 @@ func Hashes() (string, error) {
 		if err != nil {
 			return "", err
 		}
+		// glslc garbles other characters in the source that it embeds, and RenderDoc then cannot show it.
+		if filepath.Ext(name) != ".spv" && slices.ContainsFunc(text, func(c byte) bool { return c > '~' }) {
+			return "", fmt.Errorf("%s has a character that is not ASCII", name)
+		}
 		fmt.Fprintf(&b, "%x  %s\n", sha256.Sum256(text), filepath.ToSlash(name))
 	}
 	return b.String(), nil

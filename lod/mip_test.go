@@ -8,24 +8,13 @@ import (
 	"pgregory.net/rapid"
 )
 
-func ExampleMeshLevel() {
-	errors := []float32{0, 0.1, 0.5} // metres
-	level := uint8(NoLevel)
-	for _, distance := range []float32{160, 150, 160, 200} {
-		level = MeshLevel(errors, 312/distance, level, 0.2)
-		fmt.Printf("%g m: level %d\n", distance, level)
-	}
-	// Output:
-	// 160 m: level 2
-	// 150 m: level 1
-	// 160 m: level 1
-	// 200 m: level 2
-}
-
-func TestMipFollowsTheTexelToPixelRatio(t *testing.T) {
-	if got := Mip(128, 16); got != 3 {
-		t.Errorf("eight texels a pixel gave mip %g", got)
-	}
+func ExampleMipFitter() {
+	// A slab holds four textures of class 1, or one of class 2.
+	fitter := MipFitter{PerSlab: []int{0, 4, 1}}
+	demands := []MipDemand{{Class: 2, Visibility: 9}, {Class: 2, Visibility: 1}, {Class: 2, Visibility: 2}}
+	fitter.Fit(demands, 2)
+	fmt.Println(demands[0].Class, demands[1].Class, demands[2].Class)
+	// Output: 2 1 1
 }
 
 func TestFitStaysInBudgetAndSparesTheMostVisible(t *testing.T) {

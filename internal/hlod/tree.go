@@ -1,0 +1,211 @@
+package hlod
+
+import "github.com/farfield/farfield/lod"
+
+const (
+	// A node takes back over at this multiple of the distance at which it gave way, and its children are asked for at
+	// the next.
+	mergeAt, preloadAt = 1.08, 1.2
+
+	// A fade takes one of these steps a frame, or several if the camera has left it far behind.
+	fadeSteps, hurry = 16, 4
+)
+
+// A Dither is a range of thresholds, from the first up to but without the second.
+type Dither [2]float32
+
+// Whole is every threshold.
+var Whole = Dither{0, 1}
+
+// Empty reports whether the range has no threshold.
+func (d Dither) Empty() bool { return d[0] >= d[1] }
+
+// A Node is a square of 2^Level cells.
+type Node[P any] struct {
+	Level, X, Z int32
+	// Low and High bound the heights of its objects. The owner sets them in Find; until then they are its parent's.
+	Low, High float32
+	Distance  float32 // from the camera
+	Children  *[4]Node[P]
+	// Covered says that it can be shown, by its proxy or by what is below it.
+	Covered bool
+
+	empty, planned bool
+	fade           int8 // 0 shows its own proxy, and fadeSteps what is below it
+
+	Proxy P // the owner's; zero at first
+}
+
+// An Owner knows what is in the world and what is resident.
+type Owner[P any] interface {
+	// Find reports whether anything may stand in a node's square.
+	Find(n *Node[P]) bool
+	// Keep holds on to a node's proxy for this frame, and reports whether it is there and up to date.
+	Keep(n *Node[P]) bool
+	// Ask asks for a node's proxy, and reports whether the node can do without it meanwhile.
+	Ask(n *Node[P], priority float32) bool
+	// Drop says that a node's proxy is not needed now.
+	Drop(n *Node[P])
+	// CellReady reports whether a node of level 0 can give way to its cell.
+	CellReady(n *Node[P]) bool
+
+	// ShowProxy gives a node's proxy some thresholds. It may be missing, if nothing above it could stand in.
+	ShowProxy(n *Node[P], d Dither)
+	// ShowCell does so for the cell of a node of level 0. The range may be empty.
+	ShowCell(n *Node[P], d Dither)
+}
+
+// A Tree is the nodes near a camera. Keep one from frame to frame.
+type Tree[P any] struct {
+	Owner    Owner[P]
+	CellSize float64
+	Root     Node[P] // give it its Level, Low and High
+	// Splits is, for each level, the distance within which a node should give way. It must not fall with the level.
+	Splits     []float32
+	Hysteresis bool
+
+	// Of the last Update.
+	Fading bool
+	Nodes  int
+
+	view  *lod.View
+	ahead [3]float32
+	spare []*[4]Node[P]
+}
+
+// Update asks for what a camera wants, now and after it has moved by ahead, moves the fades on, and says what to show.
+func (t *Tree[P]) Update(v *lod.View, ahead [3]float32) {
+	t.view, t.ahead, t.Fading, t.Nodes = v, ahead, false, 0
+	t.plan(&t.Root)
+	t.share(&t.Root, Whole)
+}
+
+// Box returns a node's bounds, from the camera of the last Update.
+func (t *Tree[P]) Box(n *Node[P]) lod.Box {
+	side, at := t.CellSize*float64(int64(1)<<uint(n.Level)), &t.view.Position
+	west, north := float64(n.X)*side-at[0], float64(n.Z)*side-at[2]
+	return lod.Box{
+		Min: [3]float32{float32(west), n.Low - float32(at[1]), float32(north)},
+		Max: [3]float32{float32(west + side), n.High - float32(at[1]), float32(north + side)},
+	}
+}
+
+func (t *Tree[P]) plan(n *Node[P]) {
+	t.Nodes++
+	if n.empty = !t.Owner.Find(n); n.empty {
+		t.prune(n)
+		n.Covered, n.fade = true, 0
+		return
+	}
+	box, split := t.Box(n), t.Splits[n.Level]
+	n.Distance = box.Distance()
+	near := n.Distance < split || n.fade > 0 && t.Hysteresis && n.Distance < split*mergeAt
+
+	var below bool // what is below can be shown
+	switch wanted := near || n.fade > 0; {
+	case n.Level == 0:
+		below = wanted && t.Owner.CellReady(n)
+	case wanted || n.Distance < split*preloadAt || t.nearAhead(box, split):
+		below = t.planChildren(n)
+	default:
+		t.prune(n)
+	}
+
+	// Deep inside, a node that has given way will not be needed for a while.
+	var own bool
+	if n.fade == fadeSteps && below && n.Distance < split/2 {
+		t.Owner.Drop(n)
+	} else {
+		own = t.Owner.Keep(n) || t.Owner.Ask(n, t.priority(n, &box))
+	}
+	n.Covered = own || below
+	t.advance(n, own, below, near)
+}
+
+func (t *Tree[P]) nearAhead(box lod.Box, split float32) bool {
+	for c, metres := range t.ahead {
+		box.Min[c], box.Max[c] = box.Min[c]-metres, box.Max[c]-metres
+	}
+	return box.Distance() < split
+}
+
+// advance moves a node's fade towards what it should show, of what it can.
+func (t *Tree[P]) advance(n *Node[P], own, below, near bool) {
+	var target int8
+	if below && near || !own && (below || near) {
+		target = fadeSteps
+	}
+	if !n.planned || !own || !below {
+		n.fade, n.planned = target, true // there is nothing to fade from
+	}
+	if n.fade == target {
+		return
+	}
+	step := int8(1)
+	if split := t.Splits[n.Level]; n.Distance < split/4 || n.Distance > 4*split {
+		step = hurry
+	}
+	n.fade, t.Fading = min(max(target, n.fade-step), n.fade+step), true
+}
+
+func (t *Tree[P]) planChildren(n *Node[P]) (covered bool) {
+	if n.Children == nil {
+		if len(t.spare) == 0 {
+			batch := make([][4]Node[P], 32)
+			for i := range batch {
+				t.spare = append(t.spare, &batch[i])
+			}
+		}
+		n.Children, t.spare = t.spare[len(t.spare)-1], t.spare[:len(t.spare)-1]
+		for q := range int32(4) {
+			n.Children[q] = Node[P]{Level: n.Level - 1, X: 2*n.X + q&1, Z: 2*n.Z + q>>1, Low: n.Low, High: n.High}
+		}
+	}
+	covered = true
+	for q := range n.Children {
+		t.plan(&n.Children[q])
+		covered = covered && n.Children[q].Covered
+	}
+	return covered
+}
+
+func (t *Tree[P]) prune(n *Node[P]) {
+	if n.Children == nil {
+		return
+	}
+	for q := range n.Children {
+		t.prune(&n.Children[q])
+		t.Owner.Drop(&n.Children[q])
+	}
+	t.spare, n.Children = append(t.spare, n.Children), nil
+}
+
+// priority is greatest for the proxies that hold up a much finer picture, and small for those out of view or early.
+func (t *Tree[P]) priority(n *Node[P], box *lod.Box) float32 {
+	from := 2 * t.Splits[n.Level] // about where its parent gives way
+	priority := min(from/(n.Distance+1), 4) / 2
+	if n.Distance > from || !t.view.SeesBox(box) {
+		priority /= 3
+	}
+	return priority
+}
+
+// share gives a node's thresholds to its proxy and to what is below it.
+func (t *Tree[P]) share(n *Node[P], d Dither) {
+	if n.empty {
+		return
+	}
+	border := d[0] + (d[1]-d[0])*float32(n.fade)/fadeSteps
+	if n.fade == fadeSteps {
+		border = d[1]
+	}
+	if own := (Dither{border, d[1]}); !own.Empty() {
+		t.Owner.ShowProxy(n, own)
+	}
+	if n.Level == 0 {
+		t.Owner.ShowCell(n, Dither{d[0], border})
+	}
+	for q := 0; n.Children != nil && q < len(n.Children); q++ {
+		t.share(&n.Children[q], Dither{d[0], border})
+	}
+}

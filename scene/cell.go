@@ -6,18 +6,18 @@ import (
 	"unsafe"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/scene/internal/save"
 )
 
 // An Object is a placed model, with what a renderer needs of it worked out. Lengths are metres.
 type Object struct {
 	X, Y, Z  float32 // x and z from the cell's north-west corner, y absolute
-	Middle   float32 // the height of the centre of a sphere that holds it
-	Radius   float32 // of that sphere
 	Scale    float32
 	Model    uint32
-	Level    uint8
 	Sin, Cos float32 // of its yaw
 	ID       uint64
+
+	yaw float32
 }
 
 // A Cell is a square of the world with its objects.
@@ -25,15 +25,22 @@ type Cell struct {
 	X, Z int
 	// Version is new whenever the cell's objects are: no two cells, or states of one, share it.
 	Version uint32
-	// Edited says that the player has moved or removed one of the objects that the world file has here.
+	// Edited says that the player has moved, removed or opened one of the objects that the world file has here.
 	Edited bool
 	// Min and Max bound the objects' spheres, in the objects' coordinates.
 	Min, Max [3]float32
 
-	chunks []*chunk
+	chunks []*chunk // all but the last are full, and none is empty
+	live   bool
+
+	changes []save.Change // shared with the store, so replaced and never changed
+	roamers []roamer
+	dirty   bool  // the store has an older record
+	charged int64 // bytes of the RAM budget, for the changes and roamers
+	site    site
 }
 
-// Objects yields the cell's objects in runs. The largest come first, so a distant viewer can stop early.
+// Objects yields the cell's objects in runs, with the player's changes made.
 func (c *Cell) Objects() iter.Seq[[]Object] {
 	return func(yield func([]Object) bool) {
 		for _, k := range c.chunks {
@@ -54,17 +61,87 @@ type chunk struct {
 	objects [chunkObjects]Object
 }
 
-// A sphere holds a model at any yaw: its centre is on the axis that the model turns about.
-type sphere struct{ middle, radius float32 }
+func (c *Cell) key() save.Key { return save.Key{X: c.X, Z: c.Z} }
 
-func sphereOf(m *assets.Model) sphere {
-	x, y, z := max(-m.Min[0], m.Max[0]), (m.Max[1]-m.Min[1])/2, max(-m.Min[2], m.Max[2])
-	return sphere{m.Min[1] + y, float32(math.Sqrt(float64(x*x + y*y + z*z)))}
+func (c *Cell) find(id uint64) *Object {
+	for _, k := range c.chunks {
+		for i := range k.objects[:k.count] {
+			if k.objects[i].ID == id {
+				return &k.objects[i]
+			}
+		}
+	}
+	return nil
 }
 
-// grow widens the cell's bounds to hold an object.
-func (c *Cell) grow(o *Object) {
-	for i, centre := range [3]float32{o.X, o.Middle, o.Z} {
-		c.Min[i], c.Max[i] = min(c.Min[i], centre-o.Radius), max(c.Max[i], centre+o.Radius)
+// spareChunks makes sure of some chunks in the pool, if the budget allows.
+func (c *Scene) spareChunks(n int) bool {
+	for len(c.spare) < n && c.streamer.Reserve(chunkBytes) {
+		c.spare = append(c.spare, new(chunk))
 	}
+	return len(c.spare) >= n
+}
+
+// add puts an object into a cell. It may take a spare chunk.
+func (c *Scene) add(cell *Cell, o *assets.Object) {
+	first := len(cell.chunks) == 0
+	if first || cell.chunks[len(cell.chunks)-1].count == chunkObjects {
+		cell.chunks = append(cell.chunks, pop(&c.spare))
+		cell.chunks[len(cell.chunks)-1].count = 0
+	}
+	k, m := cell.chunks[len(cell.chunks)-1], &c.models[o.Model]
+	sin, cos := math.Sincos(float64(o.Yaw))
+	middle, radius := o.Position[1]+m.middle*o.Scale, m.radius*o.Scale
+	k.objects[k.count] = Object{
+		X: o.Position[0], Y: o.Position[1], Z: o.Position[2],
+		Scale: o.Scale, Model: o.Model, Sin: float32(sin), Cos: float32(cos), ID: o.ID, yaw: o.Yaw,
+	}
+	k.count++
+	for i, centre := range [3]float32{o.Position[0], middle, o.Position[2]} {
+		if first || centre-radius < cell.Min[i] {
+			cell.Min[i] = centre - radius
+		}
+		if first || centre+radius > cell.Max[i] {
+			cell.Max[i] = centre + radius
+		}
+	}
+}
+
+// drop takes one of its objects out of a cell. The last object fills the gap.
+func (c *Scene) drop(cell *Cell, o *Object) {
+	k := cell.chunks[len(cell.chunks)-1]
+	k.count--
+	if *o = k.objects[k.count]; k.count == 0 {
+		c.spare = append(c.spare, pop(&cell.chunks))
+	}
+}
+
+// corner returns x and z of a cell's north-west corner.
+func (c *Scene) corner(key save.Key) (x, z float64) {
+	return float64(key.X) * c.world.CellSize, float64(key.Z) * c.world.CellSize
+}
+
+// within visits the objects of live cells that may reach into a box in x and z, in metres. Scenery is left out.
+func (c *Scene) within(low, high [2]float64, visit func(*Cell, *Object)) {
+	for _, cell := range c.live {
+		x, z := c.corner(cell.key())
+		west, east, north, south := float32(low[0]-x), float32(high[0]-x), float32(low[1]-z), float32(high[1]-z)
+		if east < cell.Min[0] || west > cell.Max[0] || south < cell.Min[2] || north > cell.Max[2] {
+			continue
+		}
+		for _, k := range cell.chunks {
+			for i := range k.objects[:k.count] {
+				o := &k.objects[i]
+				m := &c.models[o.Model]
+				if r := m.reach * o.Scale; o.X+r >= west && o.X-r <= east && o.Z+r >= north && o.Z-r <= south && !m.scenery {
+					visit(cell, o)
+				}
+			}
+		}
+	}
+}
+
+// around is within for a square about a point.
+func (c *Scene) around(x, z, half float64, visit func(*Cell, *Object)) {
+	c.within([2]float64{x - half, z - half}, [2]float64{x + half, z + half}, visit)
 }

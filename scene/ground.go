@@ -1,73 +1,112 @@
 package scene
 
 import (
+	"math"
+
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/streamer"
 )
 
-// groundPriority puts the ground under the camera before nearly everything else.
+// groundPriority puts what is under the player before nearly everything else.
 const groundPriority = 16
 
-// Ground tells the height of the terrain near one moving point without waiting for the disk. It keeps its own copy of
-// a few of the finest tiles, since those that are drawn live on the GPU.
-type Ground struct {
+// ground tells the height of the terrain without waiting for the disk. It keeps its own copy of the tiles in use,
+// since those that are drawn live on the GPU. The coarsest is always there, so there is ground everywhere.
+type ground struct {
+	scene    *Scene
 	world    *assets.World
-	streamer *streamer.Streamer
-	index    Index
-	kind     streamer.Kind
-	tiles    [4]groundTile // a wrapping 2×2 window
+	tiles    shelf[assets.Tile]
+	top      int // level
+	coarsest assets.Tile
+	water    float64 // metres
 }
 
-type groundTile struct {
-	id   uint64
-	held bool
-	assets.Tile
+func (g *ground) open(c *Scene) {
+	w := c.world
+	g.scene, g.world, g.top, g.water = c, w, w.Levels(assets.Tiles)-1, math.Inf(-1)
+	if w.Water != nil {
+		g.water = *w.Water + 0.02 // above the rounding of heights
+	}
+	g.tiles.decode = func(it streamer.Item, stored, out []byte) error { return block.DecodeTile(w, it, stored, out) }
+	g.tiles.describe = func(id uint64) string { return block.Address(id).String() }
+	g.tiles.open(c, "ground")
+
+	entry, err := w.Lookup(assets.Address{Table: assets.Tiles, Level: g.top})
+	var raw []byte
+	if err == nil {
+		raw, err = w.Read(entry.Block)
+	}
+	if err != nil || w.DecodeTile(&g.coarsest, raw) != nil { // whoever draws it will say so
+		for i := range g.coarsest.Heights {
+			g.coarsest.Heights[i] = float32(w.Heights[1])
+		}
+	}
 }
 
-// NewGround returns a Ground that knows no height yet.
-func NewGround(w *assets.World, s *streamer.Streamer, index Index) *Ground {
-	g := &Ground{world: w, streamer: s, index: index}
-	g.kind = s.Register("ground", (*groundLoader)(g))
-	return g
+// locate returns the tile of a level that holds a point, or the nearest, and the point in its quads.
+func (g *ground) locate(level int, x, z float64) (a assets.Address, quadX, quadZ float64) {
+	along := func(metres float64, axis int) (int, float64) {
+		last := g.world.Samples[axis] - 1
+		sample := metres / g.world.Spacing[axis]
+		if sample < 0 {
+			sample = 0
+		} else if sample > float64(last) {
+			sample = float64(last)
+		}
+		tile := min(int(sample), last-1) >> level / assets.TileQuads
+		return tile, sample/float64(int(1)<<level) - float64(tile*assets.TileQuads)
+	}
+	a.Table, a.Level = assets.Tiles, level
+	a.X, quadX = along(x, 0)
+	a.Z, quadZ = along(z, 1)
+	return a, quadX, quadZ
 }
 
-func (g *Ground) slot(a assets.Address) *groundTile { return &g.tiles[a.Z&1*2+a.X&1] }
+// height returns the height at a point from the finest tile at hand.
+func (g *ground) height(x, z float64) float64 {
+	for level := range g.top {
+		a, quadX, quadZ := g.locate(level, x, z)
+		if t := g.tiles.get(block.ID(a)); t != nil {
+			return t.Height(quadX, quadZ)
+		}
+	}
+	_, quadX, quadZ := g.locate(g.top, x, z)
+	return g.coarsest.Height(quadX, quadZ)
+}
 
-// Height returns the height in metres at a point within the world. If that is not at hand, it asks for it and says so.
-func (g *Ground) Height(x, z float64) (height float64, known bool) {
-	w := g.world
-	x, z = x/w.Spacing[0], z/w.Spacing[1]
-	if inside := x >= 0 && z >= 0 && x < float64(w.Samples[0]-1) && z < float64(w.Samples[1]-1); !inside {
+// tile returns a tile, or asks for it. One that cannot be read is nil and settled.
+func (g *ground) tile(a assets.Address, priority float32) (t *assets.Tile, settled bool) {
+	if a.Level == g.top {
+		return &g.coarsest, true
+	}
+	if t := g.tiles.get(block.ID(a)); t != nil {
+		return t, true
+	}
+	entry, known := g.scene.index.Locate(a, priority)
+	return nil, known && g.tiles.want(block.ItemOf[assets.Tile](block.ID(a), entry.Block, 1), priority)
+}
+
+// want asks for the finest heights at a point, and reports whether they are as fine as they will get.
+func (g *ground) want(x, z float64) bool {
+	for level := 0; ; level++ {
+		a, _, _ := g.locate(level, x, z)
+		if t, settled := g.tile(a, groundPriority); t != nil || !settled {
+			return settled
+		}
+	}
+}
+
+// Ground is collide.Terrain. Neither water nor what is beyond the world's edge can be walked onto.
+func (g *ground) Ground(x, z float64) (height float64, dry bool) {
+	height = g.height(x, z)
+	return height, height > g.water && g.scene.inside(x, z)
+}
+
+// Ground returns the height in metres at a point within the world. If that is not at hand, it asks for it and says so.
+func (c *Scene) Ground(x, z float64) (height float64, known bool) {
+	if !c.inside(x, z) || !c.ground.want(x, z) {
 		return 0, false
 	}
-	a := assets.Address{Table: assets.Tiles, X: int(x) / assets.TileQuads, Z: int(z) / assets.TileQuads}
-	if t := g.slot(a); t.held && t.id == block.ID(a) {
-		return t.Height(x-float64(a.X*assets.TileQuads), z-float64(a.Z*assets.TileQuads)), true
-	}
-	if entry, ok := g.index.Locate(a, groundPriority); ok {
-		g.streamer.Want(g.kind, block.ItemOf[assets.Tile](block.ID(a), entry.Block, 1), groundPriority)
-	}
-	return 0, false
+	return c.ground.height(x, z), true
 }
-
-type groundLoader Ground
-
-func (g *groundLoader) Decode(it streamer.Item, stored, out []byte) error {
-	return block.DecodeTile(g.world, it, stored, out)
-}
-
-func (g *groundLoader) Integrate(it streamer.Item, data []byte, _ int) streamer.Step {
-	t := (*Ground)(g).slot(block.Address(it.ID))
-	if t.held {
-		g.streamer.Forget(streamer.Key{Kind: g.kind, ID: t.id})
-	}
-	t.id, t.held, t.Tile = it.ID, true, block.As[assets.Tile](it, data)[0]
-	return streamer.Step{Status: streamer.Finished, Cost: block.Cost(len(data))}
-}
-
-func (g *groundLoader) Activate(uint64) {}
-
-func (g *groundLoader) Release(uint64) streamer.Step { return block.Done() }
-
-func (g *groundLoader) Describe(id uint64) string { return block.Address(id).String() }

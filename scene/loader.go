@@ -2,13 +2,12 @@ package scene
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/block"
-	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/scene/internal/save"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -22,82 +21,113 @@ const (
 	releaseChunks = 8
 )
 
+// Decode also reads the cell's changes, and makes them. Only a live cell can be changed, so they cannot go stale.
 func (c *loader) Decode(it streamer.Item, stored, out []byte) error {
-	raw, err := block.Unpack(it, stored, out)
-	if err != nil {
-		return err
-	}
 	objects := block.As[assets.Object](it, out)
-	if err := c.world.DecodeCell(objects, raw); err != nil {
-		return err
+	if it.Size > 0 {
+		raw, err := block.Unpack(it, stored, out)
+		if err != nil {
+			return err
+		}
+		if err := c.world.DecodeCell(objects, raw); err != nil {
+			return err
+		}
 	}
-	slices.SortFunc(objects, func(a, b assets.Object) int {
-		return cmp.Or(cmp.Compare(b.Scale*c.spheres[b.Model].radius, a.Scale*c.spheres[a.Model].radius), cmp.Compare(a.ID, b.ID))
-	})
+	var changed *arrival
+	a := block.Address(it.ID)
+	if key := (save.Key{X: a.X, Z: a.Z}); c.store.Has(key) {
+		record, err := c.store.Get(key)
+		if err != nil {
+			return err
+		}
+		changed = (*Scene)(c).apply(key, record, objects)
+	}
+	c.arrivals.put(it.ID, changed)
 	return nil
 }
 
 func (c *loader) Integrate(it streamer.Item, data []byte, done int) streamer.Step {
-	if len(c.spare) == 0 {
-		if !c.streamer.Reserve(chunkBytes) {
-			return streamer.Step{Status: streamer.NoRoom}
-		}
-		c.spare = append(c.spare, new(chunk))
+	s, objects, changed := (*Scene)(c), block.As[assets.Object](it, data), c.arrivals.get(it.ID)
+	if changed != nil {
+		objects = changed.objects
 	}
-	cell, k := c.cells[it.ID], pop(&c.spare)
-	if cell == nil {
-		cell = c.newCell(it.ID)
+	objects = objects[done:]
+	count := min(len(objects), chunkObjects)
+	if !s.spareChunks(min(count, 1)) {
+		return streamer.Step{Status: streamer.NoRoom}
 	}
-	cell.chunks = append(cell.chunks, k)
-
-	rest := block.As[assets.Object](it, data)[done:]
-	k.count = min(len(rest), chunkObjects)
-	for i, o := range rest[:k.count] {
-		sin, cos := math.Sincos(float64(o.Yaw))
-		s := c.spheres[o.Model]
-		k.objects[i] = Object{
-			X: o.Position[0], Y: o.Position[1], Z: o.Position[2], Middle: o.Position[1] + s.middle*o.Scale, Radius: s.radius * o.Scale,
-			Scale: o.Scale, Model: o.Model, Level: lod.NoLevel, Sin: float32(sin), Cos: float32(cos), ID: o.ID,
-		}
-		cell.grow(&k.objects[i])
+	if done == 0 && !c.begin(it.ID, changed) {
+		return streamer.Step{Status: streamer.NoRoom}
 	}
-	step := streamer.Step{Status: streamer.More, Done: done + k.count, Cost: time.Duration(k.count) * objectCost}
-	if k.count == len(rest) {
+	cell := c.cells[it.ID]
+	for i := range objects[:count] {
+		s.add(cell, &objects[i])
+	}
+	step := streamer.Step{Status: streamer.More, Done: done + count, Cost: time.Duration(count) * objectCost}
+	if count == len(objects) {
 		step.Status = streamer.Finished
+		c.arrivals.put(it.ID, nil)
 	}
 	return step
 }
 
-func (c *loader) newCell(id uint64) *Cell {
+// begin makes a cell that has no objects yet, if the budget has room for its changes.
+func (c *loader) begin(id uint64, changed *arrival) bool {
+	var charge int64
+	if changed != nil {
+		if charge = recordBytes(len(changed.changes), len(changed.roamers)); !c.streamer.Reserve(charge) {
+			return false
+		}
+	}
 	if len(c.spareCells) == 0 {
 		c.spareCells = append(c.spareCells, &Cell{chunks: make([]*chunk, 0, 8)})
 	}
-	const far = math.MaxFloat32
 	cell, a := pop(&c.spareCells), block.Address(id)
-	*cell = Cell{X: a.X, Z: a.Z, Min: [3]float32{far, far, far}, Max: [3]float32{-far, -far, -far}, chunks: cell.chunks}
-	c.cells[id] = cell
-	return cell
+	*cell = Cell{X: a.X, Z: a.Z, chunks: cell.chunks, charged: charge}
+	if c.cells[id] = cell; changed != nil {
+		cell.changes, cell.roamers, cell.dirty, cell.Edited = changed.changes, changed.roamers, changed.revised, edited(changed.changes)
+	}
+	return true
 }
 
 // find keeps the live cells in the world's order, so that the picture does not depend on which arrived first.
-func (c *loader) find(cell *Cell) (int, bool) {
-	return slices.BinarySearchFunc(c.live, cell, func(a, b *Cell) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) })
+func (c *loader) find(cell *Cell) int {
+	at, _ := slices.BinarySearchFunc(c.live, cell, func(a, b *Cell) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) })
+	return at
 }
 
 func (c *loader) Activate(id uint64) {
+	s, cell := (*Scene)(c), c.cells[id]
+	cell.live, c.live = true, slices.Insert(c.live, c.find(cell), cell)
+	s.renew(cell)
+	if cell.dirty {
+		s.stage()
+		s.renewFar(cell.key())
+	}
+}
+
+// renew tells all that depends on a cell's objects that they are new.
+func (c *Scene) renew(cell *Cell) {
 	c.versions++
-	c.cells[id].Version = c.versions
-	at, _ := c.find(c.cells[id])
-	c.live = slices.Insert(c.live, at, c.cells[id])
+	cell.Version = c.versions
+	c.doubtSites(cell)
 }
 
 func (c *loader) Release(id uint64) streamer.Step {
-	cell := c.cells[id]
+	s, cell := (*Scene)(c), c.cells[id]
 	if cell == nil {
 		return block.Done()
 	}
-	if at, live := c.find(cell); live {
-		c.live = slices.Delete(c.live, at, at+1)
+	if cell.live {
+		if cell.dirty {
+			s.stage()
+		}
+		if c.store.Has(cell.key()) {
+			c.store.Kick()
+		}
+		s.dropSite(cell)
+		at := c.find(cell)
+		cell.live, c.live = false, slices.Delete(c.live, at, at+1)
 	}
 	for range min(len(cell.chunks), releaseChunks) {
 		c.spare = append(c.spare, pop(&cell.chunks))
@@ -105,6 +135,10 @@ func (c *loader) Release(id uint64) streamer.Step {
 	if len(cell.chunks) > 0 {
 		return streamer.Step{Status: streamer.More, Cost: block.Cost(0)}
 	}
+	if cell.charged > 0 {
+		c.streamer.Return(cell.charged)
+	}
+	cell.changes, cell.roamers = nil, nil
 	delete(c.cells, id)
 	c.spareCells = append(c.spareCells, cell)
 	return block.Done()

@@ -1,8 +1,13 @@
 package scene
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/scene/internal/collide"
+	"github.com/farfield/farfield/scene/internal/save"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -11,37 +16,62 @@ type Index interface {
 	Locate(a assets.Address, priority float32) (assets.Entry, bool)
 }
 
-// cellWeight ranks a cell against other data of the same urgency. It is high because a cell's meshes and textures
-// cannot even be asked for until it is there.
-const cellWeight = 4
+// ErrLoading says that a call needs something that is on its way. It has changed nothing: repeat it in the next frame.
+var ErrLoading = errors.New("that place has not loaded yet")
 
-// A Scene keeps the cells round the streamer's sources live. It belongs to the main loop.
+const (
+	// cellWeight ranks a cell against other data of the same urgency. It is high because a cell's meshes and textures
+	// cannot even be asked for until it is there.
+	cellWeight = 4
+
+	// linger is how many frames something is kept for after it was last asked for.
+	linger = 64
+)
+
+// A Scene keeps the cells round the streamer's sources live, and what lives in them. It belongs to the main loop.
 type Scene struct {
 	world    *assets.World
 	streamer *streamer.Streamer
 	index    Index
 	kind     streamer.Kind
 	grid     *streamer.Grid
-	spheres  []sphere // by model
+	frame    int64
+	catalogue
 
 	cells      map[uint64]*Cell // from the first step of integration to the last of unloading
 	live       []*Cell
 	versions   uint32
 	spareCells []*Cell
 	spare      []*chunk
+	arrivals   handover[arrival]
+
+	// awake makes cells of those that the file has nothing for, since something may be put there or walk there.
+	awake  bool
+	needed int64 // the frame until which cells are loaded although none is drawn
+	visits []visit
+
+	ground ground
+	shapes shelf[collide.Shape]
+	navigation
+	keeper
+	player  player
+	crowd   crowd
+	history []undoable
+	far     map[square]uint32
 }
 
-// New returns a scene with no cell live.
+// New returns a scene with no cell live, whose changes last as long as it does. It reads the coarsest heights.
 func New(w *assets.World, s *streamer.Streamer, index Index) *Scene {
-	c := &Scene{world: w, streamer: s, index: index, cells: make(map[uint64]*Cell, 256)}
-	for i := range w.Models {
-		c.spheres = append(c.spheres, sphereOf(&w.Models[i]))
-	}
+	c := &Scene{world: w, streamer: s, index: index, cells: make(map[uint64]*Cell, 256), catalogue: newCatalogue(w)}
+	c.store, c.far = save.InMemory(), map[square]uint32{}
 	c.kind = s.Register("cell", (*loader)(c))
 	columns, rows := w.Grid(assets.Cells, 0)
 	c.grid = streamer.NewGrid(s, streamer.GridOptions{
 		Kind: c.kind, CellSize: w.CellSize, Columns: columns, Rows: rows, Weight: cellWeight, Locate: c.locate,
 	})
+	c.ground.open(c)
+	c.openShapes()
+	c.openNavigation()
 	return c
 }
 
@@ -52,7 +82,7 @@ func (c *Scene) locate(x, z int, priority float32) (streamer.Item, streamer.Pres
 	switch {
 	case !known:
 		return streamer.Item{}, streamer.Unknown
-	case entry.Size == 0:
+	case entry.Size == 0 && !c.awake && !c.store.Has(save.Key{X: x, Z: z}):
 		return streamer.Item{}, streamer.Empty
 	}
 	return block.ItemOf[assets.Object](block.ID(cellAt(x, z)), entry.Block, assets.CellObjects(int(entry.Size))), streamer.Present
@@ -63,6 +93,31 @@ func (c *Scene) locate(x, z int, priority float32) (streamer.Item, streamer.Pres
 func (c *Scene) Update(margin float64) {
 	c.grid.SetMargin(margin)
 	c.grid.Update()
+	c.updateNavigation()
+	c.tidy()
+}
+
+// UpdateBare is Update for a frame that shows no objects. It loads cells only while a walk or an edit needs them.
+func (c *Scene) UpdateBare(margin float64) {
+	if c.frame < c.needed {
+		c.Update(margin)
+	} else {
+		c.tidy()
+	}
+}
+
+// tidy lets go of what has not been asked for of late.
+func (c *Scene) tidy() {
+	if c.frame++; c.frame%linger != 0 {
+		return
+	}
+	for _, cell := range c.live {
+		c.keepSite(cell)
+	}
+	c.ground.tiles.sweep()
+	c.shapes.sweep()
+	c.arrivals.sweep(func(id uint64) bool { return c.streamer.State(streamer.Key{Kind: c.kind, ID: id}) == streamer.Absent })
+	c.visits = slices.DeleteFunc(c.visits, func(v visit) bool { return v.until < c.frame && c.streamer.RemoveSource(v.source) })
 }
 
 // Ready reports whether all cells within a source's radius are there. To preload a place, add a source and wait for this.
@@ -74,4 +129,56 @@ func (c *Scene) Live() []*Cell { return c.live }
 // Key returns the streamer's name for a cell.
 func (c *Scene) Key(x, z int) streamer.Key {
 	return streamer.Key{Kind: c.kind, ID: block.ID(cellAt(x, z))}
+}
+
+// keyAt returns the cell that holds a point, or the nearest.
+func (c *Scene) keyAt(x, z float64) save.Key {
+	w := save.World{Size: c.world.Size(), CellSize: c.world.CellSize}
+	return w.CellAt(x, z)
+}
+
+func (c *Scene) inside(x, z float64) bool {
+	size := c.world.Size()
+	return x >= 0 && z >= 0 && x <= size[0] && z <= size[1]
+}
+
+// liveCell returns a cell if it is live, or nil.
+func (c *Scene) liveCell(x, z int) *Cell {
+	if x < 0 || z < 0 {
+		return nil
+	}
+	if cell := c.cells[block.ID(cellAt(x, z))]; cell != nil && cell.live {
+		return cell
+	}
+	return nil
+}
+
+// A visit keeps one cell loaded for an edit, however far away it is.
+type visit struct {
+	key    save.Key
+	source streamer.SourceID
+	until  int64
+}
+
+// visit returns a cell once it is live.
+func (c *Scene) visit(key save.Key) (*Cell, error) {
+	c.awake, c.needed = true, c.frame+linger
+	if cell := c.liveCell(key.X, key.Z); cell != nil && c.streamer.State(c.Key(key.X, key.Z)) == streamer.Live {
+		return cell, nil
+	}
+	if story := c.streamer.Story(c.Key(key.X, key.Z)); c.streamer.State(c.Key(key.X, key.Z)) == streamer.Failed {
+		return nil, story.Err
+	}
+	c.preload(key)
+	return nil, ErrLoading
+}
+
+func (c *Scene) preload(key save.Key) {
+	i := slices.IndexFunc(c.visits, func(v visit) bool { return v.key == key })
+	if i < 0 {
+		size := c.world.CellSize
+		centre := [3]float64{(float64(key.X) + 0.5) * size, 0, (float64(key.Z) + 0.5) * size}
+		i, c.visits = len(c.visits), append(c.visits, visit{key: key, source: c.streamer.AddSource(streamer.Source{Position: centre})})
+	}
+	c.visits[i].until = c.frame + linger
 }

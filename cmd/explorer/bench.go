@@ -29,6 +29,7 @@ type benchCommand struct {
 	Capture bench.Capture        `help:"Have RenderDoc capture frame N, or the frames that follow a hitch." placeholder:"N|hitch"`
 	Require []report.Requirement `help:"Exit with 3 unless a figure meets this, as in 'sharp.mean>=0.99'." placeholder:"CONDITION" sep:"none"`
 	Judge   bool                 `help:"Compare every frame with the true ground, for holes and error_px. This waits for the GPU, so times suffer."`
+	Roamers int                  `help:"Keep this many roamers chasing the camera. With --save they stay in that game." placeholder:"N"`
 	Window  bool                 `help:"Show the flight, with the HUD."`
 	VSync   string               `name:"vsync" enum:"on,off" default:"off" help:"With --window, wait for the display." placeholder:"on|off"`
 	vramFlag
@@ -41,6 +42,8 @@ func (c *benchCommand) Run(ctx context.Context, streams cli.Streams) error {
 		return cli.Usagef("--seconds must be above 0")
 	case c.FPS < 0:
 		return cli.Usagef("--fps must be a number of frames, or 0 for no cap")
+	case c.Roamers < 0 || c.Roamers > 10000:
+		return cli.Usagef("--roamers must be from 0 to 10000")
 	case c.Dump < 0:
 		return cli.Usagef("--dump must be a number of frames")
 	}
@@ -86,6 +89,7 @@ func (c *benchCommand) flight(o engine.Options, streams cli.Streams) (*bench.Fli
 		return nil, cli.Usagef("--from %g is not on the path, which lasts %g s", c.From, path.Duration())
 	}
 	o.VRAM, o.Fixed, o.Cold, o.NoVSync, o.Trace = c.bytes(), c.Clock == "fixed", c.Cold, c.VSync == "off", report.NewTrace(0)
+	o.Roamers = c.Roamers
 	f := &bench.Flight{
 		Engine: o, Path: path, PathName: c.Path, From: c.From, FPS: c.FPS, Dump: c.Dump, Capture: c.Capture, Judge: c.Judge, Progress: streams.Err,
 	}

@@ -26,6 +26,7 @@ type engineFlags struct {
 	Set      []string `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
 	Throttle cli.Rate `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
 	Disk     diskFlag `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
+	Save     string   `help:"Keep the player and their changes in this folder. Without it only a window keeps them, in your data folder." placeholder:"DIR"`
 
 	profileFlags
 	Cook input.Flags `embed:"" group:"Flags for a heightmap or world.toml, as in cook build:"`
@@ -68,7 +69,7 @@ func (f *engineFlags) settings() (engine.Settings, error) {
 func (f *engineFlags) with(ctx context.Context, world string, streams cli.Streams, run func(engine.Options) error) error {
 	o := engine.Options{
 		Size: f.Size, RAM: max(int64(f.RAM), 1), Device: f.Device, Validate: f.Validate, Throttle: f.Throttle, Disk: engine.Disk(f.Disk),
-		Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
+		Save: f.Save, Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
 	}
 	if o.Size == (cli.Dims{}) {
 		o.Size = cli.Dims{W: 1280, H: 720}

@@ -32,14 +32,23 @@ type flyCommand struct {
 	VSync      string `name:"vsync" enum:"on,off" default:"on" help:"Wait for the display." placeholder:"on|off"`
 	Record     string `help:"Save the flight as a path." placeholder:"PATH.csv"`
 	Path       string `help:"Play a path: tour, race, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
+	NoSave     bool   `help:"Neither read nor keep a saved game."`
 	vramFlag
 	engineFlags
 }
 
 func (c *flyCommand) Run(ctx context.Context, streams cli.Streams) error {
+	if c.NoSave && c.Save != "" {
+		return cli.Usagef("--save and --no-save contradict each other; leave one out")
+	}
 	return c.with(ctx, c.World, streams, func(options engine.Options) (err error) {
 		options.VRAM, options.NoVSync = c.bytes(), c.VSync == "off"
-		o := viewer.Options{Engine: options, Answers: streams.Out}
+		if options.SaveOptional = c.Save == "" && !c.NoSave; options.SaveOptional {
+			if options.Save, err = defaultSave(options.World.Name); err != nil {
+				options.Say(fmt.Sprintf("nothing will be kept, since %v; name a folder with --save", err))
+			}
+		}
+		o := viewer.Options{Engine: options, Answers: streams.Out, Resume: c.Pose == nil && c.Path == ""}
 		if o.Start, err = c.resolve(options.World); err != nil {
 			return err
 		}

@@ -41,7 +41,13 @@ func (c *scriptCommand) Run(ctx context.Context, streams cli.Streams) error {
 		}
 		o.VRAM = c.bytes()
 		return withEngine(o, func(e *engine.Engine) error {
-			return console.Script(ctx, e, engine.Camera{Pose: pose}, name, in, streams.Out)
+			camera := engine.Camera{Pose: pose}
+			if c.Pose != nil {
+				e.Enter(&camera, false)
+			} else if pose, saved := e.Resume(); saved {
+				camera.Pose = pose
+			}
+			return console.Script(ctx, e, camera, name, in, streams.Out)
 		})
 	})
 }

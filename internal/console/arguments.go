@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/farfield/farfield/scene"
 )
 
 // arguments hands out a command's arguments in order, and keeps the first thing that was wrong with them.
@@ -22,6 +24,9 @@ func parseArguments(line string, skip int, parameters []string) (*arguments, boo
 	args, rest := &arguments{names: parameters}, strings.TrimSpace(line)
 	for i := -skip; i < len(parameters) && rest != ""; i++ {
 		word := strings.Fields(rest)[0]
+		if quoted, _, closed := strings.Cut(rest[1:], rest[:1]); closed && (rest[0] == '"' || rest[0] == '\'') {
+			word = rest[:len(quoted)+2]
+		}
 		if i >= 0 && slices.Contains(phrases, parameters[i]) {
 			word = rest
 		}
@@ -53,6 +58,13 @@ func (a *arguments) number(low, high float64) float64 {
 		a.err = fmt.Errorf("%s is %q; it must be a number from %g to %g", name, text, low, high)
 	}
 	return n
+}
+
+func (a *arguments) id() (id scene.ID) {
+	if err := id.UnmarshalText([]byte(a.text())); a.err == nil {
+		a.err = err
+	}
+	return id
 }
 
 func (a *arguments) whole() int {

@@ -18,7 +18,7 @@ import (
 type Session struct {
 	Engine *engine.Engine
 	Camera *engine.Camera
-	// Step lets one frame pass.
+	// Step lets one frame pass, and calls Advance before it.
 	Step func(ctx context.Context) error
 	// Live says that Step draws, on the real clock. Otherwise the commands that need a picture draw their own.
 	Live bool
@@ -26,6 +26,8 @@ type Session struct {
 	Teleported func()
 
 	sources []streamer.SourceID
+	trek    *trek
+	footing bool // all that a walker could touch has loaded
 }
 
 // A result is what a command has to say: its fields as JSON, and its lines in words.
@@ -70,9 +72,24 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"goto X Z", "Stand on the ground there, once it has loaded", (*Session).goTo},
-		{"pose POSE", "Jump to x,y,z,yaw,pitch", (*Session).pose},
+		{"walk X Z", "Go straight there on foot, or until something is in the way", (*Session).walk},
+		{"drop X Y Z", "Let go there at once, and fall", (*Session).drop},
+		{"fly", "Stop walking", (*Session).fly},
+		{"pose POSE", "Fly to x,y,z,yaw,pitch at once", (*Session).pose},
 		{"where", "The position of the feet, and the camera's pose", (*Session).where},
 		{"wait SECONDS", "Let time pass", (*Session).wait},
+		{"objects RADIUS", "The objects and roamers nearby, nearest first", (*Session).objects},
+		{"models", "What can be placed", (*Session).models},
+		{"place MODEL X Z", "Stand a new object on the ground", (*Session).put},
+		{"place MODEL X Z YAW", "The same, turned", (*Session).put},
+		{"move ID X Z", "Stand an object elsewhere", (*Session).move},
+		{"remove ID", "Take an object away; fell a tree", (*Session).remove},
+		{"use ID", "Open or close a door, loot a chest, talk to a villager", (*Session).use},
+		{"undo", "Take back the last of those four", (*Session).undo},
+		{"quests", "The accepted quests, and the coins", (*Session).quests},
+		{"route X Z X Z", "A way on foot over the loaded cells", (*Session).route},
+		{"export FILE", "Write the placed objects as tables for a world.toml", (*Session).export},
+		{"save", "Answer once everything so far is on the disk", (*Session).save},
 		{"source add X Z RADIUS", "Keep the cells round a further place loaded", (*Session).addSource},
 		{"source ready ID", "Whether they are", (*Session).sourceReady},
 		{"source remove ID", "Let them go", (*Session).removeSource},

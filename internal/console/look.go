@@ -55,9 +55,11 @@ func (s *Session) shot(ctx context.Context, args *arguments) (_ result, err erro
 	if err := engine.CheckPictureName(file); err != nil {
 		return nil, err
 	}
+	defer s.hold()()
 	if s.Live {
 		err = s.Engine.Frame(*s.Camera, engine.Plain)
 	} else {
+		s.Advance([2]float64{}, false, 0)
 		err = s.Engine.Settle(ctx, *s.Camera)
 	}
 	if err != nil {

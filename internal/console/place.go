@@ -13,28 +13,30 @@ import (
 	"github.com/farfield/farfield/streamer"
 )
 
-const (
-	eyeHeight = 1.7 // metres
-
-	// patience is the longest that a command waits for streaming, on the engine's clock.
-	patience = 10 * time.Minute
-)
+// patience is the longest that a command waits for streaming, on the engine's clock.
+const patience = 10 * time.Minute
 
 type place struct {
 	Pos      [3]float64 `json:"pos"`
 	Grounded bool       `json:"grounded"`
+	Walking  bool       `json:"walking"`
 	Pose     string     `json:"pose"`
 }
 
 func (p place) Lines() []string { return []string{"pose " + p.Pose} }
 
-func (s *Session) where(context.Context, *arguments) (result, error) {
+func (s *Session) where(context.Context, *arguments) (result, error) { return s.place() }
+
+func (s *Session) place() (place, error) {
 	c := s.Camera
+	if p := s.player(); p.Walking {
+		return place{Pos: p.Feet, Grounded: p.Grounded, Walking: true, Pose: c.String()}, nil
+	}
 	ground, err := s.Engine.World().Height(c.X, c.Z)
 	if err != nil {
-		return nil, err
+		return place{}, err
 	}
-	p := place{Pos: [3]float64{c.X, c.Y - eyeHeight, c.Z}, Pose: c.String()}
+	p := place{Pos: [3]float64{c.X, c.Y - engine.EyeHeight, c.Z}, Pose: c.String()}
 	if p.Grounded = math.Abs(p.Pos[1]-ground) < 0.01; p.Grounded {
 		p.Pos[1] = ground
 	}
@@ -48,6 +50,7 @@ func (s *Session) jump(pose flight.Pose) (err error) {
 	if *s.Camera = (engine.Camera{Pose: pose}); s.Teleported != nil {
 		s.Teleported()
 	}
+	s.Engine.Enter(s.Camera, false)
 	return nil
 }
 
@@ -55,20 +58,6 @@ func (s *Session) jump(pose flight.Pose) (err error) {
 func (s *Session) point(args *arguments) (x, z float64) {
 	size := s.Engine.World().Size()
 	return args.number(0, size[0]), args.number(0, size[1])
-}
-
-func (s *Session) goTo(ctx context.Context, args *arguments) (result, error) {
-	x, z := s.point(args)
-	if args.err != nil {
-		return nil, args.err
-	}
-	if err := s.jump(flight.Pose{X: x, Y: eyeHeight, Z: z, Yaw: s.Camera.Yaw, Pitch: s.Camera.Pitch, AboveGround: true}); err != nil {
-		return nil, err
-	}
-	if err := s.until(ctx, func() bool { return s.Engine.Ready(0) }); err != nil {
-		return nil, err
-	}
-	return s.where(ctx, args)
 }
 
 func (s *Session) pose(ctx context.Context, args *arguments) (result, error) {
@@ -93,6 +82,13 @@ func (s *Session) wait(ctx context.Context, args *arguments) (result, error) {
 		}
 	}
 	return s.where(ctx, args)
+}
+
+// hold stops time in the world until the function that it returns is called. What a command sees then does not depend on
+// how long it had to wait for the disk.
+func (s *Session) hold() (release func()) {
+	was := s.Engine.Hold(true)
+	return func() { s.Engine.Hold(was) }
 }
 
 // until lets at least one frame pass, and more until streaming has brought something about.

@@ -16,7 +16,10 @@ import (
 // before it reads the next. A command that fails does not stop the others, but makes the whole fail.
 func Script(ctx context.Context, e *engine.Engine, camera engine.Camera, name string, in io.Reader, out io.Writer) error {
 	s := &Session{Engine: e, Camera: &camera}
-	s.Step = func(ctx context.Context) error { return errors.Join(ctx.Err(), e.Frame(camera, engine.Blind)) }
+	s.Step = func(ctx context.Context) error {
+		s.Advance([2]float64{}, false, 1.0/engine.FixedRate)
+		return errors.Join(ctx.Err(), e.Frame(camera, engine.Blind))
+	}
 	var firstFailure error
 	lines := bufio.NewScanner(textio.NewReader(in))
 	for number := 1; ; number++ {

@@ -56,6 +56,10 @@ type Options struct {
 	Throttle cli.Rate
 	Disk     Disk
 
+	Save         string // a folder for the player and their changes; empty keeps nothing
+	SaveOptional bool   // if that folder is refused, say so and go on without
+	Roamers      int    // how many are kept chasing the camera, for a benchmark
+
 	Say   func(message string)
 	Trace *report.Trace // may be nil
 	// Source, if set, stands between the streamer and the file, to delay, reorder or damage reads.
@@ -76,7 +80,6 @@ type Engine struct {
 	streamer   *streamer.Streamer
 	index      *index.Index
 	scene      *scene.Scene
-	ground     *scene.Ground
 	pages      *vt.Texture
 	renderer   *render.Renderer
 	hud        *hud.HUD
@@ -92,6 +95,7 @@ type Engine struct {
 	quiet   int // frames in a row in which streaming had nothing to do
 	capture capture
 
+	life    life
 	memory  memory
 	meter   meter
 	tracer  tracer
@@ -122,7 +126,9 @@ func (e *Engine) open() (err error) {
 		return err
 	}
 	e.index = index.New(world, e.streamer)
-	e.openScene()
+	if err := e.openScene(); err != nil {
+		return err
+	}
 	if e.pages, err = vt.New(vt.Options{World: world, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
 		return err
 	}
@@ -192,11 +198,12 @@ func (e *Engine) openStreamer() (err error) {
 // Close frees everything. With validation on, any error that the layer reported makes it fail.
 func (e *Engine) Close() (err error) {
 	defer runtime.UnlockOSThread()
+	err = e.closeScene()
 	if e.streamer != nil {
 		e.streamer.Close()
 	}
 	if e.file != nil {
-		err = e.file.Close()
+		err = errors.Join(err, e.file.Close())
 	}
 	if e.device == nil {
 		return err
@@ -218,7 +225,7 @@ func (e *Engine) World() World { return e.o.World }
 func (e *Engine) Device() gpu.Info { return e.device.Info() }
 
 // Ground returns the terrain's height at a point near the last one asked about, if that is at hand. It never waits.
-func (e *Engine) Ground(x, z float64) (height float64, known bool) { return e.ground.Height(x, z) }
+func (e *Engine) Ground(x, z float64) (height float64, known bool) { return e.scene.Ground(x, z) }
 
 // AddSource keeps the cells round a further place loaded.
 func (e *Engine) AddSource(position [3]float64, radius float64) streamer.SourceID {
@@ -227,6 +234,9 @@ func (e *Engine) AddSource(position [3]float64, radius float64) streamer.SourceI
 
 // RemoveSource undoes AddSource.
 func (e *Engine) RemoveSource(id streamer.SourceID) { e.streamer.RemoveSource(id) }
+
+// Follows reports whether the last frame streamed for where a camera is now.
+func (e *Engine) Follows(c *Camera) bool { return e.focus == [3]float64{c.X, c.Y, c.Z} }
 
 // Ready reports whether the cells round a source are loaded. Source 0 is the camera.
 func (e *Engine) Ready(id streamer.SourceID) bool {

@@ -33,14 +33,22 @@ func (l *layout) draw(s *State) []quad {
 		l.status(s)
 		l.close(panel)
 	}
+	right := l.width - margin
 	if s.Detail == Full {
 		span := 20 * l.font.width
 		x := l.width - span - 2*margin
 		l.cells(x, margin, span, s)
 		l.pages(x, l.y+margin, span, s)
+		right = x - margin
+	}
+	if s.Detail != Hidden {
+		l.quests(right, margin, s)
+	}
+	l.crosshair(s)
+	if len(s.Help) == 0 || s.Console {
+		l.console(s)
 	}
 	l.help(s.Help)
-	l.console(s)
 	return l.canvas.quads
 }
 
@@ -70,6 +78,9 @@ func (l *layout) status(s *State) {
 	l.tab(columns-10).number(s.Speed, 0, 6, white).say(" m/s", grey).newline()
 	l.say(s.View, white).say(" ", white).number(float64(s.Triangles)/1000, 0, 0, white).say("k tris ", grey)
 	l.number(float64(s.Draws), 0, 0, white).say(" draws", grey).tab(columns-7).say("F1 help", slate).newline()
+	if s.Walking {
+		l.say("on foot", white).tab(columns-5).say("G fly", slate).newline()
+	}
 	if s.Frozen {
 		l.say("streaming is frozen", amber).newline()
 	}

@@ -29,6 +29,12 @@ type State struct {
 	Off      []string // switches
 	Frozen   bool
 
+	Walking            bool
+	Crosshair, InReach bool
+	Target, Hint       string // what is under the crosshair, and what can be done
+	Quests             []Quest
+	Coins              int
+
 	VRAM, RAM Memory
 	Stages    []Stage
 	Cells     Cells
@@ -40,6 +46,13 @@ type State struct {
 	Prompt  []byte      // what is being typed
 	Cursor  int         // characters into Prompt
 	Console bool
+}
+
+// A Quest is one that the player has accepted.
+type Quest struct {
+	Name                   string
+	Progress, Goal, Reward int
+	Completed              bool
 }
 
 // Memory is one budget and its pools, in bytes.

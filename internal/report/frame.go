@@ -47,6 +47,8 @@ type Frame struct {
 	Leg                 int     // teleports so far
 
 	FrameMs, StreamMs, StreamWallMs float64
+	SimMs                           float64
+	Roamers                         int64
 
 	Allocated, Occupied  PoolBytes
 	RAM                  int64
@@ -88,6 +90,8 @@ type figure func(*Frame) float64
 func frameMs(f *Frame) float64      { return f.FrameMs }
 func streamMs(f *Frame) float64     { return f.StreamMs }
 func streamWallMs(f *Frame) float64 { return f.StreamWallMs }
+func simMs(f *Frame) float64        { return f.SimMs }
+func roamers(f *Frame) float64      { return float64(f.Roamers) }
 func gpuMs(f *Frame) float64        { return f.gpuMs }
 func sharp(f *Frame) float64        { return f.sharp }
 func allocated(f *Frame) float64    { return float64(f.Allocated.Total()) }
@@ -139,6 +143,6 @@ func (r *Recorder) columns() []column {
 		column{"ram", func(f *Frame) float64 { return float64(f.RAM) }},
 		column{"io_bytes", func(f *Frame) float64 { return float64(f.IOBytes) }},
 		column{"upload_bytes", func(f *Frame) float64 { return float64(f.UploadBytes) }},
-		column{"triangles", triangles}, column{"draws", draws},
+		column{"triangles", triangles}, column{"draws", draws}, column{"sim_ms", simMs}, column{"roamers", roamers},
 		column{"leg", func(f *Frame) float64 { return float64(f.Leg) }})
 }

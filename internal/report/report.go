@@ -29,6 +29,8 @@ type Report struct {
 	Passes       map[string]Distribution `json:"passes"`
 	StreamMs     *Distribution           `json:"stream_ms"`
 	StreamWallMs *Distribution           `json:"stream_wall_ms"`
+	SimMs        *Distribution           `json:"sim_ms"`
+	Roamers      *Distribution           `json:"roamers"`
 	Hitches      *int                    `json:"hitches"`
 	LateFrames   *int                    `json:"late_frames"`
 	Sharp        *Sharpness              `json:"sharp"`

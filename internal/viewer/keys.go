@@ -19,10 +19,12 @@ func help() [][2]string {
 	}
 	return [][2]string{
 		{"mouse, arrows", "look"},
-		{"W A S D", "fly; Shift is five times as fast"},
-		{"Space, E", "up"},
-		{"Ctrl, Q", "down"},
-		{"wheel", "speed"},
+		{"W A S D", "move; Shift is faster; the wheel sets the speed of flight"},
+		{"Space, E", "flying: up. On foot: jump; use a door, a chest or a villager"},
+		{"Ctrl, Q", "flying: down"},
+		{"G", "walk, or fly again"},
+		{"B", "edit mode: click places; [ ] or V choose the model; M moves"},
+		{"X, Z", "on foot or editing: remove what is under the crosshair; undo"},
 		{"Tab", "free the mouse, or take it again"},
 		{"click", "why that pixel looks as it does"},
 		{"1 to 9, 0", render.ViewNames()},
@@ -43,6 +45,8 @@ func (v *viewer) handle(event window.Event) {
 	switch {
 	case v.e.Overlay().Console && event.Kind != window.Clicked:
 		v.edit(event)
+	case event.Kind == window.Clicked && event.Button == window.ButtonLeft && v.hands.editing:
+		v.place()
 	case event.Kind == window.Clicked && event.Button == window.ButtonLeft:
 		// The picture may be drawn smaller than the window.
 		size, shown := v.e.Size(), WindowSize(v.Window)
@@ -83,7 +87,13 @@ func (v *viewer) press(key window.Key) {
 		overlay.Detail = (overlay.Detail + 1) % hud.Details
 	case 'R':
 		v.pilot.Camera = engine.Camera{Pose: v.Start}
+		v.e.Enter(&v.pilot.Camera, false)
 		v.jumped()
+	case 'G':
+		v.Path, v.pilot.Velocity = nil, [3]float64{}
+		v.e.Enter(&v.pilot.Camera, !v.e.Walking())
+	case 'B':
+		v.toggleEditing()
 	case 'P':
 		v.shoot = true
 	case 'C':
@@ -93,6 +103,7 @@ func (v *viewer) press(key window.Key) {
 		}
 		v.report(err)
 	default:
+		v.act(key)
 	}
 }
 

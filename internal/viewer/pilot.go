@@ -3,6 +3,7 @@ package viewer
 import (
 	"math"
 
+	"github.com/farfield/farfield/internal/console"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
 	"github.com/farfield/farfield/internal/window"
@@ -29,17 +30,35 @@ func newPilot(start flight.Pose) pilot {
 	return pilot{Camera: engine.Camera{Pose: start}, speed: startSpeed}
 }
 
-func (p *pilot) fly(in *window.Input, seconds float64, ground func(x, z float64) (float64, bool)) {
-	seconds = min(seconds, 0.5) // a stall should not fling the camera away
-	held := func(key window.Key) float64 {
+// keys returns a function that gives 1 for a key that is held, and else 0.
+func keys(in *window.Input) func(window.Key) float64 {
+	return func(key window.Key) float64 {
 		if in.Down(key) {
 			return 1
 		}
 		return 0
 	}
-	turn := degreesPerSec * seconds
+}
+
+func (p *pilot) turn(in *window.Input, seconds float64) {
+	held, turn := keys(in), degreesPerSec*seconds
 	p.Yaw = math.Mod(p.Yaw+in.LookX*degreesPerPixel+turn*(held(window.KeyRight)-held(window.KeyLeft))+360, 360)
 	p.Pitch = min(max(p.Pitch-in.LookY*degreesPerPixel+turn*(held(window.KeyUp)-held(window.KeyDown)), -90), 90)
+}
+
+// walk turns the head, and returns what the legs are asked to do: a velocity in x and z, and whether to jump.
+func (p *pilot) walk(in *window.Input, seconds float64) (velocity [2]float64, jump bool) {
+	p.turn(in, seconds)
+	held := keys(in)
+	forward, right := held('W')-held('S'), held('D')-held('A')
+	speed := console.WalkSpeed * (1 + held(window.KeyShift)) / max(math.Hypot(forward, right), 1)
+	sin, cos := math.Sincos(p.Yaw * math.Pi / 180)
+	return [2]float64{speed * (forward*sin + right*cos), speed * (right*sin - forward*cos)}, in.Down(window.KeySpace)
+}
+
+func (p *pilot) fly(in *window.Input, seconds float64, ground func(x, z float64) (float64, bool)) {
+	p.turn(in, seconds)
+	held := keys(in)
 	p.speed = min(max(p.speed*math.Pow(wheelFactor, in.Wheel), slowest), fastest)
 
 	forward, right := held('W')-held('S'), held('D')-held('A')

@@ -1,4 +1,4 @@
-// Package viewer is the explorer's window: flying, keys, and the console.
+// Package viewer is the explorer's window: flying and walking, editing, keys, and the console.
 package viewer
 
 import (
@@ -20,6 +20,7 @@ type Options struct {
 	Engine   engine.Options
 	Window   *window.Window
 	Start    flight.Pose
+	Resume   bool             // start where the save left off instead, if there is one
 	Path     *flight.Path     // played first, if set
 	Recorder *flight.Recorder // may be nil
 	Answers  io.Writer        // gets the console's, as JSON
@@ -29,6 +30,7 @@ type viewer struct {
 	Options
 	e       *engine.Engine
 	pilot   pilot
+	hands   hands
 	session console.Session
 	prompt  prompt
 	log     log
@@ -58,6 +60,9 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, v.e.Close()) }()
+	if pose, saved := v.resume(); saved {
+		v.pilot.Pose = pose
+	}
 	v.session = console.Session{Engine: v.e, Camera: &v.pilot.Camera, Step: v.step, Live: true, Teleported: v.jumped}
 	v.e.Overlay().Detail = hud.Full
 	v.Window.Capture(true)
@@ -73,6 +78,14 @@ func Run(ctx context.Context, o Options) (err error) {
 		}
 		v.runCommands(ctx)
 	}
+}
+
+func (v *viewer) resume() (pose flight.Pose, saved bool) {
+	if v.Resume {
+		return v.e.Resume()
+	}
+	v.e.Enter(&v.pilot.Camera, false)
+	return pose, false
 }
 
 // WindowSize returns a size to draw at, also while the window has none.
@@ -100,12 +113,16 @@ func (v *viewer) step(ctx context.Context) error {
 		return err
 	}
 	v.move(in)
+	v.look()
 	v.showText()
 	return v.e.Frame(v.pilot.Camera, engine.Overlaid)
 }
 
 func (v *viewer) move(in *window.Input) {
 	now := time.Since(v.started).Seconds()
+	seconds := min(now-v.seconds, 0.5) // a stall should not fling the camera away
+	var stride [2]float64
+	var jump bool
 	switch {
 	case v.Path != nil:
 		var leg int
@@ -116,9 +133,12 @@ func (v *viewer) move(in *window.Input) {
 		}
 	case v.e.Overlay().Console:
 		v.pilot.Velocity = [3]float64{}
+	case v.e.Walking():
+		stride, jump = v.pilot.walk(in, seconds)
 	default:
-		v.pilot.fly(in, now-v.seconds, v.e.Ground)
+		v.pilot.fly(in, seconds, v.e.Ground)
 	}
+	v.session.Advance(stride, jump, seconds)
 	v.seconds = now
 	if v.Recorder != nil && v.teleported {
 		v.Recorder.Teleport(now, v.pilot.Pose)

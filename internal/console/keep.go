@@ -1,0 +1,76 @@
+package console
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/farfield/farfield/internal/report"
+)
+
+// await does work that waits for the disk. A window goes on drawing meanwhile. A script must not, or how many frames
+// pass would depend on the disk.
+func (s *Session) await(ctx context.Context, work func() error) error {
+	if !s.Live {
+		return work()
+	}
+	result := make(chan error, 1)
+	go func() { result <- work() }()
+	for len(result) == 0 {
+		if err := s.Step(ctx); err != nil {
+			return errors.Join(err, <-result)
+		}
+	}
+	return <-result
+}
+
+func (s *Session) save(ctx context.Context, _ *arguments) (result, error) {
+	wait, durable := s.Engine.Scene().Save()
+	if !durable {
+		return nil, errors.New("this game is not being kept; start it with --save DIR")
+	}
+	return done{"saved"}, s.await(ctx, wait)
+}
+
+type exported struct {
+	File    string `json:"file"`
+	Objects int    `json:"objects"`
+}
+
+func (e exported) Lines() []string {
+	return []string{fmt.Sprintf("%d objects are in %s", e.Objects, e.File)}
+}
+
+// exportMark begins every export. Any other file of that name may be someone's manifest, or the world.
+const exportMark = "# Objects that were placed"
+
+func (s *Session) export(ctx context.Context, args *arguments) (result, error) {
+	e, scene := exported{File: args.text()}, s.Engine.Scene()
+	if holdsOther(e.File) {
+		return nil, fmt.Errorf("%s holds something other than an export, which would be lost; choose another name", filepath.Clean(e.File))
+	}
+	err := s.await(ctx, func() error {
+		return report.WriteFile(e.File, func(w *bufio.Writer) (err error) {
+			e.Objects, err = scene.Export(w)
+			return err
+		})
+	})
+	return e, err
+}
+
+func holdsOther(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	start, _ := bufio.NewReader(file).Peek(len(exportMark)) // a shorter file is no export
+	return !strings.HasPrefix(string(start), exportMark)
+}

@@ -1,0 +1,183 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/scene"
+)
+
+type thing struct {
+	ID    scene.ID     `json:"id"`
+	Model string       `json:"model"`
+	Kind  string       `json:"kind"`
+	Pos   [3]float64   `json:"pos"`
+	Yaw   float64      `json:"yaw"`
+	State string       `json:"state"`
+	Quest *scene.Quest `json:"quest,omitempty"`
+}
+
+func thingOf(t scene.Thing) thing {
+	return thing{ID: t.ID, Model: t.Model, Kind: t.Kind.String(), Pos: t.Position, Yaw: t.Yaw, State: t.State}
+}
+
+func (t thing) Lines() []string {
+	lines := []string{fmt.Sprintf("%v %s at %.1f %.1f: %s", t.ID, t.Model, t.Pos[0], t.Pos[2], t.State)}
+	if t.Quest != nil {
+		return append(lines, questLine(*t.Quest))
+	}
+	return lines
+}
+
+type things struct {
+	Objects []thing `json:"objects"`
+}
+
+func (t things) Lines() (lines []string) {
+	const most = 12
+	for _, o := range t.Objects[:min(len(t.Objects), most)] {
+		lines = append(lines, o.Lines()...)
+	}
+	if len(t.Objects) == 0 || len(t.Objects) > most {
+		lines = append(lines, fmt.Sprintf("%d in all", len(t.Objects)))
+	}
+	return lines
+}
+
+// loaded waits, with time held, for the cells round the camera and round every source.
+func (s *Session) loaded(ctx context.Context) error {
+	ready := func() bool {
+		all := s.Engine.Ready(0)
+		for _, id := range s.sources {
+			all = all && s.Engine.Ready(id)
+		}
+		return all
+	}
+	if s.Engine.Settings.Frozen || s.Engine.Follows(s.Camera) && ready() {
+		return nil
+	}
+	defer s.hold()()
+	return s.until(ctx, ready)
+}
+
+// retry repeats a call once a frame, with time held, for as long as it waits for something to load.
+func (s *Session) retry(ctx context.Context, call func() error) (err error) {
+	settled := func() bool {
+		err = call()
+		return !errors.Is(err, scene.ErrLoading)
+	}
+	if settled() {
+		return err
+	}
+	defer s.hold()()
+	if waitErr := s.until(ctx, settled); waitErr != nil {
+		return waitErr
+	}
+	return err
+}
+
+func (s *Session) objects(ctx context.Context, args *arguments) (result, error) {
+	radius := args.number(0, 1e9)
+	if args.err != nil {
+		return nil, args.err
+	}
+	if err := s.loaded(ctx); err != nil {
+		return nil, err
+	}
+	found := things{Objects: []thing{}}
+	for _, t := range s.Engine.Scene().Things(s.Camera.X, s.Camera.Z, radius) {
+		found.Objects = append(found.Objects, thingOf(t))
+	}
+	return found, nil
+}
+
+func (s *Session) edit(ctx context.Context, args *arguments, edit func(*scene.Scene) (scene.Thing, error)) (result, error) {
+	if args.err != nil {
+		return nil, args.err
+	}
+	var t scene.Thing
+	try := func() (err error) {
+		t, err = edit(s.Engine.Scene())
+		return err
+	}
+	err := s.retry(ctx, try)
+	if err != nil && s.loaded(ctx) == nil { // an object is not known until its cell is there
+		err = s.retry(ctx, try)
+	}
+	answer := thingOf(t)
+	if t.Kind == assets.KindNPC {
+		quests, _ := s.Engine.Scene().Quests(nil)
+		for i := range quests {
+			if quests[i].Giver == t.ID {
+				answer.Quest = &quests[i]
+			}
+		}
+	}
+	return answer, err
+}
+
+func (s *Session) put(ctx context.Context, args *arguments) (result, error) {
+	model, yaw := args.text(), 0.0
+	x, z := s.point(args)
+	if len(args.values) > 0 {
+		yaw = args.number(-360, 360)
+	}
+	return s.edit(ctx, args, func(c *scene.Scene) (scene.Thing, error) { return c.Place(model, x, z, yaw) })
+}
+
+func (s *Session) move(ctx context.Context, args *arguments) (result, error) {
+	id := args.id()
+	x, z := s.point(args)
+	return s.edit(ctx, args, func(c *scene.Scene) (scene.Thing, error) { return c.Move(id, x, z) })
+}
+
+func (s *Session) remove(ctx context.Context, args *arguments) (result, error) {
+	id := args.id()
+	return s.edit(ctx, args, func(c *scene.Scene) (scene.Thing, error) { return c.Remove(id) })
+}
+
+func (s *Session) use(ctx context.Context, args *arguments) (result, error) {
+	id := args.id()
+	return s.edit(ctx, args, func(c *scene.Scene) (scene.Thing, error) { return c.Use(id) })
+}
+
+func (s *Session) undo(ctx context.Context, args *arguments) (result, error) {
+	return s.edit(ctx, args, (*scene.Scene).Undo)
+}
+
+type models struct {
+	Models []string `json:"models"`
+}
+
+func (m models) Lines() []string { return []string{strings.Join(m.Models, " ")} }
+
+func (s *Session) models(context.Context, *arguments) (result, error) {
+	return models{append([]string{}, s.Engine.Scene().Models()...)}, nil
+}
+
+type journal struct {
+	Quests []scene.Quest `json:"quests"`
+	Coins  int           `json:"coins"`
+}
+
+func questLine(q scene.Quest) string {
+	if q.Completed {
+		return fmt.Sprintf("%s: completed, %d coins", q.Name, q.Reward)
+	}
+	return fmt.Sprintf("%s: %d of %d, for %d coins", q.Name, q.Progress, q.Goal, q.Reward)
+}
+
+func (j journal) Lines() (lines []string) {
+	for _, q := range j.Quests {
+		lines = append(lines, questLine(q))
+	}
+	return append(lines, fmt.Sprintf("%d coins", j.Coins))
+}
+
+func (s *Session) quests(context.Context, *arguments) (result, error) {
+	quests, coins := s.Engine.Scene().Quests([]scene.Quest{})
+	return journal{quests, coins}, nil
+}

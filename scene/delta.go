@@ -1,0 +1,178 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/scene/internal/save"
+)
+
+// sameSpot is how near, in metres, two objects of one model must be to count as one.
+const sameSpot = 0.01
+
+// An arrival is a cell that has a record, as a worker leaves it for the main loop.
+type arrival struct {
+	objects []assets.Object
+	changes []save.Change
+	roamers []roamer
+	revised bool // the world has been cooked again, and the changes brought up to date
+}
+
+// apply lays a record over the file's objects of a cell. It runs on a worker.
+func (c *Scene) apply(key save.Key, record save.Record, file []assets.Object) *arrival {
+	a := &arrival{objects: make([]assets.Object, 0, len(file)+len(record.Changes)), changes: slices.Clone(record.Changes)}
+	c.adopt(key, a.changes, file)
+	found := make([]bool, len(a.changes))
+	for _, o := range file {
+		i, changed := save.Find(a.changes, o.ID)
+		if !changed || c.models[o.Model].scenery {
+			a.objects = append(a.objects, o)
+			continue
+		}
+		change, was := &a.changes[i], c.absolute(key, &o)
+		if !change.Put() && change.Present {
+			change.Now = was
+		}
+		change.InFile, change.Was, found[i] = true, was, true
+	}
+	lost := 0
+	for i := range a.changes {
+		change := &a.changes[i]
+		o, known := c.shown(key, change)
+		switch {
+		case change.InFile && !found[i] || change.Present && !known:
+			lost++
+		case change.Present:
+			a.objects = append(a.objects, o)
+		}
+	}
+	for _, r := range record.Roamers {
+		model, known := c.byName[r.Model]
+		if a.roamers = append(a.roamers, roamer{Roamer: r, model: model, lost: !known}); !known {
+			lost++
+		}
+	}
+	if lost > 0 {
+		c.reportOnce(key, fmt.Sprintf("%v has saved changes whose objects or models are gone from the world (%d); they are kept in case those come back",
+			cellAt(key.X, key.Z), lost))
+	}
+	a.revised = !slices.Equal(a.changes, record.Changes)
+	return a
+}
+
+// adopt turns each placed object that has since been cooked into the file into a change to the file's, or there would
+// be two of it. file is sorted by model.
+func (c *Scene) adopt(key save.Key, changes []save.Change, file []assets.Object) {
+	for i := 0; i < len(changes); i++ {
+		change := &changes[i]
+		model, known := c.byName[change.Now.Model]
+		if !change.Placed || !known {
+			continue
+		}
+		at := c.relative(key, change.ID, model, &change.Now).Position
+		first, _ := slices.BinarySearchFunc(file, model, func(o assets.Object, m uint32) int { return cmp.Compare(o.Model, m) })
+		for j := first; j < len(file) && file[j].Model == model; j++ {
+			o := &file[j]
+			if !together(o.Position[0]-at[0], o.Position[2]-at[2]) {
+				continue
+			}
+			if _, taken := save.Find(changes, o.ID); !taken {
+				twin := c.absolute(key, o)
+				*change = save.Change{ID: o.ID, InFile: true, Present: true, Was: twin, Now: twin, State: change.State}
+				slices.SortFunc(changes, func(a, b save.Change) int { return cmp.Compare(a.ID, b.ID) })
+				i-- // another may have taken its place
+				break
+			}
+		}
+	}
+}
+
+func together(dx, dz float32) bool { return dx*dx+dz*dz < sameSpot*sameSpot }
+
+func (c *Scene) absolute(key save.Key, o *assets.Object) save.Object {
+	x, z := c.corner(key)
+	return save.Object{
+		Model: c.world.Models[o.Model].Name, Yaw: o.Yaw, Scale: o.Scale,
+		Position: [3]float64{x + float64(o.Position[0]), float64(o.Position[1]), z + float64(o.Position[2])},
+	}
+}
+
+func (c *Scene) relative(key save.Key, id uint64, model uint32, o *save.Object) assets.Object {
+	x, z := c.corner(key)
+	return assets.Object{
+		ID: id, Model: model, Yaw: o.Yaw, Scale: o.Scale,
+		Position: [3]float32{float32(o.Position[0] - x), float32(o.Position[1]), float32(o.Position[2] - z)},
+	}
+}
+
+// shown returns a changed object as it is drawn and collided with, if the world has its model.
+func (c *Scene) shown(key save.Key, change *save.Change) (o assets.Object, known bool) {
+	model, known := c.byName[change.Now.Model]
+	if !known {
+		return o, false
+	}
+	o = c.relative(key, change.ID, model, &change.Now)
+	switch kind := c.kindOf(model); {
+	case change.State == 0 || kind != assets.KindDoor && kind != assets.KindChest:
+	case c.models[model].open != model:
+		o.Model = c.models[model].open
+	case kind == assets.KindDoor:
+		swing(&o, &c.world.Models[c.models[model].first])
+	}
+	return o, true
+}
+
+// swing turns a door a quarter about one end of its longer side.
+func swing(o *assets.Object, m *assets.Model) {
+	x, z := m.Min[0], (m.Min[2]+m.Max[2])/2
+	if m.Max[2]-m.Min[2] > m.Max[0]-m.Min[0] {
+		x, z = (m.Min[0]+m.Max[0])/2, m.Min[2]
+	}
+	x, z = (x+z)*o.Scale, (z-x)*o.Scale // the hinge, less where the turn alone would take it
+	sin, cos := math.Sincos(float64(o.Yaw))
+	o.Position[0] += x*float32(cos) - z*float32(sin)
+	o.Position[2] += x*float32(sin) + z*float32(cos)
+	o.Yaw += math.Pi / 2
+}
+
+// changeOf returns the change to one of a cell's objects. If it has none, that is one that changes nothing.
+func (c *Scene) changeOf(cell *Cell, o *Object) save.Change {
+	if i, changed := save.Find(cell.changes, o.ID); changed {
+		return cell.changes[i]
+	}
+	file := c.absolute(cell.key(), &assets.Object{Position: [3]float32{o.X, o.Y, o.Z}, Yaw: o.yaw, Scale: o.Scale, Model: o.Model})
+	return save.Change{ID: o.ID, InFile: true, Present: true, Was: file, Now: file}
+}
+
+// set replaces a live cell's change to one object. It may take a spare chunk.
+func (c *Scene) set(cell *Cell, change save.Change) {
+	i, had := save.Find(cell.changes, change.ID)
+	var old save.Change
+	rest := cell.changes[i:]
+	if had {
+		old, rest = rest[0], rest[1:]
+	}
+	if change.Void() {
+		cell.changes = slices.Concat(cell.changes[:i], rest)
+	} else {
+		cell.changes = slices.Concat(cell.changes[:i], []save.Change{change}, rest)
+	}
+	if o := cell.find(change.ID); o != nil {
+		c.drop(cell, o)
+	}
+	if o, known := c.shown(cell.key(), &change); known && change.Present {
+		c.add(cell, &o)
+	}
+	cell.dirty, cell.Edited = true, edited(cell.changes)
+	c.renew(cell)
+	if old.Taken() != change.Taken() || old.Put() != change.Put() || change.Put() && old.Now != change.Now {
+		c.renewFar(cell.key())
+	}
+}
+
+func edited(changes []save.Change) bool {
+	return slices.ContainsFunc(changes, func(c save.Change) bool { return c.InFile && !c.Void() })
+}

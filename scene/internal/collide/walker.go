@@ -1,0 +1,147 @@
+package collide
+
+import "math"
+
+// The measures of whatever walks, in metres and seconds.
+const (
+	Radius     = 0.3
+	Height     = 1.8
+	StepHeight = 0.4
+	MaxSlope   = 1.0 // rise over run: 45°
+
+	gravity     = 9.81
+	jumpSpeed   = 4.5
+	fastestFall = 150
+	// stride is the longest move that is made in one piece. It is under Radius, so that no wall is thin enough to pass.
+	stride = 0.2
+	// cling is how far below the feet the ground may fall away within a stride before the walker is in the air.
+	cling = 0.45
+)
+
+// A Terrain tells the height of the ground, and whether it may be walked onto at all.
+type Terrain interface {
+	Ground(x, z float64) (height float64, dry bool)
+}
+
+// A Walker is an upright cylinder under gravity.
+type Walker struct {
+	Feet     [3]float64
+	Rising   float64 // metres a second
+	Grounded bool
+}
+
+// Step moves a walker for some seconds at a velocity in x and z. bodies holds at least those within reach.
+func (w *Walker) Step(t Terrain, bodies []Body, velocity [2]float64, jump bool, seconds float64) {
+	if jump && w.Grounded {
+		w.Rising, w.Grounded = jumpSpeed, false
+	}
+	pieces := math.Ceil(max(math.Hypot(velocity[0], velocity[1])*seconds/stride, seconds*50, 1))
+	for range int(pieces) {
+		if velocity != [2]float64{} {
+			w.advance(t, bodies, velocity[0]*seconds/pieces, velocity[1]*seconds/pieces)
+		}
+		w.fall(t, bodies, seconds/pieces)
+	}
+}
+
+// advance moves on the level, sliding along what is in the way.
+func (w *Walker) advance(t Terrain, bodies []Body, dx, dz float64) {
+	fromX, fromZ := w.Feet[0], w.Feet[2]
+	x, z := fromX+dx, fromZ+dz
+	if east, south, steep := w.tooSteep(t, x, z); steep {
+		uphill := (dx*east + dz*south) / (east*east + south*south)
+		x, z = x-east*uphill, z-south*uphill
+	}
+	const slack = 1e-3
+	depth, normal := w.deepest(bodies, x, z)
+	for i := 0; i < 4 && depth > slack; i++ {
+		x, z = x+normal[0]*min(depth, stride), z+normal[1]*min(depth, stride)
+		depth, normal = w.deepest(bodies, x, z)
+	}
+	// Wedged between two things, stay. One who starts inside something, as after a teleport, may always leave.
+	if depth > slack {
+		if before, _ := w.deepest(bodies, fromX, fromZ); before <= 2*slack {
+			return
+		}
+	}
+	_, wasDry := t.Ground(fromX, fromZ)
+	if _, dry := t.Ground(x, z); wasDry && !dry {
+		return
+	}
+	if _, _, steep := w.tooSteep(t, x, z); !steep {
+		w.Feet[0], w.Feet[2] = x, z
+	}
+}
+
+// tooSteep reports whether going to a point means climbing ground steeper than MaxSlope, and that ground's gradient.
+func (w *Walker) tooSteep(t Terrain, x, z float64) (east, south float64, steep bool) {
+	const apart = 0.05
+	h, _ := t.Ground(x, z)
+	if here, _ := t.Ground(w.Feet[0], w.Feet[2]); h <= max(w.Feet[1], here)+1e-4 {
+		return 0, 0, false
+	}
+	east, _ = t.Ground(x+apart, z)
+	south, _ = t.Ground(x, z+apart)
+	east, south = (east-h)/apart, (south-h)/apart
+	return east, south, east*east+south*south > MaxSlope*MaxSlope
+}
+
+// deepest returns how far the walker would be inside anything at a point, and the way out.
+func (w *Walker) deepest(bodies []Body, x, z float64) (depth float64, out [2]float64) {
+	for i := range bodies {
+		b := &bodies[i]
+		for j := range b.Shape.count {
+			s := &b.Shape.slices[j]
+			if bottom, top := b.Span(s); top <= w.Feet[1]+StepHeight || bottom >= w.Feet[1]+Height {
+				continue
+			}
+			if distance, normal := b.Outside(s, x, z); Radius-distance > depth {
+				depth, out = Radius-distance, normal
+			}
+		}
+	}
+	return depth, out
+}
+
+func (w *Walker) fall(t Terrain, bodies []Body, seconds float64) {
+	// Terrain has no underside: feet that finer heights have buried are lifted out.
+	floor, _ := t.Ground(w.Feet[0], w.Feet[2])
+	y, ceiling := max(w.Feet[1], floor), math.Inf(1)
+	for i := range bodies {
+		b := &bodies[i]
+		for j := range b.Shape.count {
+			s := &b.Shape.slices[j]
+			if distance, _ := b.Outside(s, w.Feet[0], w.Feet[2]); distance > Radius/2 {
+				continue
+			}
+			// A slice that the next one continues is no floor, or a walker inside a thing would climb it.
+			bottom, top := b.Span(s)
+			if top <= y+StepHeight && !w.covered(b, j) {
+				floor = max(floor, top)
+			} else if bottom >= y+Height {
+				ceiling = min(ceiling, bottom)
+			}
+		}
+	}
+	if w.Grounded && y-floor <= cling {
+		w.Feet[1] = floor
+		return
+	}
+	w.Rising = max(w.Rising-gravity*seconds, -fastestFall)
+	if y += w.Rising * seconds; y > ceiling-Height {
+		y, w.Rising = ceiling-Height, 0
+	}
+	if w.Grounded = y <= floor; w.Grounded {
+		y, w.Rising = floor, 0
+	}
+	w.Feet[1] = y
+}
+
+// covered reports whether the slice above one of a body's is where the walker stands.
+func (w *Walker) covered(b *Body, slice int) bool {
+	if slice+1 == b.Shape.count || b.Shape.slices[slice+1].Bottom > b.Shape.slices[slice].Top {
+		return false
+	}
+	distance, _ := b.Outside(&b.Shape.slices[slice+1], w.Feet[0], w.Feet[2])
+	return distance <= Radius/2
+}

@@ -1,0 +1,151 @@
+package nav
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/farfield/farfield/scene/internal/collide"
+)
+
+// maxSlope is a little under what can be walked, since it is measured over two squares and not at a point.
+const maxSlope = 0.85 * collide.MaxSlope
+
+// A Site is what one cell's mesh is made from.
+type Site struct {
+	X, Z   int
+	Height func(x, z float64) float64 // within the cell
+	Water  float64                    // ground up to this height is under water
+	Bodies []collide.Body             // all that come within Margin of the cell, its neighbours' too
+}
+
+// Margin returns how far obstacles are grown, in metres: by the agent's radius, and by half the diagonal of a square,
+// so that no point of a free square is too near.
+func (g *Grid) Margin() float64 { return collide.Radius + g.square*math.Sqrt2/2 }
+
+// A builder is the scratch memory for one Build.
+type builder struct {
+	*Grid
+	corner  Point
+	side    int       // squares along the cell
+	heights []float32 // at every other corner of the squares
+	free    []uint32  // a bit for each square, row by row
+	tiles   []tile
+}
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+// Build makes a cell's mesh. It takes some milliseconds, and any goroutine may call it.
+func (g *Grid) Build(s *Site) *Mesh {
+	b, _ := builders.Get().(*builder)
+	defer builders.Put(b)
+	b.Grid, b.side, b.corner = g, g.blocks*blockSide, Point{float64(s.X) * g.cellSize, float64(s.Z) * g.cellSize}
+	b.survey(s)
+	for i := range s.Bodies {
+		b.obstruct(&s.Bodies[i])
+	}
+	m := &Mesh{x: s.X, z: s.Z, first: make([]uint32, 1, g.blocks*g.blocks+1)}
+	b.tiles = b.tiles[:0]
+	for block := range g.blocks * g.blocks {
+		b.cover(block%g.blocks, block/g.blocks)
+		m.first = append(m.first, uint32(len(b.tiles)))
+	}
+	m.tiles = slices.Clone(b.tiles)
+	return m
+}
+
+// survey frees the squares that are in the world, dry and not too steep, two by two.
+func (b *builder) survey(s *Site) {
+	n, apart := b.side/2+1, 2*b.square
+	b.heights = slices.Grow(b.heights[:0], n*n)
+	for z := range n {
+		for x := range n {
+			b.heights = append(b.heights, float32(s.Height(b.corner[0]+float64(x)*apart, b.corner[1]+float64(z)*apart)))
+		}
+	}
+	b.free = append(b.free[:0], make([]uint32, b.side*b.blocks)...)
+	steepest, water := float32(4*maxSlope*maxSlope*apart*apart), float32(s.Water)
+	within := func(axis int) int { return min(n-1, int((b.size[axis]-b.corner[axis])/apart+1e-9)) }
+	for z := range within(1) {
+		north, south := b.heights[z*n:], b.heights[(z+1)*n:]
+		for x := range within(0) {
+			east, down := north[x+1]+south[x+1]-north[x]-south[x], south[x]+south[x+1]-north[x]-north[x+1]
+			if east*east+down*down <= steepest && north[x] > water && north[x+1] > water && south[x] > water && south[x+1] > water {
+				b.free[2*z*b.blocks+2*x/blockSide] |= 3 << (2 * x % blockSide)
+			}
+		}
+		copy(b.free[(2*z+1)*b.blocks:][:b.blocks], b.free[2*z*b.blocks:])
+	}
+}
+
+// ground returns the lowest and highest ground at the corners of a box of squares, which include their last.
+func (b *builder) ground(x0, z0, x1, z1 int) (low, high float64) {
+	n := b.side/2 + 1
+	north, south := b.heights[z0/2*n:], b.heights[(z1/2+1)*n:]
+	least, most := north[x0/2], north[x0/2]
+	for _, h := range [...]float32{north[x1/2+1], south[x0/2], south[x1/2+1], b.heights[(z0+z1)/4*n+(x0+x1)/4]} {
+		if h < least {
+			least = h
+		} else if h > most {
+			most = h
+		}
+	}
+	return float64(least), float64(most)
+}
+
+// obstruct takes away the squares in which an agent would touch a body.
+func (b *builder) obstruct(body *collide.Body) {
+	margin := b.Margin()
+	square := func(metres float64, axis int) int {
+		return int(math.Floor(clamp((metres-b.corner[axis])/b.square, -1, float64(b.side))))
+	}
+	all := body.Shape.Slices()
+	for i := range all {
+		s := &all[i]
+		low, high := body.Bounds(s, margin)
+		x0, z0, x1, z1 := max(square(low[0], 0), 0), max(square(low[1], 1), 0), min(square(high[0], 0), b.side-1), min(square(high[1], 1), b.side-1)
+		if x0 > x1 || z0 > z1 {
+			continue
+		}
+		// Five heights say little of the ground under something wide, so that is judged square by square.
+		const narrow, bump = 32, 0.5
+		bottom, top := body.Span(s)
+		if least, most := b.ground(x0, z0, x1, z1); max(x1-x0, z1-z0) < narrow && (top < least-bump || bottom > most+collide.Height+bump) {
+			continue
+		}
+		for z := z0; z <= z1; z++ {
+			for x := x0; x <= x1; x++ {
+				word, bit := &b.free[z*b.blocks+x/blockSide], uint32(1)<<(x%blockSide)
+				if *word&bit == 0 {
+					continue
+				}
+				if least, most := b.ground(x, z, x, z); top <= least+collide.StepHeight || bottom >= most+collide.Height {
+					continue
+				}
+				if d, _ := body.Outside(s, b.corner[0]+(float64(x)+0.5)*b.square, b.corner[1]+(float64(z)+0.5)*b.square); d < margin {
+					*word &^= bit
+				}
+			}
+		}
+	}
+}
+
+// cover turns a block's free squares into rectangles: each takes the first run that is left, as far south as it goes.
+func (b *builder) cover(blockX, blockZ int) {
+	var rows [blockSide]uint32
+	for z := range rows {
+		rows[z] = b.free[(blockZ*blockSide+z)*b.blocks+blockX]
+	}
+	for z := range rows {
+		for rows[z] != 0 {
+			x := bits.TrailingZeros32(rows[z])
+			width := bits.TrailingZeros32(^(rows[z] >> x))
+			run, end := uint32(uint64(1)<<width-1)<<x, z
+			for ; end < blockSide && rows[end]&run == run; end++ {
+				rows[end] &^= run
+			}
+			b.tiles = append(b.tiles, tile{uint8(x), uint8(z), uint8(x + width), uint8(end)})
+		}
+	}
+}

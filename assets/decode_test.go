@@ -24,6 +24,7 @@ func decodings(w *World) []decoding {
 		{"tile", rawAt(w, Address{Level: 1}), func(raw []byte) error { return w.DecodeTile(tile, raw) }},
 		{"index", must(w.Read(w.IndexBlock(Address{}))), func(raw []byte) error { return w.DecodeIndex(index, raw) }},
 		{"cell", rawAt(w, Address{Table: Cells, X: 1}), func(raw []byte) error { return w.DecodeCell(objects, raw) }},
+		{"proxy", rawAt(w, Address{Table: Proxies, Level: 1}), func(raw []byte) error { return w.DecodeProxy(raw, func(StandIn) {}) }},
 		{"mesh", must(w.Read(w.Models[0].Block)), func(raw []byte) error { return w.CheckMesh(0, raw) }},
 		{"LZ4", stored, func(raw []byte) error { return Unpack(unpacked, raw, checksum(raw)) }},
 	}
@@ -41,7 +42,7 @@ func TestDecodersAllocateNothing(t *testing.T) {
 func TestDecodersRefuseEveryTruncation(t *testing.T) {
 	for _, d := range decodings(open(t, fixture(t, 0))) {
 		for n := range d.raw {
-			if d.name == "cell" && n%objectBytes == 0 {
+			if d.name == "cell" && n%objectBytes == 0 || d.name == "proxy" && n == 0 {
 				continue // a cell's length is its count, which the index holds
 			}
 			if err := d.decode(d.raw[:n]); !errors.Is(err, ErrDamaged) {
@@ -56,13 +57,14 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 	cell := func(objects ...Object) error { return w.DecodeCell(make([]Object, 2), encodeCell(objects)) }
 	index := func(e Entry) error { return w.DecodeIndex(new(IndexPage), encodeIndex(Pages, &IndexPage{5: e})) }
 	for name, err := range map[string]error{
-		"a missing model":      cell(Object{Scale: 1, Model: 1}),
-		"no scale":             cell(Object{}),
-		"objects out of order": cell(fixtureObjects[1], fixtureObjects[0]),
-		"a block past the end": index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: PageBytes}}),
-		"a page too large":     index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: PageBytes + 1}}),
-		"inverted bounds":      w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
-		"a missing vertex":     w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
+		"a missing model":       cell(Object{Scale: 1, Model: 2}),
+		"a bin beyond the grid": w.DecodeProxy(encodeProxy([]StandIn{{fixtureObjects[0], 1, 1, ProxyBins*ProxyBins + 1}}, 0), func(StandIn) {}),
+		"no scale":              cell(Object{}),
+		"objects out of order":  cell(fixtureObjects[1], fixtureObjects[0]),
+		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: PageBytes}}),
+		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: PageBytes + 1}}),
+		"inverted bounds":       w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
+		"a missing vertex":      w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
 	} {
 		if !errors.Is(err, ErrDamaged) {
 			t.Errorf("%s: %v", name, err)

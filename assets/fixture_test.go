@@ -45,8 +45,13 @@ func fixtureInfo() Info {
 				{Parts: []Part{{Texture: 1, Indices: 3, UVPerMetre: 0.7, Cutout: true}}},
 				{Error: 0.25, Parts: []Part{{FirstIndex: 3, Indices: 3}}},
 			},
+			Far: FarImpostor, Card: Card{Sheet: 1, Plant: true, Radius: 1, HalfHeight: 1.5, Middle: 0.5},
+		}, {
+			Name: "sign#2", Vertices: 3, Indices: 6, Levels: make([]MeshLevel, 1), Kind: KindChest, Clustered: true, PieceOf: 1, Origin: [2]float32{3, 4},
+			Far: FarSolid, Shape: Shape{[]ShapeVertex{{[3]float32{1, 2, 3}, [4]int8{-4, 5, 6, 7}, [3]uint8{8, 9, 10}}}, make([]uint8, 300)},
 		}},
-		Textures: []Texture{{Name: "plain", Side: 32}, {Name: "fine", Side: 128}},
+		ImpostorCount: 2,
+		Textures:      []Texture{{Name: "plain", Side: 32}, {Name: "fine", Side: 128}},
 	}
 }
 
@@ -54,6 +59,7 @@ var (
 	fixtureVertices = []Vertex{{Normal: [4]int8{0, 0, -127, 127}}, {Position: [3]float32{1, 0, 0}, UV: [2]float32{1, 0}}, {Position: [3]float32{0, 2, 0}}}
 	fixtureIndices  = []uint16{0, 1, 2, 2, 1, 0}
 	fixtureObjects  = []Object{{ID: 7, Position: [3]float32{1, 140, 3}, Yaw: 1.5, Scale: 2}, {ID: 1 << 63, Position: [3]float32{4, 150, 6}, Scale: 1}}
+	fixtureStandIns = []StandIn{{fixtureObjects[0], 2, 1.5, 9}, {Object{ID: 3, Scale: 1, Model: 1}, 1, 1, 0}}
 )
 
 // fixtureTile is part of the plane 100 + x/2 + z metres, in samples.
@@ -90,6 +96,10 @@ func fixture(tb testing.TB, seed uint64) []byte {
 	w := must(NewWriter(fixtureInfo(), new(memory)))
 	puts := []func() error{
 		func() error { return w.PutMesh(0, fixtureVertices, fixtureIndices) },
+		func() error { return w.PutMesh(1, fixtureVertices, fixtureIndices) },
+		func() error { w.PutImpostor(1, (*[ImpostorBytes]byte)(pattern(ImpostorBytes, 3))); return nil },
+		func() error { return w.PutProxy(0, 1, 0, nil, 140, 152) },
+		func() error { return w.PutProxy(1, 0, 0, []StandIn{fixtureStandIns[1], fixtureStandIns[0]}, 140, 152) },
 		func() error { return w.PutCell(1, 0, []Object{fixtureObjects[1], fixtureObjects[0]}) },
 	}
 	for i, n := range fixtureMipBytes {

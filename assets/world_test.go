@@ -17,6 +17,7 @@ func checkFixture(t *testing.T, w *World) {
 	want := fixtureInfo()
 	want.Heights, want.Objects, want.Tails = [2]float64{100, 188.5}, 2, w.Tails
 	want.Models[0].Block, want.Textures[1].Mips = w.Models[0].Block, w.Textures[1].Mips
+	want.Models[1].Block, want.Impostors = w.Models[1].Block, w.Impostors
 	if !reflect.DeepEqual(w.Info, want) {
 		t.Errorf("the info is\n%+v, want\n%+v", w.Info, want)
 	}
@@ -42,6 +43,17 @@ func checkFixture(t *testing.T, w *World) {
 	if full, empty := must(w.Lookup(Address{Table: Cells, X: 1})), must(w.Lookup(Address{Table: Cells})); full.Low != 140 || full.High != 152 || empty != (Entry{}) {
 		t.Errorf("the cells' entries are %+v and %+v", full, empty)
 	}
+	var standIns []StandIn
+	top := rawAt(w, Address{Table: Proxies, Level: 1})
+	if err := w.DecodeProxy(top, func(s StandIn) { standIns = append(standIns, s) }); err != nil || !slices.Equal(standIns, fixtureStandIns) {
+		t.Errorf("the proxy holds %v: %v", standIns, err)
+	}
+	if e := must(w.Lookup(Address{Table: Proxies, X: 1})); e != (Entry{Low: 140, High: 152}) || len(top) != (108+24+600)/ProxyGrowth {
+		t.Errorf("a proxy with nothing to show is %+v, and the other has %d bytes", e, len(top))
+	}
+	if !bytes.Equal(must(w.Read(w.Impostors[0]))[ImpostorBytes:], pattern(ImpostorBytes, 3)) {
+		t.Error("the impostor has other bytes")
+	}
 	mesh := must(w.Read(w.Models[0].Block))
 	if err := w.CheckMesh(0, mesh); err != nil || mesh[14] != 0x81 || le.Uint32(mesh[VertexBytes:]) != math.Float32bits(1) || mesh[3*VertexBytes+4] != 2 {
 		t.Errorf("the mesh is %v: %v", mesh, err)
@@ -57,7 +69,7 @@ func TestWhatIsPutComesBack(t *testing.T) {
 	data := fixture(t, 0)
 	w := open(t, data)
 	checkFixture(t, w)
-	if want := int64(3*67*67*4 + 3*PageBytes + 2*32 + 3*24 + 12 + 8192 + 2048 + 2*TailBytes); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
+	if want := int64(3*67*67*4 + 3*PageBytes + 2*32 + 2*(3*24+12) + 2*ImpostorBytes + 8192 + 2048 + 2*TailBytes); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
 		t.Errorf("it has %d bytes, and %d on the GPU; want %d and %d", w.FileBytes(), w.GPUBytes(), len(data), want)
 	}
 }
@@ -81,8 +93,8 @@ func TestTheOrderOfPutsDoesNotMatter(t *testing.T) {
 
 func TestCoarseBlocksComeFirstAndNeighboursTouch(t *testing.T) {
 	w := open(t, fixture(t, 0))
-	order := []Block{w.Tails[0], w.Models[0].Block, w.Textures[1].Mips[1], w.Textures[1].Mips[0]}
-	for _, a := range []Address{{Cells, 0, 1, 0}, {Tiles, 1, 0, 0}, {Tiles, 0, 0, 0}, {Tiles, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 0, 0, 0}} {
+	order := []Block{w.Tails[0], w.Impostors[0], w.Models[0].Block, w.Models[1].Block, w.Textures[1].Mips[1], w.Textures[1].Mips[0]}
+	for _, a := range []Address{{Proxies, 1, 0, 0}, {Cells, 0, 1, 0}, {Tiles, 1, 0, 0}, {Tiles, 0, 0, 0}, {Tiles, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 0, 0, 0}} {
 		order = append(order, must(w.Lookup(a)).Block)
 	}
 	next := int64(headerBytes)
@@ -131,11 +143,13 @@ func TestTheWriterRefusesWhatAReaderWould(t *testing.T) {
 		"outside the world":        func(w *Writer) error { return w.PutTile(0, 2, 0, fixtureTile(0, 0)) },
 		"put twice":                func(w *Writer) error { _ = w.PutCell(0, 0, fixtureObjects); return w.PutCell(0, 0, fixtureObjects) },
 		"two objects have the id":  func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1}, {Scale: 2}}) },
-		"a model that exists":      func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1, Model: 1}}) },
+		"a model that exists":      func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1, Model: 2}}) },
 		"finite numbers":           func(w *Writer) error { return w.PutCell(0, 0, []Object{{Scale: 1, Yaw: nan}}) },
 		"cells must be smaller":    func(w *Writer) error { return w.PutCell(0, 0, make([]Object, MaxCellObjects+1)) },
 		"needs 3 finite vertices":  func(w *Writer) error { return w.PutMesh(0, fixtureVertices, []uint16{0, 1, 3, 0, 0, 0}) },
 		"bytes of mips instead of": func(w *Writer) error { return w.PutTexture(1, make([]byte, TailBytes)) },
+		"proxy 0/0/0: stand-in":    func(w *Writer) error { return w.PutProxy(0, 0, 0, []StandIn{{Object: Object{Scale: 1}}}, 0, 1) },
+		"65536 vertices":           func(w *Writer) error { return w.PutProxy(0, 0, 0, slices.Repeat(fixtureStandIns[:1], 1<<14), 0, 1) },
 		"tile 1/0/0 is missing":    func(w *Writer) error { return w.Finish(t.Context(), new(memory)) },
 	} {
 		if err := put(must(NewWriter(fixtureInfo(), new(memory)))); err == nil || !strings.Contains(err.Error(), want) {
@@ -150,6 +164,10 @@ func TestTheWriterRefusesWhatAReaderWould(t *testing.T) {
 		"in steps of 0 m":      func(in *Info) { in.HeightStep = 0 },
 		"water at +Inf":        func(in *Info) { *in.Water = math.Inf(1) },
 		"a power of two":       func(in *Info) { in.Textures[0].Side = 48 },
+		"there are 1 sheets":   func(in *Info) { in.ImpostorCount = 1 },
+		"its far shape":        func(in *Info) { in.Models[1].Shape.Indices[7] = 1 },
+		"kind 6":               func(in *Info) { in.Models[0].Kind = kinds },
+		"a piece of no whole":  func(in *Info) { in.Models[1].PieceOf = 2 },
 		"errors must grow":     func(in *Info) { in.Models[0].Levels[0].Error = 1 },
 		"not whole triangles":  func(in *Info) { in.Models[0].Levels[1].Parts[0].FirstIndex = 4 },
 	} {

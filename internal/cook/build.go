@@ -50,7 +50,7 @@ func build(ctx context.Context, inputs []string, flags input.Flags, path string,
 	}
 	bar := NewBar(stderr, "Cooking")
 	defer bar.Close()
-	return r, cookAloud(ctx, in.World, path, bar)
+	return r, cookAloud(ctx, in.World, path, bar, sharedByImporter(in.World))
 }
 
 func spare(inputs []string, path string) error {

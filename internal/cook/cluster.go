@@ -28,8 +28,7 @@ func (c *cooker) cluster(ctx context.Context) error {
 	byCell := map[image.Point][]int{}
 	for i, m := range c.src.Models {
 		u, bounds := c.usage[i], &c.info.Models[i]
-		piece := c.replaced[uint32(i)] || c.models[i].pieceOf != 0 || i+1 < len(c.models) && c.models[i+1].pieceOf == uint32(1+i)
-		if u.Objects == 1 && m.Kind == assets.KindProp && !piece && u.neighbours <= assets.MaxCellObjects/4*3 &&
+		if u.Objects == 1 && m.Kind == assets.KindProp && !c.models[i].isPiece() && u.neighbours <= assets.MaxCellObjects/4*3 &&
 			mgl32.Vec3(bounds.Max).Sub(bounds.Min).Len()*u.MaxScale <= smallProp {
 			if byCell[u.cell] == nil {
 				cells = append(cells, u.cell)
@@ -80,6 +79,9 @@ func drawAtlas(dst *image.NRGBA, tiles []remesh.Tile, textures []texture) error 
 	for i, tile := range tiles {
 		if err := textures[i].draw(&picture); err != nil {
 			return err
+		}
+		for k := 3; k < len(picture.Pix) && !textures[i].cutout; k += 4 {
+			picture.Pix[k] = 255 // its alpha was ignored, and the atlas's may not be
 		}
 		area := image.Rectangle{tile.At, tile.At.Add(picture.Rect.Max)}
 		if i == 0 {

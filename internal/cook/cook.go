@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 3
+const Version = 4
 
 // A cooker is the state of one cook.
 type cooker struct {
@@ -41,9 +41,10 @@ func Cook(ctx context.Context, src *source.World, path string, progress Progress
 	return err
 }
 
-// cookAloud is Cook with a bar, which it closes, and then a line on what was saved.
-func cookAloud(ctx context.Context, src *source.World, path string, bar *Bar) error {
+// cookAloud is Cook with a bar, which it closes, and then a line on what was saved, in it and before it.
+func cookAloud(ctx context.Context, src *source.World, path string, bar *Bar, before savings) error {
 	saved, err := cookWorld(ctx, src, path, bar.Report)
+	saved.copies, saved.bytes = saved.copies+before.copies, saved.bytes+before.bytes
 	if bar.Close(); err == nil && saved.bytes > 0 {
 		say(bar.out, "%v", saved)
 	}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/source"
 )
 
 // savings count the textures that were dropped.
@@ -21,6 +23,24 @@ type savings struct {
 func (s savings) String() string {
 	return fmt.Sprintf("duplicate textures dropped: %d (copies: %d, mips of larger ones: %d), which saves %v",
 		s.copies+s.mips, s.copies, s.mips, cli.Size(s.bytes))
+}
+
+// sharedByImporter counts the copies that never reach the cooker: models from separate files get one texture if their
+// images have the same bytes.
+func sharedByImporter(src *source.World) (saved savings) {
+	user := make([]string, len(src.Textures)) // the last model that had each
+	for _, m := range src.Models {
+		name, _, _ := strings.Cut(m.Name, "#")
+		for _, level := range m.Levels {
+			for _, part := range level.Parts {
+				if last := user[part.Texture]; last != "" && last != name {
+					saved.copies, saved.bytes = saved.copies+1, saved.bytes+int64(chainBytes(src.Textures[part.Texture].Side))
+				}
+				user[part.Texture] = name
+			}
+		}
+	}
+	return saved
 }
 
 // A mean sums up a square of texels. Tools make mips by averaging either sRGB codes or light. The first gives the darker
@@ -96,7 +116,7 @@ func isMip(small, large *image.NRGBA, smallCutout, largeCutout bool) bool {
 	for i := range side * side {
 		texel, square := meanOf(small, i%side, i/side, 1, smallCutout), meanOf(large, i%side, i/side, large.Rect.Dx()/side, largeCutout)
 		switch {
-		case !square.allows(&texel):
+		case !square.allows(&texel) || square.holes && !smallCutout:
 			return false
 		case square.solid && square.holes:
 			sure--

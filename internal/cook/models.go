@@ -13,11 +13,14 @@ import (
 // A model is a source's, or one that the cooker has cut from it or merged from several.
 type model struct {
 	source.Model
+	hasPieces bool // it is the first of several
 	// These are as in assets.Model.
 	pieceOf              uint32
 	origin               [2]float32
 	isCluster, clustered bool
 }
+
+func (m *model) isPiece() bool { return m.hasPieces || m.pieceOf != 0 }
 
 // parts visits every part of every model.
 func (c *cooker) parts(yield func(*source.Part) bool) {

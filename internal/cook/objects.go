@@ -122,7 +122,7 @@ func (c *cooker) survey(ctx context.Context, m *meter) error {
 func (c *cooker) dress(ctx context.Context) ([]*far.Job, error) {
 	jobs := make([]far.Job, len(c.usage)) // which leaves out the clusters
 	for i := range jobs {
-		jobs[i] = far.Job{Model: &c.info.Models[i], Levels: c.models[i].Levels, Usage: c.usage[i].Usage, Picture: c.textures.picture}
+		jobs[i] = far.Job{Model: &c.info.Models[i], Levels: c.models[i].Levels, Usage: c.usage[i].Usage, Piece: c.models[i].isPiece(), Picture: c.textures.picture}
 	}
 	c.meter.begin(dressing)
 	if err := parallel(ctx, &c.meter, len(jobs), func(_ *struct{}, i int) error { return jobs[i].Dress() }); err != nil {

@@ -57,6 +57,6 @@ func Generate(ctx context.Context, options sample.Options, path string, stderr i
 		if r.err != nil {
 			return cli.Usagef("%w", r.err) // it refuses nothing but options
 		}
-		return cookAloud(ctx, r.world, path, bar)
+		return cookAloud(ctx, r.world, path, bar, savings{})
 	}
 }

@@ -42,6 +42,9 @@ func (c *cooker) split(ctx context.Context) error {
 			c.models[index], becomes[uint32(i)] = m, append(becomes[uint32(i)], uint32(index))
 		}
 	}
+	for i, n := range count {
+		c.models[i].hasPieces = n > 1
+	}
 	if len(becomes) == 0 {
 		return nil
 	}

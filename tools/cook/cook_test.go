@@ -69,7 +69,7 @@ func TestBuildInspectProbeVerify(t *testing.T) {
 	}
 	out, _ := call(t, 0, "inspect", "ramp.ffw", "--json", "--map", "Map.PNG")
 	fields := decode[map[string]json.RawMessage](out)
-	if got := strings.Join(slices.Sorted(maps.Keys(fields)), " "); got != "bytes cells format height_m models objects places samples size_m spacing_m textures voids zones" {
+	if got := strings.Join(slices.Sorted(maps.Keys(fields)), " "); got != "bytes cells clusters format height_m impostors models objects places proxies samples size_m spacing_m textures voids zones" {
 		t.Errorf("the fields are %s", got)
 	}
 	for name, want := range map[string]string{"samples": "[81, 41]", "spacing_m": "[10, 5]", "size_m": "[800, 200]", "height_m": "[-20, 140]", "models": "[]", "format": "1"} {
@@ -77,7 +77,7 @@ func TestBuildInspectProbeVerify(t *testing.T) {
 			t.Errorf("%s is %s, want %s", name, fields[name], want)
 		}
 	}
-	if b := decode[map[string]int64](string(fields["bytes"])); len(b) != 3 || b["file"] != must(os.Stat("ramp.ffw")).Size() || b["terrain"] <= 0 || b["gpu"] <= b["file"] {
+	if b := decode[map[string]int64](string(fields["bytes"])); len(b) != 4 || b["file"] != must(os.Stat("ramp.ffw")).Size() || b["terrain"] <= 0 || b["gpu"] <= b["file"] {
 		t.Errorf("the bytes are %v", b)
 	}
 	if m := must(png.DecodeConfig(bytes.NewReader(must(os.ReadFile("Map.PNG"))))); m.Width != 2048 || m.Height != 512 {
@@ -124,9 +124,9 @@ func TestVerifyNamesWhatIsDamaged(t *testing.T) {
 	w := must(assets.Open("w.ffw"))
 	blocks := map[string]assets.Block{
 		`model "sign"`: w.Models[0].Block, `texture "fine" mip 1`: w.Textures[1].Mips[1], "texture tails 0": w.Tails[0],
-		"page index 1/0/0": w.IndexBlock(assets.Address{Table: assets.Pages, Level: 1}),
+		"page index 1/0/0": w.IndexBlock(assets.Address{Table: assets.Pages, Level: 1}), "impostors 0": w.Impostors[0],
 	}
-	for _, a := range []assets.Address{{X: 1}, {Table: assets.Pages, X: 1}, {Table: assets.Cells, X: 1}} {
+	for _, a := range []assets.Address{{X: 1}, {Table: assets.Pages, X: 1}, {Table: assets.Cells, X: 1}, {Table: assets.Proxies, Level: 1}} {
 		blocks[a.String()] = must(w.Lookup(a)).Block
 	}
 	must(0, w.Close())
@@ -142,7 +142,7 @@ func TestVerifyNamesWhatIsDamaged(t *testing.T) {
 		}
 	}
 	write(t, "w.ffw", all)
-	if out, err := call(t, 1, "verify", "w.ffw"); strings.Count(out, "\n") != 7 || !strings.Contains(err, "has 7 faults") {
+	if out, err := call(t, 1, "verify", "w.ffw"); strings.Count(out, "\n") != 9 || !strings.Contains(err, "has 9 faults") {
 		t.Errorf("stdout %q, stderr %q", out, err)
 	}
 }

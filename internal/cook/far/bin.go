@@ -12,6 +12,10 @@ const (
 	elevation = 40 * math.Pi / 180
 	// widest is the largest radius of a merged card, in bins: enough to close a wood, whose cards are ragged and off centre.
 	widest = 0.8
+	// filled is the share of a card that a crown fills.
+	filled = 0.5
+	// overlap is 1/2 for trees that stand at random, and less where they keep their distance.
+	overlap = 0.3
 )
 
 // A bin sums up the plants in one square. Positions count from the world's corner.
@@ -29,7 +33,7 @@ type placed struct {
 	at [3]float64
 }
 
-// cardArea returns the area of a card, seen from the elevation, as a·widen² + b·widen. It leaves out a constant factor.
+// cardArea returns the area of a card, seen from the elevation, as a·widen² + b·widen. That is a quarter of it.
 func cardArea(card assets.Card, scale float32) (a, b float64) {
 	r, h := float64(card.Radius*scale), float64(card.HalfHeight*scale)
 	return r * r * math.Sin(elevation), r * h * math.Cos(elevation)
@@ -66,6 +70,9 @@ func (b *bin) show(card assets.Card, side float64) (o placed, widen float32) {
 		o.at[axis] = (o.at[axis] + m/b.area) / 2
 	}
 	p, q := cardArea(card, o.Scale)
-	w := min(2*b.area/(q+math.Sqrt(q*q+4*p*b.area)), widest*side/float64(card.Radius*o.Scale))
+	// Crowns hide each other, and one card does not hide itself. depth is how many of them cover a point of the ground.
+	depth := 4 * filled * b.area / math.Sin(elevation) / (side * side)
+	area := b.area / (1 + overlap*depth*(1-1/float64(b.count)))
+	w := min(2*area/(q+math.Sqrt(q*q+4*p*area)), widest*side/float64(card.Radius*o.Scale))
 	return o, float32(math.Round(max(w, 1)*32) / 32)
 }

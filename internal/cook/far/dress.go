@@ -13,10 +13,16 @@ const (
 	// leastMetres is the side of the smallest outline that is shown: a pixel and a half at 500 m, with a focal length
 	// of 620 pixels. It is asked of a model's largest object, so the usual one is about a pixel.
 	leastMetres = 1.2
+	// swapMetres is a pixel at the edge of the loaded cells.
+	swapMetres = 1.2
 	// goodMatch is how well the outline of a solid shape must agree with the model's: see paint.
 	goodMatch = 0.7
+	// fineMatch leaves a second hull nothing to gain.
+	fineMatch = 0.88
 	// herd is how many objects make a model a plant, of which no single one will be missed.
 	herd = 8
+	// Without holes, it takes a wood of them, each slender and no taller than a tree, in metres.
+	wood, tallestTree = 500, 60
 )
 
 // Usage is how a world uses a model.
@@ -30,12 +36,24 @@ type Job struct {
 	Model  *assets.Model
 	Levels []source.Level
 	Usage
+	Piece bool // of a larger model
 	// Picture returns a texture at a side of about 128.
 	Picture func(texture int) (Picture, error)
 }
 
-func (j *Job) subject() (*subject, error) {
-	s := &subject{parts: j.Levels[0].Parts}
+// replaced returns the level that is on screen when a stand-in takes its place, since that is what must not pop.
+func (j *Job) replaced() source.Level {
+	last := j.Levels[0]
+	for _, level := range j.Levels {
+		if level.Error*j.MaxScale <= swapMetres && len(level.Parts) > 0 {
+			last = level
+		}
+	}
+	return last
+}
+
+func (j *Job) subject(level source.Level) (*subject, error) {
+	s := &subject{parts: level.Parts}
 	for _, part := range s.parts {
 		picture, err := j.Picture(part.Texture)
 		if err != nil {
@@ -52,7 +70,11 @@ func (j *Job) Dress() error {
 	if j.Objects == 0 || m.Kind != assets.KindProp || m.IsCluster || vec(m.Max).Sub(m.Min).Len()*j.MaxScale < leastMetres {
 		return nil
 	}
-	s, err := j.subject()
+	finest, err := j.subject(j.Levels[0])
+	if err != nil {
+		return err
+	}
+	s, err := j.subject(j.replaced())
 	if err != nil {
 		return err
 	}
@@ -65,18 +87,23 @@ func (j *Job) Dress() error {
 	if metres < 8 || j.Objects > 1000 {
 		limit = 14
 	}
+	card := s.card()
+	round := !j.Piece && min(m.Max[0], -m.Min[0], m.Max[2], -m.Min[2]) > card.Radius/3
+	card.Plant = !j.Piece && finest.leafy() && j.Objects >= herd ||
+		round && j.Objects >= wood && card.HalfHeight > card.Radius && 2*card.HalfHeight*j.MaxScale <= tallestTree
 	// The coarsest level has lost its chimneys, which would pull a hull out of shape. It may have lost more.
+	coarsest := j.Levels[len(j.Levels)-1]
 	var match float32
-	for level := len(j.Levels) - 1; level >= 0 && match < goodMatch; level -= max(len(j.Levels)-1, 1) {
-		if shape, its := paint(outline(m, j.Levels[level], limit), portraits); its > match {
+	for try, level := range []source.Level{coarsest, coarsest, j.Levels[0], j.Levels[0]} {
+		if shape, its := paint(outline(m, level, limit, try%2 == 1), portraits); its > match {
 			m.Shape, match = shape, its
+		}
+		if card.Plant || try == 0 && match >= fineMatch || try > 0 && match >= goodMatch {
+			break
 		}
 	}
 	// A card turns to face the viewer. That passes for a tower, but a poor hull is still a better bridge.
-	card := s.card()
-	card.Plant = s.leafy() && j.Objects >= herd
-	round := min(m.Max[0], -m.Min[0], m.Max[2], -m.Min[2]) > card.Radius/3
-	if m.Far = assets.FarSolid; card.Plant || match == 0 || round && (s.leafy() || match < goodMatch) {
+	if m.Far = assets.FarSolid; card.Plant || match == 0 || round && (finest.leafy() || match < goodMatch) {
 		m.Far, m.Card = assets.FarImpostor, card
 	}
 	return nil
@@ -119,7 +146,7 @@ func Deal(jobs []Job) (sheets []*Job) {
 
 // Bake draws an impostor's sheet.
 func (j *Job) Bake() (*[assets.ImpostorBytes]byte, error) {
-	s, err := j.subject()
+	s, err := j.subject(j.replaced())
 	if err != nil {
 		return nil, err
 	}

@@ -27,10 +27,10 @@ func extremes(points []point) (outer []point) {
 			continue // there is a shorter one like it
 		}
 		d = point{d[0] * 64, d[1]*64 + 1, d[2]*64 + 3} // askew, so that a corner wins and not the middle of an edge
-		best := points[0]
-		for _, p := range points {
-			if p.dot(d) > best.dot(d) {
-				best = p
+		best, reach := points[0], points[0].dot(d)
+		for k := range points {
+			if p := &points[k]; p[0]*d[0]+p[1]*d[1]+p[2]*d[2] > reach {
+				best, reach = *p, p.dot(d)
 			}
 		}
 		if !slices.Contains(outer, best) {
@@ -85,7 +85,7 @@ func volume(faces []face) (sum int64) {
 
 // wrap returns the hull of some triangles, or of two halves of them if those enclose much less: a church is a nave and a
 // tower, not a wedge.
-func wrap(triangles []face) [][]face {
+func wrap(triangles []face, mayCut bool) [][]face {
 	var points []point
 	for _, t := range triangles {
 		points = append(points, t[:]...)
@@ -101,7 +101,7 @@ func wrap(triangles []face) [][]face {
 		return [][]face{whole}
 	}
 	best, least := [][]face{whole}, volume(whole)/5*4
-	for axis := range 3 {
+	for axis := 0; axis < 3 && mayCut; axis++ {
 		low, high := points[0][axis], points[0][axis]
 		for _, p := range points {
 			low, high = min(low, p[axis]), max(high, p[axis])

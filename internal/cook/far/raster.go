@@ -17,7 +17,7 @@ type Picture struct {
 	Texels [][4]uint8
 }
 
-// A subject is what gets drawn: a model's finest level, with a picture for each part.
+// A subject is what gets drawn: one level of a model, with a picture for each part.
 type subject struct {
 	parts    []source.Part
 	pictures []Picture

@@ -10,7 +10,7 @@ import (
 )
 
 // outline returns the triangles of a closed surface around a level: one or two hulls, each of at most limit triangles.
-func outline(m *assets.Model, level source.Level, limit int) (triangles [][3]vec) {
+func outline(m *assets.Model, level source.Level, limit int, mayCut bool) (triangles [][3]vec) {
 	size := vec(m.Max).Sub(m.Min)
 	step := max(size[0], size[1], size[2]) / (1 << 14)
 	if !(step > 0 && step < math.MaxFloat32) {
@@ -26,7 +26,7 @@ func outline(m *assets.Model, level source.Level, limit int) (triangles [][3]vec
 			faces = append(faces, f)
 		}
 	}
-	for _, h := range wrap(faces) {
+	for _, h := range wrap(faces, mayCut) {
 		for _, t := range reduce(h, limit) {
 			for k := range t {
 				t[k] = t[k].Mul(step).Add(m.Min)
@@ -112,10 +112,16 @@ func paint(triangles [][3]vec, portraits []portrait) (shape assets.Shape, match 
 	var both, either int
 	for _, p := range portraits {
 		c, shown := newCanvas(p.camera, portraitSide), make([]int, len(p.pixels)) // 1 + a triangle
-		facing := make([]float32, len(triangles))
+		trust := make([]float32, len(p.pixels))
 		for i, t := range triangles {
-			facing[i] = max(normal(t).Dot(p.towards), 0)
-			c.triangle(t, false, func(pixel int, _ vec) bool { shown[pixel] = 1 + i; return true })
+			facing := max(normal(t).Dot(p.towards), 0)
+			c.triangle(t, false, func(pixel int, weights vec) bool {
+				// At a slant, what is behind a triangle is often its neighbour's. Foundations are seldom seen.
+				if shown[pixel], trust[pixel] = 1+i, facing; weights.Dot(vec{t[0][1], t[1][1], t[2][1]}) < 0 {
+					trust[pixel] /= 16
+				}
+				return true
+			})
 		}
 		for i, pixel := range p.pixels {
 			if shown[i] > 0 || pixel.weight > 0 {
@@ -123,14 +129,20 @@ func paint(triangles [][3]vec, portraits []portrait) (shape assets.Shape, match 
 			}
 			if t := shown[i] - 1; t >= 0 && pixel.weight > 0 {
 				both++
-				sums[t].add(pixel, facing[t]) // at a slant, what is behind a triangle is often its neighbour's
+				sums[t].add(pixel, trust[i])
 				all.add(pixel, 1)
 			}
 		}
 	}
-	for i, t := range triangles {
-		s := sums[i].mean()
-		if s.weight == 0 { // an underside
+	for _, t := range triangles {
+		// The triangles of one wall share a colour, or its diagonal would show.
+		var s sample
+		for k, other := range triangles {
+			if normal(t).Dot(normal(other)) > 0.995 && (slices.Contains(t[:], other[0]) || slices.Contains(t[:], other[1]) || slices.Contains(t[:], other[2])) {
+				s.add(sums[k], 1)
+			}
+		}
+		if s = s.mean(); s.weight == 0 { // an underside
 			s = all.mean()
 			s.normal = normal(t)
 		}

@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/farfield/farfield/assets"
@@ -42,6 +43,7 @@ func ReadCell(w *assets.World, x, z int) (*Cell, error) {
 	return c, nil
 }
 
+// readObjects leaves out the clusters.
 func readObjects(w *assets.World, x, z int) ([]assets.Object, error) {
 	a := assets.Address{Table: assets.Cells, X: x, Z: z}
 	raw, err := readBlock(w, a)
@@ -52,7 +54,7 @@ func readObjects(w *assets.World, x, z int) ([]assets.Object, error) {
 	if err := w.DecodeCell(objects, raw); err != nil {
 		return nil, blame(w, a, err)
 	}
-	return objects, nil
+	return slices.DeleteFunc(objects, func(o assets.Object) bool { return w.Models[o.Model].IsCluster }), nil
 }
 
 func readBlock(w *assets.World, a assets.Address) ([]byte, error) {

@@ -13,19 +13,22 @@ import (
 
 // A Summary describes a world. Scripts rely on its JSON names.
 type Summary struct {
-	Format   int                   `json:"format"`
-	Samples  [2]int                `json:"samples"`
-	Spacing  [2]float64            `json:"spacing_m"`
-	Size     [2]float64            `json:"size_m"`
-	Heights  [2]float64            `json:"height_m"`
-	Voids    int64                 `json:"voids"`
-	Cells    int64                 `json:"cells"` // that hold objects
-	Objects  int64                 `json:"objects"`
-	Textures int                   `json:"textures"`
-	Zones    int                   `json:"zones"` // of visibility, which no section of the format holds yet
-	Bytes    Bytes                 `json:"bytes"`
-	Places   map[string][2]float64 `json:"places"`
-	Models   []Model               `json:"models"`
+	Format    int                   `json:"format"`
+	Samples   [2]int                `json:"samples"`
+	Spacing   [2]float64            `json:"spacing_m"`
+	Size      [2]float64            `json:"size_m"`
+	Heights   [2]float64            `json:"height_m"`
+	Voids     int64                 `json:"voids"`
+	Cells     int64                 `json:"cells"` // that hold objects
+	Objects   int64                 `json:"objects"`
+	Textures  int                   `json:"textures"`
+	Proxies   int64                 `json:"proxies"` // that show something, on all levels
+	Impostors int                   `json:"impostors"`
+	Clusters  int                   `json:"clusters"`
+	Zones     int                   `json:"zones"` // of visibility, which no section of the format holds yet
+	Bytes     Bytes                 `json:"bytes"`
+	Places    map[string][2]float64 `json:"places"`
+	Models    []Model               `json:"models"`
 
 	info *assets.Info
 }
@@ -35,14 +38,7 @@ type Bytes struct {
 	File    int64 `json:"file"`
 	GPU     int64 `json:"gpu"`     // everything, unpacked
 	Terrain int64 `json:"terrain"` // the height tiles of all levels, as stored
-}
-
-// A Model describes one model.
-type Model struct {
-	Name      string     `json:"name"`
-	Triangles []int      `json:"triangles"` // of each level, finest first
-	Min       [3]float32 `json:"bounds_min"`
-	Max       [3]float32 `json:"bounds_max"`
+	Proxies int64 `json:"proxies"` // likewise
 }
 
 // Summarise reads a world's index, and none of its other blocks.
@@ -50,17 +46,14 @@ func Summarise(w *assets.World) (*Summary, error) {
 	s := &Summary{
 		Format: assets.Version, Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
 		Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
-		Places: w.Places, Models: make([]Model, len(w.Models)), info: &w.Info,
+		Places: w.Places, Models: usersModels(&w.Info), Impostors: w.ImpostorCount, info: &w.Info,
 	}
-	for i, m := range w.Models {
-		s.Models[i] = Model{Name: m.Name, Triangles: make([]int, len(m.Levels)), Min: m.Min, Max: m.Max}
-		for l, level := range m.Levels {
-			for _, p := range level.Parts {
-				s.Models[i].Triangles[l] += int(p.Indices) / 3
-			}
+	for _, m := range w.Models {
+		if m.IsCluster {
+			s.Clusters++
 		}
 	}
-	for _, table := range []assets.Table{assets.Tiles, assets.Cells} {
+	for _, table := range []assets.Table{assets.Tiles, assets.Cells, assets.Proxies} {
 		for page := range indexPages(w, table) {
 			for a := range addressesOn(w, page) {
 				e, err := w.Lookup(a)
@@ -69,6 +62,9 @@ func Summarise(w *assets.World) (*Summary, error) {
 					return nil, err
 				case table == assets.Tiles:
 					s.Bytes.Terrain += int64(e.Stored)
+				case table == assets.Proxies && e.Size > 0:
+					s.Proxies++
+					s.Bytes.Proxies += int64(e.Stored)
 				case e.Size > 0:
 					s.Cells++
 				}
@@ -96,7 +92,8 @@ func (s *Summary) String() string {
 	line("colour", "%d x %d texels of %.4g x %.4g m",
 		in.Texels[0], in.Texels[1], s.Size[0]/float64(in.Texels[0]), s.Size[1]/float64(in.Texels[1]))
 	line("cells", "%d x %d of %g m; %d hold objects", nx, nz, in.CellSize, s.Cells)
-	line("objects", "%d, of %d models with %d textures", s.Objects, len(s.Models), s.Textures)
+	line("objects", "%d, of %d models with %d textures; %d clusters", s.Objects, len(s.Models), s.Textures, s.Clusters)
+	line("far", "%d proxies on %d levels, in %v; %d impostors", s.Proxies, in.Levels(assets.Proxies), cli.Size(s.Bytes.Proxies), s.Impostors)
 	line("bytes", "%v in the file, of which %v are heights; %v in GPU form",
 		cli.Size(s.Bytes.File), cli.Size(s.Bytes.Terrain), cli.Size(s.Bytes.GPU))
 	for _, name := range slices.Sorted(maps.Keys(s.Places)) {

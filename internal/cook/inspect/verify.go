@@ -14,11 +14,11 @@ type Verdict struct{ Blocks, Faults int }
 
 type verifier struct {
 	Verdict
+	census
 	w       *assets.World
 	report  func(fault string)
 	tile    assets.Tile
 	objects []assets.Object
-	ids     []uint64
 }
 
 // Verify reads and decodes every block, checks what refers to what, and reports each fault as a line such as
@@ -26,6 +26,10 @@ type verifier struct {
 // The only error is that of ctx.
 func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Verdict, error) {
 	v := &verifier{w: w, report: report, objects: make([]assets.Object, assets.MaxCellObjects)}
+	v.uses, v.plants = map[uint32]int{}, map[assets.Address]int64{}
+	for i, b := range w.Impostors {
+		v.check(fmt.Sprintf("impostors %d", i), b, nil)
+	}
 	for i, b := range w.Tails {
 		v.check(fmt.Sprintf("texture tails %d", i), b, nil)
 	}
@@ -39,8 +43,8 @@ func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Ve
 	}
 	before := v.Faults
 	v.checkTable(ctx, assets.Cells)
-	if v.Faults == before && ctx.Err() == nil && int64(len(v.ids)) != w.Objects {
-		v.fault("the cells", fmt.Errorf("they hold %d objects, and the world counts %d", len(v.ids), w.Objects))
+	if v.whole = v.Faults == before && ctx.Err() == nil; v.whole && v.counted != w.Objects {
+		v.fault("the cells", fmt.Errorf("they hold %d objects, and the world counts %d", v.counted, w.Objects))
 	}
 	slices.Sort(v.ids)
 	for i := 1; i < len(v.ids); i++ {
@@ -48,6 +52,7 @@ func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Ve
 			v.fault(fmt.Sprintf("object %d", v.ids[i]), errors.New("another has the same id"))
 		}
 	}
+	v.checkTable(ctx, assets.Proxies)
 	v.checkTable(ctx, assets.Tiles)
 	v.checkTable(ctx, assets.Pages)
 	return v.Verdict, ctx.Err()
@@ -82,17 +87,22 @@ func (v *verifier) checkTable(ctx context.Context, t assets.Table) {
 			continue
 		}
 		for a, slot := range addressesOn(v.w, page) {
-			if e := index[slot]; e.Size > 0 {
-				v.check(a.String(), e.Block, func(raw []byte) error { return v.decode(t, e, raw) })
-			} else if t != assets.Cells {
+			switch e := index[slot]; {
+			case e.Size > 0:
+				v.check(a.String(), e.Block, func(raw []byte) error { return v.decode(a, e, raw) })
+			case t == assets.Proxies:
+				if err := v.checkProxy(a, e, nil); err != nil {
+					v.fault(a.String(), err)
+				}
+			case t != assets.Cells:
 				v.fault(a.String(), errors.New("it is missing"))
 			}
 		}
 	}
 }
 
-func (v *verifier) decode(t assets.Table, e assets.Entry, raw []byte) error {
-	switch t {
+func (v *verifier) decode(a assets.Address, e assets.Entry, raw []byte) error {
+	switch a.Table {
 	case assets.Tiles:
 		if err := v.w.DecodeTile(&v.tile, raw); err != nil {
 			return err
@@ -102,9 +112,9 @@ func (v *verifier) decode(t assets.Table, e assets.Entry, raw []byte) error {
 		if err := v.w.DecodeCell(v.objects, raw); err != nil {
 			return err
 		}
-		for _, o := range v.objects[:assets.CellObjects(len(raw))] {
-			v.ids = append(v.ids, o.ID)
-		}
+		return v.count(v.w, a, v.objects[:assets.CellObjects(len(raw))])
+	case assets.Proxies:
+		return v.checkProxy(a, e, raw)
 	case assets.Pages:
 		if len(raw) != assets.PageBytes { // any bytes of that length are valid BC1 and BC5
 			return fmt.Errorf("it has %d bytes instead of %d", len(raw), assets.PageBytes)

@@ -25,7 +25,8 @@ func TestVerifyFindsFaultsBehindGoodChecksums(t *testing.T) {
 	}
 	out, err := assets.NewWriter(assets.Info{
 		Samples: [2]int{65, 2}, Spacing: [2]float64{8, 8}, HeightStep: 1, Texels: [2]int{1, 1}, CellSize: 256,
-		Models: []assets.Model{{Vertices: 1, Indices: 3, Levels: make([]assets.MeshLevel, 1)}},
+		Models:        []assets.Model{{Vertices: 1, Indices: 3, Levels: make([]assets.MeshLevel, 1), Far: assets.FarImpostor, Card: assets.Card{Plant: true, Radius: 1, HalfHeight: 1}}},
+		ImpostorCount: 1,
 	}, create("scratch"))
 	check(err)
 	check(out.PutMesh(0, make([]assets.Vertex, 1), make([]uint16, 3)))
@@ -34,8 +35,10 @@ func TestVerifyFindsFaultsBehindGoodChecksums(t *testing.T) {
 	tile.Steps[2*assets.TileSamples+20] = 5
 	check(out.PutTile(0, 0, 0, tile))
 	for x := range 2 {
-		check(out.PutCell(x, 0, []assets.Object{{ID: 7, Scale: 1}}))
+		check(out.PutCell(x, 0, []assets.Object{{ID: 7, Scale: 1, Position: [3]float32{0, 4, 0}}}))
 	}
+	check(out.PutProxy(0, 0, 0, []assets.StandIn{{Object: assets.Object{ID: 8, Scale: 1}, Count: 1, Widen: 1}}, 4, 4))
+	check(out.PutProxy(1, 0, 0, []assets.StandIn{{Object: assets.Object{ID: 7, Scale: 1}, Count: 3, Widen: 1, Bin: 1}}, 4, 4))
 	file := create("world.ffw")
 	check(out.Finish(t.Context(), file))
 
@@ -45,8 +48,24 @@ func TestVerifyFindsFaultsBehindGoodChecksums(t *testing.T) {
 	var faults []string
 	verdict, err := Verify(t.Context(), w, func(fault string) { faults = append(faults, fault) })
 	check(err)
-	want := []string{"object 7: another has the same id", "tile 0/0/0: the ground of patch 1 leaves its stated bounds"}
-	if !slices.Equal(faults, want) || verdict != (Verdict{Blocks: 8, Faults: 2}) {
+	want := []string{
+		"object 7: another has the same id",
+		"proxy 0/0/0: it shows object 8, which its cell lacks",
+		"proxy 0/1/0: its heights do not span those of cell 1,0",
+		"proxy 1/0/0: it stands for 3 plants, and its cells hold 2",
+		"tile 0/0/0: the ground of patch 1 leaves its stated bounds",
+	}
+	if !slices.Equal(faults, want) || verdict != (Verdict{Blocks: 13, Faults: 5}) {
 		t.Errorf("got %+v with %q", verdict, faults)
+	}
+}
+
+func TestAClusterAndItsMembersComeTogetherAndOnce(t *testing.T) {
+	w := &assets.World{Info: assets.Info{CellSize: 1, Models: []assets.Model{{Clustered: true}, {IsCluster: true}}}}
+	for i, objects := range [][]assets.Object{{{}, {Model: 1}}, {{}}, {{Model: 1}}, {{}, {}, {Model: 1}}} {
+		c := census{uses: map[uint32]int{}}
+		if err := c.count(w, assets.Address{}, objects); (err == nil) != (i == 0) {
+			t.Errorf("%v: %v", objects, err)
+		}
 	}
 }

@@ -1,0 +1,167 @@
+package far
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/proxy"
+)
+
+const (
+	spruce = iota
+	bush
+	house
+	grass
+)
+
+func testInfo(nx, nz int) *assets.Info {
+	return &assets.Info{Samples: [2]int{nx + 1, nz + 1}, Spacing: [2]float64{256, 256}, CellSize: 256, Models: []assets.Model{
+		spruce: {Max: [3]float32{8, 20, 8}, Far: assets.FarImpostor, Card: assets.Card{Plant: true, Radius: 4, HalfHeight: 10}},
+		bush:   {Max: [3]float32{4, 3, 4}, Far: assets.FarImpostor, Card: assets.Card{Plant: true, Radius: 2, HalfHeight: 1.5}},
+		house:  {Max: [3]float32{10, 10, 10}, Far: assets.FarSolid, Shape: assets.Shape{Vertices: make([]assets.ShapeVertex, 16)}},
+		grass:  {Max: [3]float32{1, 1, 1}},
+	}}
+}
+
+type block struct {
+	standIns  []assets.StandIn
+	low, high float32
+}
+
+// grow adds the cells in an order that depends on seed.
+func grow(info *assets.Info, seed uint64, cell func(x, z int) []assets.Object) map[assets.Address]block {
+	blocks := map[assets.Address]block{}
+	tree := Tree{Info: info, Put: func(level, x, z int, s []assets.StandIn, low, high float32) error {
+		blocks[assets.Address{Level: level, X: x, Z: z}] = block{s, low, high}
+		return nil
+	}}
+	nx, nz := info.Grid(assets.Cells, 0)
+	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(nx * nz) {
+		_ = tree.Add(i%nx, i/nx, cell(i%nx, i/nx)) // only Put can fail
+	}
+	return blocks
+}
+
+func scatter(x, z, n int, models ...uint32) (objects []assets.Object) {
+	r := rand.New(rand.NewPCG(uint64(x), uint64(z)))
+	for range n {
+		objects = append(objects, assets.Object{
+			ID: r.Uint64(), Position: [3]float32{256 * r.Float32(), 0, 256 * r.Float32()}, Scale: 0.7 + 0.6*r.Float32(), Model: models[r.IntN(len(models))],
+		})
+	}
+	return objects
+}
+
+func TestEveryPlantIsCountedInTheBinThatAChangeWouldName(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		nx, nz, n := rapid.IntRange(1, 6).Draw(t, "nx"), rapid.IntRange(1, 6).Draw(t, "nz"), rapid.IntRange(1, 40).Draw(t, "n")
+		info := testInfo(nx, nz)
+		cell := func(x, z int) []assets.Object { return scatter(x, z, n*((x+z+1)%3), spruce, bush, house, grass) }
+		blocks, other := grow(info, 0, cell), grow(info, rapid.Uint64().Draw(t, "order"), cell)
+		balance := map[[4]int]int{}
+		for a, b := range blocks {
+			if !slices.Equal(b.standIns, other[a].standIns) {
+				t.Fatalf("%v depends on the order of the cells", a)
+			}
+			for _, s := range b.standIns {
+				if s.Bin > 0 {
+					balance[[4]int{a.Level, a.X, a.Z, int(s.Bin) - 1}] += int(s.Count)
+				}
+			}
+		}
+		for i := range nx * nz {
+			x, z := i%nx, i/nx
+			for _, o := range cell(x, z) {
+				for level := 1; level < info.Levels(assets.Proxies) && o.Model <= bush; level++ {
+					balance[[4]int{level, x >> level, z >> level, proxy.Bin(256, level, z, o.Position[2])*bins + proxy.Bin(256, level, x, o.Position[0])}]--
+				}
+			}
+		}
+		for bin, n := range balance {
+			if n != 0 {
+				t.Fatalf("bin %v counts %d plants too many", bin, n)
+			}
+		}
+	})
+}
+
+// hidden returns the share of the ground that the cards of a level hide from an elevation, on a world that wraps.
+// A crown is an ellipse that fills half of its card, as those of the samples do.
+func hidden(info *assets.Info, blocks map[assets.Address]block, level int, degrees float64) float64 {
+	const pixels = 1024
+	metres := info.Size()[0] / pixels
+	sin, cos := math.Sincos(degrees * math.Pi / 180)
+	var ground [pixels][pixels]bool
+	n := 0
+	for a, b := range blocks {
+		for i := 0; a.Level == level && i < len(b.standIns); i++ {
+			s, side := b.standIns[i], float64(int(256)<<level)
+			card := info.Models[s.Model].Card
+			x, z := (float64(a.X)*side+float64(s.Position[0]))/metres, (float64(a.Z)*side+float64(s.Position[2]))/metres
+			rx := 0.8 * float64(card.Radius*s.Scale*s.Widen) / metres
+			rz := rx + 0.8*float64(card.HalfHeight*s.Scale)*cos/sin/metres
+			for v := int(z-rz) - 1; v <= int(z+rz); v++ {
+				for u := int(x-rx) - 1; u <= int(x+rx); u++ {
+					dx, dz := (float64(u)+0.5-x)/rx, (float64(v)+0.5-z)/rz
+					if p := &ground[v&(pixels-1)][u&(pixels-1)]; dx*dx+dz*dz < 1 && !*p {
+						*p = true
+						n++
+					}
+				}
+			}
+		}
+	}
+	return float64(n) / (pixels * pixels)
+}
+
+func TestWoodsNeitherThinOutNorGrow(t *testing.T) {
+	info := testInfo(16, 16)
+	for _, trees := range []int{30, 200, 600, 1500} {
+		blocks := grow(info, 0, func(x, z int) []assets.Object { return scatter(x, z, trees, spruce, spruce, bush) })
+		for _, degrees := range []float64{15, 40, 90} {
+			var shares []float64
+			for level := range info.Levels(assets.Proxies) {
+				shares = append(shares, hidden(info, blocks, level, degrees))
+			}
+			t.Logf("%4d a cell, from %2g degrees: %.2f", trees, degrees, shares)
+			if degrees == 40 && (slices.Min(shares) < 0.85*shares[0] || slices.Max(shares) > 1.15*shares[0]) {
+				t.Errorf("%d trees a cell hide %.2f of the ground, level by level", trees, shares)
+			}
+		}
+	}
+}
+
+func TestSolidsStayUntilTheyAreSmallAndTheLargestFillAFullBlock(t *testing.T) {
+	info := testInfo(64, 1)
+	blocks := grow(info, 0, func(x, z int) []assets.Object {
+		switch x {
+		case 0:
+			return []assets.Object{{ID: 1, Scale: 1, Model: house}, {ID: 2, Scale: 0.15, Model: house}}
+		case 5:
+			return []assets.Object{{ID: 3, Position: [3]float32{0, 50, 0}, Scale: 1, Model: grass}}
+		case 63:
+			return scatter(x, z, 6000, house)
+		}
+		return nil
+	})
+	for level, want := range []int{2, 2, 1, 1, 1, 0} {
+		if got := blocks[assets.Address{Level: level}].standIns; len(got) != want {
+			t.Errorf("level %d shows %v", level, got)
+		}
+	}
+	if lawn, top := blocks[assets.Address{X: 5}], blocks[assets.Address{Level: 6}]; lawn.standIns != nil || lawn.low != 50 || top.high != 51 {
+		t.Errorf("the grass has the proxy %v, and the top one reaches %g m", lawn, top.high)
+	}
+	if _, ok := blocks[assets.Address{X: 1}]; ok {
+		t.Error("an empty cell has a proxy")
+	}
+	town := blocks[assets.Address{X: 63}].standIns
+	if len(town) != assets.MaxProxyVertices/16 || slices.ContainsFunc(town, func(s assets.StandIn) bool { return s.Scale < 0.87 }) {
+		t.Errorf("the town has %d houses, or small ones among them", len(town))
+	}
+}

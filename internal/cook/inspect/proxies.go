@@ -1,0 +1,93 @@
+package inspect
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/proxy"
+)
+
+// A census is what the cells hold, to which the proxies and clusters must be true.
+type census struct {
+	whole   bool  // every cell could be read
+	counted int64 // objects, without the clusters
+	ids     []uint64
+	uses    map[uint32]int           // objects of each model that is or is in a cluster
+	plants  map[assets.Address]int64 // beneath each proxy that merges them
+}
+
+// count adds a cell, and checks that the renderer will find a cluster for the members that it skips, and the reverse.
+func (c *census) count(w *assets.World, a assets.Address, objects []assets.Object) error {
+	var clusters, members bool
+	var plants int64
+	for _, o := range objects {
+		m := &w.Models[o.Model]
+		c.ids, clusters, members = append(c.ids, o.ID), clusters || m.IsCluster, members || m.Clustered
+		if !m.IsCluster {
+			c.counted++
+		}
+		if proxy.Merged(m, 1) {
+			plants++
+		}
+		if m.IsCluster || m.Clustered {
+			if c.uses[o.Model]++; c.uses[o.Model] > 1 {
+				return fmt.Errorf("model %q has a second object, which its cluster cannot show", m.Name)
+			}
+		}
+	}
+	for level := w.Levels(assets.Proxies) - 1; level > 0 && plants > 0; level-- {
+		c.plants[assets.Address{Table: assets.Proxies, Level: level, X: a.X >> level, Z: a.Z >> level}] += plants
+	}
+	if clusters != members {
+		return errors.New("it has a cluster without its members, or members without their cluster")
+	}
+	return nil
+}
+
+// checkProxy makes sure that a proxy hides nothing that is beneath it, and that every change can be applied to it.
+func (v *verifier) checkProxy(a assets.Address, e assets.Entry, raw []byte) error {
+	var plants int64
+	if err := v.w.DecodeProxy(raw, func(s assets.StandIn) {
+		if s.Bin > 0 {
+			plants += int64(s.Count)
+		}
+	}); err != nil || !v.whole {
+		return err
+	}
+	if plants != v.plants[a] {
+		return fmt.Errorf("it stands for %d plants, and its cells hold %d", plants, v.plants[a])
+	}
+	beneath := []assets.Address{{Table: assets.Cells, X: a.X, Z: a.Z}}
+	if a.Level > 0 {
+		beneath = nil
+		for k := range 4 {
+			beneath = append(beneath, assets.Address{Table: a.Table, Level: a.Level - 1, X: 2*a.X + k%2, Z: 2*a.Z + k/2})
+		}
+	}
+	for _, b := range beneath {
+		// One beyond the world's edge has no entry, and a damaged index has been reported.
+		if child, err := v.w.Lookup(b); err == nil && child != (assets.Entry{}) && (e == assets.Entry{} || child.Low < e.Low || child.High > e.High) {
+			return fmt.Errorf("its heights do not span those of %v", b)
+		}
+	}
+	if a.Level > 0 || raw == nil {
+		return nil
+	}
+	return v.checkOriginals(a, raw)
+}
+
+// checkOriginals makes sure that a proxy of level 0 shows only what its cell holds.
+func (v *verifier) checkOriginals(a assets.Address, raw []byte) error {
+	objects, err := readObjects(v.w, a.X, a.Z)
+	models := make(map[uint64]uint32, len(objects))
+	for _, o := range objects {
+		models[o.ID] = o.Model
+	}
+	_ = v.w.DecodeProxy(raw, func(s assets.StandIn) { // which has succeeded once
+		if model, ok := models[s.ID]; err == nil && (!ok || model != s.Model) {
+			err = fmt.Errorf("it shows object %d, which its cell lacks", s.ID)
+		}
+	})
+	return err
+}

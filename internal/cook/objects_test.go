@@ -1,0 +1,236 @@
+package cook
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/inspect"
+	"github.com/farfield/farfield/internal/cook/source"
+)
+
+func painted(name string, side int, colour func(x, y int) [3]uint8) source.Texture {
+	return source.Texture{Name: name, Side: side, Draw: func(dst *image.NRGBA) error {
+		for i := range side * side {
+			c := colour(i%side, i/side)
+			copy(dst.Pix[4*i:], []uint8{c[0], c[1], c[2], 255})
+		}
+		return nil
+	}}
+}
+
+// strip is a bumpy band of n by 4 quads along x, with its texture coordinates from 0 to repeats.
+func strip(name string, texture, n int, quad, repeats float32) source.Model {
+	part := source.Part{Texture: texture}
+	for i := range 5 * (n + 1) {
+		x, z := float32(i/5), float32(i%5)
+		part.Vertices = append(part.Vertices, assets.Vertex{
+			Position: [3]float32{x * quad, hills(i/5, i%5) * quad / 64, z * quad}, Normal: [4]int8{0, 127, 0, 127}, UV: [2]float32{repeats * x / float32(n), z / 4},
+		})
+		if k := uint16(i); i/5 < n && i%5 < 4 {
+			part.Indices = append(part.Indices, k, k+1, k+5, k+5, k+1, k+6)
+		}
+	}
+	return source.Model{Name: name, Levels: []source.Level{{Parts: []source.Part{part}}}}
+}
+
+func withObjects(textures []source.Texture, models []source.Model, cells map[image.Point][]assets.Object) *source.World {
+	w := terrain([2]int{400, 200}, [2]int{8, 8})
+	w.Textures, w.Models = textures, models
+	w.Placer = placeFunc(func(x, z int) ([]assets.Object, error) { return cells[image.Pt(x, z)], nil })
+	return w
+}
+
+// verified cooks a world on one core and on several, and checks it.
+func verified(t *testing.T, src *source.World) *assets.World {
+	t.Helper()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	first := cooked(t, src)
+	runtime.GOMAXPROCS(5)
+	w := cooked(t, src)
+	if !bytes.Equal(must(os.ReadFile(first.Path())), must(os.ReadFile(w.Path()))) {
+		t.Error("a second cook gives other bytes")
+	}
+	must(inspect.Verify(t.Context(), w, func(fault string) { t.Error(fault) }))
+	return w
+}
+
+func cellObjects(w *assets.World, x, z int) []assets.Object {
+	raw := block(w, assets.Cells, 0, x, z)
+	objects := make([]assets.Object, assets.CellObjects(len(raw)))
+	must(0, w.DecodeCell(objects, raw))
+	return objects
+}
+
+// A corner is one of a triangle as an object shows it, in the world.
+type corner struct {
+	at      [3]float64
+	uv      [2]float32
+	texture uint32
+}
+
+func corners(w *assets.World, cell image.Point, o assets.Object, level int) (list []corner) {
+	m := &w.Models[o.Model]
+	raw := must(w.Read(m.Block))
+	sin, cos := math.Sincos(float64(o.Yaw))
+	for _, part := range m.Levels[min(level, len(m.Levels)-1)].Parts {
+		for i := range part.Indices {
+			v := raw[assets.VertexBytes*int(le.Uint16(raw[m.Vertices*assets.VertexBytes+2*(part.FirstIndex+i):])):]
+			f := func(k int) float32 { return math.Float32frombits(le.Uint32(v[4*k:])) }
+			x, y, z := float64(f(0)*o.Scale), float64(f(1)*o.Scale), float64(f(2)*o.Scale)
+			list = append(list, corner{[3]float64{
+				256*float64(cell.X) + float64(o.Position[0]) + x*cos - z*sin, float64(o.Position[1]) + y, 256*float64(cell.Y) + float64(o.Position[2]) + x*sin + z*cos,
+			}, [2]float32{f(4), f(5)}, part.Texture})
+		}
+	}
+	return list
+}
+
+func (c corner) meets(d corner) bool {
+	return math.Abs(c.at[0]-d.at[0])+math.Abs(c.at[1]-d.at[1])+math.Abs(c.at[2]-d.at[2]) < 1e-3
+}
+
+func TestDuplicateTexturesAreDroppedAndReported(t *testing.T) {
+	brick := func(x, y int) [3]uint8 { return [3]uint8{uint8(noise(x, y)), uint8(2 * x), uint8(noise(x/8, y/4))} }
+	halved := func(x, y int) (c [3]uint8) { // by averaging codes, as most tools do
+		for k := range c {
+			c[k] = uint8((int(brick(2*x, 2*y)[k]) + int(brick(2*x+1, 2*y)[k]) + int(brick(2*x, 2*y+1)[k]) + int(brick(2*x+1, 2*y+1)[k]) + 2) / 4)
+		}
+		return c
+	}
+	textures := []source.Texture{
+		painted("small", 64, halved), painted("brick", 128, brick), painted("brick", 128, brick), painted("renamed", 128, brick), painted("small again", 64, halved),
+		painted("marked", 64, func(x, y int) [3]uint8 {
+			c := halved(x, y)
+			if x == 9 && y == 9 {
+				c[1] += 30
+			}
+			return c
+		}),
+	}
+	var models []source.Model
+	for i, texture := range textures {
+		models = append(models, strip(texture.Name, i, 1, 1, 1))
+	}
+	src, path := withObjects(textures, models, nil), filepath.Join(t.TempDir(), "w.ffw")
+	var log strings.Builder
+	must(0, cookAloud(t.Context(), src, path, NewBar(&log, ""), savings{}))
+	if want := "dropped: 4 (copies: 3, mips of larger ones: 1), which saves 26.6"; !strings.Contains(log.String(), want) {
+		t.Errorf("the cook says %q, want %q in it", log.String(), want)
+	}
+	w := verified(t, src)
+	for i, want := range []string{"brick", "brick", "brick", "brick", "brick", "marked"} {
+		if got := w.Textures[w.Models[i].Levels[0].Parts[0].Texture].Name; got != want || len(w.Textures) != 2 {
+			t.Errorf("model %d has %q of %d textures, want %q of 2", i, got, len(w.Textures), want)
+		}
+	}
+}
+
+func TestALongModelIsCutWithoutCracksAndStillListedWhole(t *testing.T) {
+	grey := []source.Texture{painted("grey", 32, func(int, int) [3]uint8 { return [3]uint8{99, 99, 99} })}
+	object := assets.Object{ID: 5, Position: [3]float32{20, 7, 30}, Yaw: 0.5, Scale: 2}
+	src := withObjects(grey, []source.Model{strip("wall", 0, 150, 2, 1)}, map[image.Point][]assets.Object{{}: {object}})
+	w := verified(t, src)
+	src.Models[0].Kind = assets.KindDoor // which moves, and so stays whole
+	uncut := cooked(t, src)
+	got, want := must(inspect.Summarise(w)).Models, must(inspect.Summarise(uncut)).Models[0]
+	if m := got[0]; len(got) != 1 || m.Name != "wall" || m.Pieces != 8 || want.Pieces != 1 || m.Triangles[0] != 1200 || m.Triangles[1] > 600 || m.Min != want.Min || m.Max != want.Max {
+		t.Errorf("it is listed as %+v, want the finest level and bounds of %+v", got, want)
+	}
+
+	var finest, coarsest [][]corner
+	for i := range 4 * 3 {
+		cell := image.Pt(i%4, i/4)
+		for _, o := range cellObjects(w, cell.X, cell.Y) {
+			if m := w.Models[o.Model]; (m.Max[0]-m.Min[0])*o.Scale > 128 || (m.Max[0]+m.Min[0])/2*o.Scale > 128 || max(o.Position[0], o.Position[2]) > 256 || (o.ID == 5) != (o.Model == 0) {
+				t.Errorf("piece %+v spans %v to %v", o, m.Min, m.Max)
+			}
+			finest, coarsest = append(finest, corners(w, cell, o, 0)), append(coarsest, corners(w, cell, o, 99))
+		}
+	}
+	all := slices.Concat(finest...)
+	for _, c := range corners(uncut, image.Point{}, object, 0) {
+		if !slices.ContainsFunc(all, c.meets) {
+			t.Fatalf("no piece has %v", c)
+		}
+	}
+	for i, piece := range finest {
+		others := slices.Concat(finest[:i]...)
+		others = append(others, slices.Concat(finest[i+1:]...)...)
+		for _, c := range piece {
+			if slices.ContainsFunc(others, c.meets) && !slices.ContainsFunc(coarsest[i], c.meets) {
+				t.Fatalf("piece %d loses %v, which is on a cut", i, c)
+			}
+		}
+	}
+}
+
+func TestSmallOneOffsBecomeOneDrawThatLooksTheSame(t *testing.T) {
+	var (
+		textures []source.Texture
+		models   []source.Model
+		objects  []assets.Object
+	)
+	for i, name := range []string{"cart", "well", "stall", "crate", "tiled", "hall", "door", "twin"} {
+		textures = append(textures, painted(name, 64>>(i%2), func(x, y int) [3]uint8 { return [3]uint8{uint8(30 * i), uint8(x / 16 * 60), uint8(y / 16 * 60)} }))
+		models = append(models, strip(name, i, 3, 0.5, 1))
+		objects = append(objects, assets.Object{ID: uint64(i), Position: [3]float32{float32(9 * i), 3, 40}, Yaw: float32(i), Scale: 1 + float32(i)/8, Model: uint32(i)})
+	}
+	models[0].Levels = append(models[0].Levels, source.Level{Error: 0.25, Parts: strip("", 0, 1, 0.5, 1).Levels[0].Parts})
+	models[4], objects[5].Scale, models[6].Kind = strip("tiled", 4, 3, 0.5, 2), 20, assets.KindDoor
+	w := verified(t, withObjects(textures, models, map[image.Point][]assets.Object{{1, 1}: objects, {0, 0}: {{ID: 99, Scale: 1, Model: 7}}}))
+	for i, m := range w.Models {
+		if m.Clustered != (i < 5) || m.IsCluster != (i == 8) || m.IsCluster && m.Far != assets.FarNone {
+			t.Errorf("model %d is %+v", i, m)
+		}
+	}
+	cell, summary := cellObjects(w, 1, 1), must(inspect.Summarise(w))
+	if len(cell) != 9 || summary.Objects != 9 || len(summary.Models) != 8 || summary.Clusters != 1 || len(must(inspect.ReadCell(w, 1, 1)).Objects) != 8 {
+		t.Fatalf("the cell holds %v, of %+v", cell, summary)
+	}
+	if levels := w.Models[8].Levels; len(levels) != 2 || levels[1].Error != 0.25 || len(levels[0].Parts) != 2 {
+		t.Fatalf("its levels are %+v, want two with a part for the atlas and one for the texture that repeats", levels)
+	}
+	colour := func(c corner) [3]uint8 {
+		texture := w.Textures[c.texture]
+		mip := must(w.Read(w.Tails[0]))[c.texture*assets.TailBytes:]
+		if texture.Mips != nil {
+			mip = must(w.Read(texture.Mips[0]))
+		}
+		at := func(v float32) int { return min(int(v*float32(texture.Side)), texture.Side-1) }
+		rgb, _ := texel(mip, texture.Side, at(c.uv[0]), at(c.uv[1]))
+		return rgb
+	}
+	for level := range 2 {
+		var want []corner
+		for _, o := range cell[:5] {
+			want = append(want, corners(w, image.Point{}, o, level)...)
+		}
+		got := corners(w, image.Point{}, cell[8], level)
+		if !slices.EqualFunc(got, want, func(a, b corner) bool { return a.meets(b) && colour(a) == colour(b) }) {
+			t.Errorf("level %d of the cluster differs from its members", level)
+		}
+	}
+}
+
+func TestPiecesOfAnImporterCountAsOneModel(t *testing.T) {
+	src := furnished()
+	if got := sharedByImporter(src); got != (savings{copies: 1, bytes: assets.TailBytes}) {
+		t.Errorf("two models that share a texture save %+v", got)
+	}
+	src.Models[1].Name = "wall#2"
+	if got := sharedByImporter(src); got != (savings{}) {
+		t.Errorf("two pieces that share a texture save %+v", got)
+	}
+	w := verified(t, src)
+	if m := must(inspect.Summarise(w)).Models; len(m) != 1 || m[0].Pieces != 2 || !slices.Equal(m[0].Triangles, []int{6, 4}) {
+		t.Errorf("the models are %+v", m)
+	}
+}

@@ -110,6 +110,10 @@ func TestPlacesAreWhatTheySay(t *testing.T) {
 			}
 			return n
 		}
+		lively := func(place string) bool {
+			return near(place, 150, "gate") >= 3 && near(place, 150, "chest") >= 3 && near(place, 60, "villager") >= 4 &&
+				near(place, 200, "den") >= 2 && near(place, 50, "den") == 0
+		}
 		trees := []string{"spruce", "larch", "fir", "pine", "blue", "stone", "beech", "birch", "oak", "maple", "ash", "lime", "chestnut", "aspen"}
 		for what, ok := range map[string]bool{
 			"the town is dense":      near("town", 150, "block", "terrace") > 100,
@@ -118,7 +122,9 @@ func TestPlacesAreWhatTheySay(t *testing.T) {
 			"the forest has trees":   near("forest", 60, trees...) > 60,
 			"the meadow is open":     near("meadow", 30, trees...) < 4,
 			"the lake is empty":      near("lake", 50, "") == 0,
-			"the lake is flat":       s.height(s.place("lake")) == s.height(s.place("lake").Step(field.Point{X: 1}, 40)),
+			"the lake is water":      s.height(s.place("lake")) < *s.Water-1,
+			"the town has life":      lively("town"),
+			"the village has life":   lively("village"),
 		} {
 			if !ok {
 				t.Errorf("it is not true that %s", what)

@@ -14,7 +14,7 @@ import (
 
 const (
 	// Version changes whenever the same options give a different world, so that a cached sample is cooked again.
-	Version = 5
+	Version = 6
 	// DefaultSeed is the seed of the samples that the explorer cooks for itself.
 	DefaultSeed = 1
 
@@ -80,7 +80,7 @@ func New(o Options) (*source.World, error) {
 	samples, texels := int(p.size/p.spacing)+1, int(p.size/p.texel)
 	w := &source.World{
 		Samples: [2]int{samples, samples}, Spacing: [2]float64{p.spacing, p.spacing},
-		HeightBase: land.LakeLevel, HeightStep: 1.0 / 32, Ground: ground,
+		HeightBase: land.LakeLevel, HeightStep: 1.0 / 32, Ground: ground, Water: new(float64(land.LakeLevel)),
 		Texels: [2]int{texels, texels}, Painter: paint.New(seed, ground, plan, p.texel),
 		CellSize: place.CellSize, Placer: plan, Models: pieces.Models, Textures: pieces.Textures,
 		Places: map[string][2]float64{},

@@ -85,7 +85,7 @@ func TestTinyHasSomeOfEverything(t *testing.T) {
 		used[o.Model] = true
 	}
 	for i, m := range s.Models {
-		if !used[uint32(i)] {
+		if summoned := m.Name == "boar" || m.Name == "chest-open"; !used[uint32(i)] && !summoned {
 			t.Errorf("%s stands nowhere", m.Name)
 		}
 	}

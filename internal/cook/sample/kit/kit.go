@@ -48,6 +48,9 @@ type Kit struct {
 
 	Church, Lamp, Bench, Bin, Marker, Sign, Bale, Fountain *Piece
 
+	Fence, Gate, Chest, Den *Piece
+	Villagers               []*Piece
+
 	seed  field.Seed
 	draft bool
 }
@@ -102,4 +105,5 @@ func (k *Kit) furnish() {
 	for paint := range texture.CarPaints {
 		k.Cars = append(k.Cars, add(fmt.Sprintf("car-%d", paint), 0.24, model.Car(paint, paint%3 == 2)))
 	}
+	k.enliven(swatches)
 }

@@ -48,7 +48,7 @@ func gullies(seed field.Seed, p, across field.Point, size float64) float64 {
 func (l *Land) wild(p field.Point) float64 {
 	shore := l.Shore(p)
 	if shore <= 0 {
-		return LakeLevel
+		return LakeLevel + max(shore/5, -lakeDepth) // the bed, which the cooker floods
 	}
 	// Two turned copies of one table, at scales with no common multiple, do not visibly repeat.
 	x, z := p.X/l.spacing, p.Z/l.spacing

@@ -9,6 +9,8 @@ import (
 // LakeLevel is the height of the water in metres, and about that of the lowest valley.
 const LakeLevel = 600
 
+const lakeDepth = 24 // metres
+
 // A Land is a square of country. It does not change once made, so goroutines may share it.
 type Land struct {
 	Size   float64 // metres

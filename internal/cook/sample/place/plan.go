@@ -63,6 +63,9 @@ func New(seed field.Seed, l *land.Land, k *kit.Kit) *Plan {
 	}
 	s.farms()
 	s.roadside()
+	for _, site := range l.Sites {
+		s.people(site)
+	}
 	return p
 }
 

@@ -90,6 +90,7 @@ func New(seed field.Seed, size, spacing float64) *Land {
 	quads := min(1<<int(math.Round(math.Log2(size/spacing/4))), 4096)
 	mountains, drained := l.erode(quads / 2)
 	l.raise(mountains, quads)
+	l.openVista()
 	l.Road.level(l.wild)
 	l.sow(drained)
 	return l

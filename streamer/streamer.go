@@ -149,12 +149,18 @@ func (s *Streamer) Charge(cost time.Duration) { s.charged += cost }
 // Run ends a frame. It cancels what has lapsed, starts reads and decodes, and then releases and integrates in steps
 // until the next step would pass the budget. However small the budget, it takes a step of each if it can.
 // With a budget of 0 or less, everything that is ready is done at once.
-func (s *Streamer) Run(budget time.Duration) {
+func (s *Streamer) Run(budget time.Duration) { s.RunAtLeast(budget, 0) }
+
+// RunAtLeast is Run, but gives the steps some time whatever else has taken. A long backlog makes its own bookkeeping
+// slow, and if that were allowed to eat the whole budget, the backlog would never clear.
+func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.mustBeOpen()
 	m := s.newMeter(budget)
 	s.sweep()
 	s.startReads()
 	s.startDecodes()
+
+	m.budget = max(m.budget, m.read()+steps)
 
 	// Unloading goes first because it makes room, but may not starve loading.
 	s.release(&m, m.budget/2, true)

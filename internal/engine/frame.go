@@ -96,8 +96,7 @@ func (e *Engine) stream() {
 	adjusting := e.renderer.Demand(f)
 	e.phase("demand")
 
-	e.streamer.Run(e.timeLeft())
-	e.meter.integrated = time.Now()
+	e.integrate()
 	e.phase("integrate")
 
 	if e.quiet++; adjusting || !e.streamer.Idle() || e.memory.changing() {

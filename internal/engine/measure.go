@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/report"
+	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/vt"
 )
 
@@ -26,6 +27,7 @@ type meter struct {
 	startedCPU      time.Duration
 	integrated      time.Time
 	sending         time.Duration // what follows integration usually takes
+	backlog         int           // frames in a row that have left decoded data waiting
 	ended           time.Time     // the frame before
 	ioBytes, staged int64
 
@@ -53,20 +55,26 @@ func (e *Engine) startStreaming() {
 // fixedOverhead is what the fixed clock charges a frame for all that has no cost of its own.
 const fixedOverhead = 150 * time.Microsecond
 
-// timeLeft returns how long integration may take.
-func (e *Engine) timeLeft() time.Duration {
-	left := e.Settings.Budget - fixedOverhead // the streamer knows of the other charges
-	switch {
-	case !e.Settings.Slicing:
-		return 0
-	case !e.o.Fixed:
-		left = e.Settings.Budget - (report.ThreadTime() - e.meter.startedCPU) - e.meter.sending
-	}
-	// Were choosing to eat the whole budget, nothing would arrive, and the picture would never get better.
+// integrate spends what is left of the budget.
+//
+// On a slow processor, choosing what to draw in a large picture can take all of it, and then nothing would ever arrive.
+// So the longer data has been waiting for the main loop, the more time it is promised, budget or no.
+func (e *Engine) integrate() {
+	m, budget := &e.meter, e.Settings.Budget
+	left := budget - fixedOverhead // the streamer knows of the other charges
 	if !e.o.Fixed {
-		return max(left, e.Settings.Budget/4)
+		left = budget - (report.ThreadTime() - m.startedCPU) - m.sending
 	}
-	return max(left, 1)
+	if left = max(left, 1); !e.Settings.Slicing {
+		left = 0
+	}
+	e.streamer.RunAtLeast(left, budget*time.Duration(min(m.backlog, 12))/24)
+	if depth := e.streamer.Stats().Depth; depth[streamer.Decoded]+depth[streamer.Staging] > 0 {
+		m.backlog++
+	} else {
+		m.backlog = 0
+	}
+	m.integrated = time.Now()
 }
 
 func (e *Engine) stopStreaming() {

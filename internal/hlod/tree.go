@@ -9,6 +9,12 @@ const (
 
 	// A fade takes one of these steps a frame, or several if the camera has left it far behind.
 	fadeSteps, hurry = 16, 4
+
+	// overhang is how far an object may reach beyond its cell, in metres, and not be missed at the picture's edge.
+	overhang = 64
+
+	// glanceFrames is how often a distant node that is out of view is looked at.
+	glanceFrames = 4
 )
 
 // A Dither is a range of thresholds, from the first up to but without the second.
@@ -31,6 +37,7 @@ type Node[P any] struct {
 	Covered bool
 
 	empty, planned bool
+	hidden         bool // distant, and out of view
 	fade           int8 // 0 shows its own proxy, and fadeSteps what is below it
 
 	Proxy P // the owner's; zero at first
@@ -68,14 +75,17 @@ type Tree[P any] struct {
 	Fading bool
 	Nodes  int
 
-	view  *lod.View
-	ahead [3]float32
-	spare []*[4]Node[P]
+	frame    int32
+	glancing bool
+	view     *lod.View
+	ahead    [3]float32
+	spare    []*[4]Node[P]
 }
 
 // Update asks for what a camera wants, now and after it has moved by ahead, moves the fades on, and says what to show.
 func (t *Tree[P]) Update(v *lod.View, ahead [3]float32) {
 	t.view, t.ahead, t.Fading, t.Nodes = v, ahead, false, 0
+	t.frame++
 	t.plan(&t.Root)
 	t.share(&t.Root, Whole)
 }
@@ -91,6 +101,13 @@ func (t *Tree[P]) Box(n *Node[P]) lod.Box {
 }
 
 func (t *Tree[P]) plan(n *Node[P]) {
+	if t.hide(n); n.hidden && n.planned && (t.frame+n.X+2*n.Z)%glanceFrames != 0 && !t.glancing {
+		return
+	}
+	if n.hidden && !t.glancing {
+		t.glancing = true // at all that is below it too
+		defer func() { t.glancing = false }()
+	}
 	t.Nodes++
 	if n.empty = !t.Owner.Find(n); n.empty {
 		t.prune(n)
@@ -120,6 +137,23 @@ func (t *Tree[P]) plan(n *Node[P]) {
 	}
 	n.Covered = own || below
 	t.advance(n, own, below, near)
+}
+
+// hide notes whether a node is out of view. Those near enough to show cells never count as that.
+func (t *Tree[P]) hide(n *Node[P]) {
+	if n.hidden = t.glancing; n.hidden {
+		return
+	}
+	box := t.Box(n)
+	if box.Distance() < 2*t.Splits[0] {
+		return
+	}
+	// Stand-ins reach a little beyond their square.
+	margin := (box.Max[0]-box.Min[0])/16 + overhang
+	for c := range box.Min {
+		box.Min[c], box.Max[c] = box.Min[c]-margin, box.Max[c]+margin
+	}
+	n.hidden = !t.view.SeesBox(&box)
 }
 
 func (t *Tree[P]) nearAhead(box lod.Box, split float32) bool {
@@ -192,7 +226,7 @@ func (t *Tree[P]) priority(n *Node[P], box *lod.Box) float32 {
 
 // share gives a node's thresholds to its proxy and to what is below it.
 func (t *Tree[P]) share(n *Node[P], d Dither) {
-	if n.empty {
+	if n.empty || n.hidden {
 		return
 	}
 	border := d[0] + (d[1]-d[0])*float32(n.fade)/fadeSteps

@@ -75,7 +75,7 @@ func (w *lateWorld) show(n *node, level int32, d Dither) {
 	}
 }
 
-func TestEveryCellIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
+func TestEveryCellInViewIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := &lateWorld{
 			random: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), delay: rapid.IntRange(1, 25).Draw(t, "delay"),
@@ -88,10 +88,12 @@ func TestEveryCellIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
 		step := func(position [3]float64) {
 			w.frame++
 			w.shown, w.finest = [side][side][fadeSteps]int{}, top
-			view := lod.NewView(position, 0, -45, 60, 64, 36)
+			view := lod.NewView(position, float64(7*w.frame), -45, 60, 64, 36)
 			tree.Update(&view, [3]float32{})
 			for i := range side * side * fadeSteps {
-				if n := w.shown[i/fadeSteps/side][i/fadeSteps%side][i%fadeSteps]; n != 1 {
+				x, z := i/fadeSteps%side, i/fadeSteps/side
+				box := view.Box([3]float64{float64(100 * x), 0, float64(100 * z)}, [3]float64{float64(100*x + 100), 20, float64(100*z + 100)})
+				if n := w.shown[z][x][i%fadeSteps]; n > 1 || n == 0 && view.SeesBox(&box) {
 					t.Fatalf("frame %d: cell %d is shown %d times at threshold %d", w.frame, i/fadeSteps, n, i%fadeSteps)
 				}
 			}
@@ -113,8 +115,8 @@ func TestEveryCellIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
 		for range 2*w.delay + 2*fadeSteps {
 			step(at)
 		}
-		if tree.Fading || w.finest != -1 {
-			t.Fatalf("a still camera on the ground has fading %v, and the finest level shown is %d", tree.Fading, w.finest)
+		if w.finest != -1 {
+			t.Fatalf("a camera that stays on the ground is shown nothing finer than level %d", w.finest)
 		}
 	})
 }

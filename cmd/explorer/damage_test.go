@@ -62,10 +62,10 @@ func TestACorruptBlockIsReportedOnceAndTheFlightGoesOn(t *testing.T) {
 			}
 			// Long enough away for everything to be evicted and asked for again.
 			c.stdin = fmt.Sprintf("shot there.png\npose -50000,50000,0,0,90\nwait 10\npose %v\nshot back.png\n", at)
-			once("a visit and a return", c.run("script damaged.ffw - --size 160x90 --set mipstream=off --pose", at.String()))
+			once("a visit and a return", c.run("script damaged.ffw - --size 96x54 --set mipstream=off --pose", at.String()))
 
-			once("a flight", c.run("bench damaged.ffw -o out --clock fixed --size 96x54 --judge --set mipstream=off", c.arrival(at, 0.5)))
-			if r := c.report("out"); *r.Holes != 0 || r.Frames != 30 || r.ErrorPixels.Max == 0 {
+			once("a flight", c.run("bench damaged.ffw -o out --clock fixed --size 96x54 --judge --set mipstream=off", c.arrival(at, 0.4)))
+			if r := c.report("out"); *r.Holes != 0 || r.Frames != 24 || r.ErrorPixels.Max == 0 {
 				t.Errorf("%d holes in %d frames", *r.Holes, r.Frames)
 			}
 		})

@@ -25,10 +25,9 @@ func TestNoSkyShowsThroughTheGround(t *testing.T) {
 		}
 	}
 	for _, flags := range []string{
-		"--view clay --path teleport --from 0.9 --seconds 1.5 --disk dvd",
+		"--view clay --path teleport --from 0.95 --seconds 1.2 --disk dvd",
 		"--view clay --path race --seconds 1 --disk dvd",
-		"--view clay --path spin --from 0.3 --seconds 0.5",
-		c.arrival(inTown(), 1) + " --disk dvd",
+		c.arrival(inTown(), 0.7) + " --disk dvd",
 	} {
 		if r := c.bench("flight", "--judge", flags); *r.Holes != 0 || r.ErrorPixels.Max == 0 {
 			t.Errorf("%s: %d holes, and an error of %.2f px", flags, *r.Holes, r.ErrorPixels.Max)

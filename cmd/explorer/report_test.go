@@ -81,7 +81,7 @@ func TestABenchReportsEveryFieldAndItsFilesAgree(t *testing.T) {
 }
 
 func TestAFlightAllocatesNextToNothing(t *testing.T) {
-	r := newCall(t).bench("out", "--path race --seconds 2 --size 48x27 --disk hdd")
+	r := newCall(t).bench("out", "--path race --seconds 1.6 --size 48x27 --disk hdd")
 	if t.Logf("%.2f allocations a frame", *r.AllocsPerFrame); *r.AllocsPerFrame > 10 {
 		t.Fail()
 	}

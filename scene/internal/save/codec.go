@@ -23,16 +23,18 @@ var (
 	errNewer   = errors.New("written by a newer Farfield")
 )
 
+func checksum(b []byte) uint32 { return crc32.Checksum(b, castagnoli) }
+
 // seal puts a header before a payload. The checksum covers the version, so that damage is not taken for a newer format.
 func seal(payload []byte) []byte {
 	file := append(le.AppendUint32(append([]byte(magic), 0, 0, 0, 0), version), payload...)
-	le.PutUint32(file[len(magic):], crc32.Checksum(file[len(magic)+4:], castagnoli))
+	le.PutUint32(file[len(magic):], checksum(file[len(magic)+4:]))
 	return file
 }
 
 func unseal(file []byte) (payload []byte, err error) {
 	if len(file) < headerBytes || !bytes.HasPrefix(file, []byte(magic)) ||
-		le.Uint32(file[len(magic):]) != crc32.Checksum(file[len(magic)+4:], castagnoli) {
+		le.Uint32(file[len(magic):]) != checksum(file[len(magic)+4:]) {
 		return nil, errDamaged
 	}
 	if v := le.Uint32(file[len(magic)+4:]); v != version {

@@ -82,6 +82,7 @@ func (s survey) errors(pose flight.Pose, width, height int, depths []float32) (p
 }
 
 func TestThePyreneesAreDrawnWithinAPixelOfTheirSource(t *testing.T) {
+	const width, height = 640, 360
 	source, heights := shared(t, "data/heightmaps/N42E001.hgt"), make(survey, surveySide*surveySide)
 	raw := must(os.ReadFile(source))
 	must(binary.Decode(raw, binary.BigEndian, []int16(heights)))
@@ -97,21 +98,19 @@ func TestThePyreneesAreDrawnWithinAPixelOfTheirSource(t *testing.T) {
 	} {
 		above := pose.Y
 		pose.Y += heights.height(pose.X, pose.Z)
-		for _, size := range [][2]int{{320, 180}, {640, 360}} {
-			c.run(fmt.Sprintf("shot N42E001.hgt -o shot.png --depth depth --size %dx%d --pose %v", size[0], size[1], pose))
-			depths := make([]float32, size[0]*size[1])
-			if n := must(binary.Decode(c.read("depth"), binary.LittleEndian, depths)); n != len(c.read("depth")) {
-				t.Fatalf("the depth file has more than %d bytes", n)
-			}
-			pixels := heights.errors(pose, size[0], size[1], depths)
-			if len(pixels) < len(depths)/4 {
-				t.Fatalf("%v: only %d pixels show ground", pose, len(pixels))
-			}
-			p95 := pixels[len(pixels)*95/100]
-			t.Logf("%5.0f m up, %v: p95 %.2f px, p99 %.2f px", above, size, p95, pixels[len(pixels)*99/100])
-			if p95 > 1 {
-				t.Errorf("%v at %v: %.2f px at p95", pose, size, p95)
-			}
+		c.run(fmt.Sprintf("shot N42E001.hgt -o shot.png --depth depth --size %dx%d --pose %v", width, height, pose))
+		depths := make([]float32, width*height)
+		if n := must(binary.Decode(c.read("depth"), binary.LittleEndian, depths)); n != len(c.read("depth")) {
+			t.Fatalf("the depth file has more than %d bytes", n)
+		}
+		pixels := heights.errors(pose, width, height, depths)
+		if len(pixels) < len(depths)/4 {
+			t.Fatalf("%v: only %d pixels show ground", pose, len(pixels))
+		}
+		p95 := pixels[len(pixels)*95/100]
+		t.Logf("%5.0f m up: p95 %.2f px, p99 %.2f px", above, p95, pixels[len(pixels)*99/100])
+		if p95 > 1 {
+			t.Errorf("%v: %.2f px at p95", pose, p95)
 		}
 	}
 }

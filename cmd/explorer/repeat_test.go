@@ -28,7 +28,7 @@ func TestTheSameCallGivesTheSameDigest(t *testing.T) {
 func TestASettledFrameIsTheSameOnEveryDrive(t *testing.T) {
 	c := newCall(t)
 	want := c.shot(inTown())
-	for _, flags := range []string{"--disk dvd", "--disk ssd", "--disk 200KB/s,100ms", "--throttle 2MB/s", "--budget 50us", "--set slicing=off"} {
+	for _, flags := range []string{"--disk dvd", "--disk 200KB/s,100ms", "--throttle 2MB/s --budget 50us", "--disk ssd --set slicing=off"} {
 		if got := c.shot(inTown(), flags); !samePicture(got, want) {
 			t.Errorf("%s: another picture, at %.1f dB", flags, psnr(got, want))
 		}

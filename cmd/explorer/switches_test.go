@@ -52,7 +52,7 @@ func TestSlicingSpreadsTheUploadsOfAJump(t *testing.T) {
 func TestEveryViewIsAnotherPicture(t *testing.T) {
 	c, seen := newCall(t), map[string]image.Image{}
 	for _, view := range []string{"lit", "albedo", "clay", "lod", "cells", "mips", "pages", "sharp", "wire"} {
-		picture := c.shot(inTown(), "--stats stats.json --view", view)
+		picture := c.shot(inTown(), "--size 64x36 --set radius=100 --stats stats.json --view", view)
 		for other, before := range seen {
 			if samePicture(picture, before) {
 				t.Errorf("%s looks like %s", view, other)

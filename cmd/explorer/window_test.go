@@ -48,8 +48,8 @@ func (c *call) visit(args ...string) *visit {
 }
 
 func nextAnswer[T any](v *visit) (answer T) {
-	v.call.t.Helper()
-	xtest.Until(v.call.t, "the console's answer", func() bool { return len(v.answers()) > v.answered })
+	v.t.Helper()
+	xtest.Until(v.t, "the console's answer", func() bool { return len(v.answers()) > v.answered })
 	check(json.Unmarshal(v.answers()[v.answered], &answer))
 	v.answered++
 	return answer
@@ -62,7 +62,7 @@ func (v *visit) answers() [][]byte {
 
 // ask opens the console, types a line, and closes the console.
 func ask[T any](v *visit, line string) T {
-	v.call.t.Helper()
+	v.t.Helper()
 	v.Do("key", "grave")
 	v.Do("type", "--delay", "1", line)
 	v.Do("key", "Return")
@@ -93,8 +93,8 @@ func (v *visit) screenshot() image.Image {
 }
 
 func (v *visit) said(words string) {
-	v.call.t.Helper()
-	xtest.Until(v.call.t, fmt.Sprintf("the message %q", words), func() bool { return bytes.Contains(v.read("stderr"), []byte(words)) })
+	v.t.Helper()
+	xtest.Until(v.t, fmt.Sprintf("the message %q", words), func() bool { return bytes.Contains(v.read("stderr"), []byte(words)) })
 }
 
 func (v *visit) resize(width, height int) {
@@ -104,7 +104,7 @@ func (v *visit) resize(width, height int) {
 func (v *visit) quit() {
 	v.Do("key", "Escape")
 	if err := v.process.Wait(); err != nil {
-		v.call.t.Fatalf("Esc: %v", err)
+		v.t.Fatalf("Esc: %v", err)
 	}
 }
 

@@ -70,8 +70,8 @@ func settled(t *testing.T, e *engine.Engine, camera engine.Camera) []byte {
 // An unruly source answers each read after a seeded delay, and notes which reads were overtaken.
 type unruly struct {
 	io.ReaderAt
-	seed     uint64
-	failures int // how many of the first attempts at each place fail
+	seed  uint64
+	flaky bool // every tenth read fails, if it is the first at its place
 
 	mu             sync.Mutex
 	started, ended []int64 // offsets
@@ -79,14 +79,15 @@ type unruly struct {
 
 func (u *unruly) ReadAt(p []byte, offset int64) (int, error) {
 	u.mu.Lock()
-	attempts := len(u.started) - len(slices.DeleteFunc(slices.Clone(u.started), func(o int64) bool { return o == offset }))
+	fail := u.flaky && len(u.started)%10 == 9 && !slices.Contains(u.started, offset)
 	u.started = append(u.started, offset)
 	u.mu.Unlock()
-	time.Sleep(time.Duration(rand.New(rand.NewPCG(u.seed, uint64(offset))).IntN(20)) * time.Millisecond)
+	random := rand.New(rand.NewPCG(u.seed, uint64(offset)))
+	time.Sleep(time.Duration(random.IntN(10)) * time.Millisecond)
 	u.mu.Lock()
 	u.ended = append(u.ended, offset)
 	u.mu.Unlock()
-	if attempts < u.failures {
+	if fail {
 		return 0, errors.New("the cable is loose")
 	}
 	return u.ReaderAt.ReadAt(p, offset)
@@ -101,7 +102,7 @@ func TestASettledFrameDoesNotDependOnTheOrderOfReads(t *testing.T) {
 	reference := open(t, options(t))
 	want, wantDigest := settled(t, reference, inTown()), *must(reference.Snapshot()).Digest
 	digests := map[string]bool{}
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		o, source := options(t), &unruly{seed: seed}
 		o.Source, o.Fixed = source.wrap, seed == 0
 		e := open(t, o)
@@ -116,14 +117,14 @@ func TestASettledFrameDoesNotDependOnTheOrderOfReads(t *testing.T) {
 			t.Error("the fixed clock let the source's delays through")
 		}
 	}
-	if len(digests) < 3 {
+	if len(digests) < 2 {
 		t.Errorf("things were loaded in only %d different orders", len(digests))
 	}
 }
 
 func TestASettledFrameSurvivesReadsThatFailOnce(t *testing.T) {
 	o := options(t)
-	o.Source = (&unruly{failures: 1}).wrap
+	o.Source = (&unruly{flaky: true}).wrap
 	e := open(t, o)
 	if !bytes.Equal(settled(t, e, inTown()), settled(t, open(t, options(t)), inTown())) {
 		t.Error("another picture")

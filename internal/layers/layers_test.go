@@ -19,7 +19,7 @@ const module = "github.com/farfield/farfield/"
 var rows = [][]string{
 	{"internal/cli", "internal/lru", "internal/textio"},
 	{"assets", "gpu", "internal/report", "lod"},
-	{"internal/flight", "internal/judge", "internal/proxy", "shaders"},
+	{"internal/flight", "internal/hlod", "internal/judge", "internal/proxy", "shaders"},
 	{"internal/cook", "internal/window", "streamer", "upload"},
 	{"internal/block"},
 	{"internal/index", "scene", "vt"},

@@ -43,7 +43,7 @@ func fixtureInfo() Info {
 			Name: "sign", Max: [3]float32{1, 2, 0}, Vertices: 3, Indices: 6,
 			Levels: []MeshLevel{
 				{Parts: []Part{{Texture: 1, Indices: 3, UVPerMetre: 0.7, Cutout: true}}},
-				{Error: 0.25, Parts: []Part{{FirstIndex: 3, Indices: 3}}},
+				{Error: 0.25, Parts: []Part{{FirstIndex: 3, Indices: 3, Bumpy: true, Normals: 1}}},
 			},
 			Far: FarImpostor, Card: Card{Sheet: 1, Plant: true, Radius: 1, HalfHeight: 1.5, Middle: 0.5},
 		}, {

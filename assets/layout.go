@@ -120,6 +120,10 @@ type Part struct {
 	Indices    uint32
 	UVPerMetre float32 // how fast the texture coordinates run over the surface, by area, at scale 1
 	Cutout     bool    // alpha-tested and two-sided
+	Bumpy      bool    // it has a normal texture
+	// Normals is the index of that texture into Info.Textures. Decoded from sRGB like any other, its texels are n/2 + 1/2,
+	// where x runs along +u, y along -v (up the picture) and z out of the surface.
+	Normals uint32
 }
 
 // A MeshLevel is one level of detail of a model.

@@ -99,6 +99,7 @@ func encodeModels(c *contents, e *encoder) {
 
 const (
 	flagCutout = 1 // of a part
+	flagBumpy  = 2
 
 	flagCluster   = 1 // of a model
 	flagClustered = 2
@@ -109,12 +110,14 @@ func encodePart(p Part, e *encoder) {
 	e.u32(p.FirstIndex)
 	e.u32(p.Indices)
 	e.f32(p.UVPerMetre)
-	e.u32(uint32(bit(p.Cutout, flagCutout)))
+	e.u32(uint32(bit(p.Cutout, flagCutout)|bit(p.Bumpy, flagBumpy)) | p.Normals<<16) // maxTextures fits
 }
 
 func decodeModels(c *contents, d *decoder) {
 	part := func() Part {
-		return Part{Texture: d.u32(), FirstIndex: d.u32(), Indices: d.u32(), UVPerMetre: d.f32(), Cutout: d.u32()&flagCutout != 0}
+		p, flags := Part{Texture: d.u32(), FirstIndex: d.u32(), Indices: d.u32(), UVPerMetre: d.f32()}, d.u32()
+		p.Cutout, p.Bumpy, p.Normals = flags&flagCutout != 0, flags&flagBumpy != 0, flags>>16
+		return p
 	}
 	level := func() MeshLevel { return MeshLevel{Error: d.f32(), Parts: list(d, 20, part)} }
 	c.Models = list(d, 60, func() Model {

@@ -168,6 +168,8 @@ func (m *Model) check(in *Info) error {
 			switch {
 			case int64(p.Texture) >= int64(textures):
 				return fmt.Errorf("level %d uses texture %d, and there are %d", i, p.Texture, textures)
+			case int64(p.Normals) >= int64(textures):
+				return fmt.Errorf("level %d uses texture %d for its normals, and there are %d", i, p.Normals, textures)
 			case p.Indices%3 != 0 || int64(p.FirstIndex)+int64(p.Indices) > int64(m.Indices):
 				return fmt.Errorf("level %d has a part that is not whole triangles of the mesh", i)
 			case !finite(p.UVPerMetre) || p.UVPerMetre < 0:

@@ -169,6 +169,7 @@ func TestTheWriterRefusesWhatAReaderWould(t *testing.T) {
 		"kind 6":               func(in *Info) { in.Models[0].Kind = kinds },
 		"a piece of no whole":  func(in *Info) { in.Models[1].PieceOf = 2 },
 		"errors must grow":     func(in *Info) { in.Models[0].Levels[0].Error = 1 },
+		"2 for its normals":    func(in *Info) { in.Models[0].Levels[1].Parts[0].Normals = 2 },
 		"not whole triangles":  func(in *Info) { in.Models[0].Levels[1].Parts[0].FirstIndex = 4 },
 	} {
 		info := fixtureInfo()

@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 4
+const Version = 5
 
 // A cooker is the state of one cook.
 type cooker struct {

@@ -29,14 +29,20 @@ func (s savings) String() string {
 // images have the same bytes.
 func sharedByImporter(src *source.World) (saved savings) {
 	user := make([]string, len(src.Textures)) // the last model that had each
+	use := func(texture int, name string) {
+		if last := user[texture]; last != "" && last != name {
+			saved.copies, saved.bytes = saved.copies+1, saved.bytes+int64(chainBytes(src.Textures[texture].Side))
+		}
+		user[texture] = name
+	}
 	for _, m := range src.Models {
 		name, _, _ := strings.Cut(m.Name, "#")
 		for _, level := range m.Levels {
 			for _, part := range level.Parts {
-				if last := user[part.Texture]; last != "" && last != name {
-					saved.copies, saved.bytes = saved.copies+1, saved.bytes+int64(chainBytes(src.Textures[part.Texture].Side))
+				use(part.Texture, name)
+				if part.Bumpy {
+					use(part.Normals, name)
 				}
-				user[part.Texture] = name
 			}
 		}
 	}

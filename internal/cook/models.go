@@ -65,7 +65,7 @@ func joinModel(src model) (assets.Model, mesh, error) {
 			m.vertices = append(m.vertices, p.Vertices...)
 			joined.Parts = append(joined.Parts, assets.Part{
 				Texture: uint32(p.Texture), FirstIndex: uint32(first), Indices: uint32(len(p.Indices)),
-				UVPerMetre: uvPerMetre(p), Cutout: p.Cutout,
+				UVPerMetre: uvPerMetre(p), Cutout: p.Cutout, Bumpy: p.Bumpy, Normals: uint32(p.Normals),
 			})
 		}
 		model.Levels = append(model.Levels, joined)

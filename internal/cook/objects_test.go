@@ -220,6 +220,39 @@ func TestSmallOneOffsBecomeOneDrawThatLooksTheSame(t *testing.T) {
 	}
 }
 
+func TestNormalTexturesSurviveDeduplicationCuttingAndClustering(t *testing.T) {
+	var (
+		textures []source.Texture
+		models   []source.Model
+		objects  []assets.Object
+	)
+	for i, name := range []string{"grey", "grey", "red", "bumps", "bumps"} {
+		textures = append(textures, painted(name, 32, func(int, int) [3]uint8 { return [3]uint8{name[0], name[1], 255} }))
+		models = append(models, strip(string(rune('a'+i)), 2*(i%2), 3, 0.5, 1))
+		objects = append(objects, assets.Object{ID: uint64(i), Position: [3]float32{float32(9 * i), 3, 40}, Scale: 1, Model: uint32(i)})
+	}
+	models[4] = strip("wall", 0, 150, 2, 1)
+	for _, i := range []int{2, 4} {
+		part := &models[i].Levels[0].Parts[0]
+		part.Bumpy, part.Normals = true, 4
+	}
+	w := verified(t, withObjects(textures, models, map[image.Point][]assets.Object{{}: objects}))
+	var bumpy uint32
+	for _, m := range w.Models {
+		for _, part := range m.Levels[0].Parts {
+			if !part.Bumpy || m.Clustered {
+				continue
+			}
+			if bumpy += part.Indices; w.Textures[part.Texture].Name != "grey" || w.Textures[part.Normals].Name != "bumps" {
+				t.Errorf("%s has the part %+v", m.Name, part)
+			}
+		}
+	}
+	if s := must(inspect.Summarise(w)); bumpy != 3*8*(3+150) || s.Clusters != 1 || s.Models[4].Pieces < 2 || !s.Models[4].Bumpy || s.Models[0].Bumpy {
+		t.Errorf("%d indices are bumpy in %+v", bumpy, s)
+	}
+}
+
 func TestPiecesOfAnImporterCountAsOneModel(t *testing.T) {
 	src := furnished()
 	if got := sharedByImporter(src); got != (savings{copies: 1, bytes: assets.TailBytes}) {

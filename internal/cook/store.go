@@ -96,6 +96,9 @@ func (c *cooker) cookTextures(ctx context.Context) error {
 	}
 	for part := range c.parts {
 		part.Texture = renumbered[part.Texture]
+		if part.Bumpy {
+			part.Normals = renumbered[part.Normals]
+		}
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ type Model struct {
 	Pieces    int        `json:"pieces"`
 	Far       string     `json:"far"` // how it, or its first piece, is shown from afar
 	Clustered bool       `json:"clustered"`
+	Bumpy     bool       `json:"normal_textures"`
 }
 
 // usersModels puts the pieces together again, and leaves out the clusters.
@@ -44,6 +45,7 @@ func assemble(pieces []*assets.Model) Model {
 		for l := range m.Triangles {
 			for _, part := range p.Levels[min(l, len(p.Levels)-1)].Parts {
 				m.Triangles[l] += int(part.Indices) / 3
+				m.Bumpy = m.Bumpy || part.Bumpy
 			}
 		}
 		for axis, origin := range [3]float32{p.Origin[0], 0, p.Origin[1]} {

@@ -23,7 +23,7 @@ type Tile struct {
 }
 
 // Pack plans the atlases for a group, and numbers them from firstTexture: one for its opaque parts and one for its
-// cutouts, if at least two textures would share it. A texture that repeats cannot be a tile. If not all fit, the largest
+// cutouts, if at least two textures would share it. If not all fit, the largest
 // stay out, since a draw is cheaper than a blurred prop.
 func Pack(members []Member, firstTexture int, side func(texture int) int) (atlases []Atlas) {
 	for _, cutout := range []bool{false, true} {
@@ -31,7 +31,7 @@ func Pack(members []Member, firstTexture int, side func(texture int) int) (atlas
 		for _, m := range members {
 			for _, level := range m.Levels {
 				for _, part := range level.Parts {
-					if tile := (Tile{Texture: part.Texture, Side: side(part.Texture)}); part.Cutout == cutout && !repeats(part) && !slices.Contains(tiles, tile) {
+					if tile := (Tile{Texture: part.Texture, Side: side(part.Texture)}); part.Cutout == cutout && canBeTile(part) && !slices.Contains(tiles, tile) {
 						tiles = append(tiles, tile)
 					}
 				}
@@ -66,9 +66,11 @@ func Pack(members []Member, firstTexture int, side func(texture int) int) (atlas
 	return atlases
 }
 
-func repeats(part source.Part) bool {
+// canBeTile reports whether a part's coordinates can be moved into an atlas: its texture does not repeat, and no normal
+// texture is read at them.
+func canBeTile(part source.Part) bool {
 	const slack = 1e-3
-	return slices.ContainsFunc(part.Vertices, func(v assets.Vertex) bool {
+	return !part.Bumpy && !slices.ContainsFunc(part.Vertices, func(v assets.Vertex) bool {
 		return min(v.UV[0], v.UV[1]) < -slack || max(v.UV[0], v.UV[1]) > 1+slack
 	})
 }
@@ -76,7 +78,7 @@ func repeats(part source.Part) bool {
 // locate returns the texture that a part has once it is merged, and the way there from its own coordinates.
 func locate(atlases []Atlas, part source.Part) (texture int, place func([2]float32) [2]float32) {
 	for _, a := range atlases {
-		if i := slices.IndexFunc(a.Tiles, func(t Tile) bool { return t.Texture == part.Texture }); i >= 0 && a.Cutout == part.Cutout && !repeats(part) {
+		if i := slices.IndexFunc(a.Tiles, func(t Tile) bool { return t.Texture == part.Texture }); i >= 0 && a.Cutout == part.Cutout && canBeTile(part) {
 			t := a.Tiles[i]
 			// Half a texel from the edge, filtering does not yet reach the next tile.
 			along := func(v float32, corner int) float32 {

@@ -64,10 +64,12 @@ func Merge(members []Member, atlases []Atlas) (levels []source.Level, position [
 			level := m.level(l, n)
 			merged.Error = max(merged.Error, level.Error*m.Scale)
 			for _, part := range level.Parts {
+				bare := part.Bare()
 				texture, place := locate(atlases, part)
-				i := slices.IndexFunc(merged.Parts, func(p source.Part) bool { return p.Texture == texture && p.Cutout == part.Cutout })
+				bare.Texture = texture
+				i := slices.IndexFunc(merged.Parts, func(p source.Part) bool { return p.DrawnLike(&bare) })
 				if i < 0 {
-					i, merged.Parts = len(merged.Parts), append(merged.Parts, source.Part{Texture: texture, Cutout: part.Cutout})
+					i, merged.Parts = len(merged.Parts), append(merged.Parts, bare)
 				}
 				to := &merged.Parts[i]
 				for _, index := range part.Indices {

@@ -149,10 +149,12 @@ func rebuild(parts []source.Part, triangles []triangle, locked map[[3]float32]bo
 	var vertexCount, indexCount int
 	for _, level := range append([]simplify.Level{{Indices: indices}}, simplify.Levels(vertices, indices, 2)...) {
 		own, inPart := make([]source.Part, len(parts)), make([]uint16, len(vertices)) // plus one
+		for i := range own {
+			own[i] = parts[i].Bare()
+		}
 		for _, i := range level.Indices {
 			p := &own[vertices[i].Material]
 			if inPart[i] == 0 {
-				p.Texture, p.Cutout = parts[vertices[i].Material].Texture, parts[vertices[i].Material].Cutout
 				p.Vertices = append(p.Vertices, stored[i])
 				inPart[i] = uint16(len(p.Vertices))
 				vertexCount++

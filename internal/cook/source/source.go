@@ -75,8 +75,20 @@ type Level struct {
 type Part struct {
 	Texture  int // index into World.Textures
 	Cutout   bool
+	Bumpy    bool
+	Normals  int // index into World.Textures, if Bumpy: see assets.Part
 	Vertices []assets.Vertex
 	Indices  []uint16 // into Vertices
+}
+
+// Bare returns a part that is drawn like p, and has no triangles yet.
+func (p *Part) Bare() Part {
+	return Part{Texture: p.Texture, Cutout: p.Cutout, Bumpy: p.Bumpy, Normals: p.Normals}
+}
+
+// DrawnLike reports whether p and q could be one part.
+func (p *Part) DrawnLike(q *Part) bool {
+	return p.Texture == q.Texture && p.Cutout == q.Cutout && p.Bumpy == q.Bumpy && p.Normals == q.Normals
 }
 
 // A Texture is drawn only when the cooker asks, so that few are in memory at once.

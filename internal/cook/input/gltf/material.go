@@ -35,7 +35,8 @@ type Material struct {
 	Factor       [4]float32 // linear colour and opacity, which multiply the base texture
 	Base, Normal *Texture   // either may be nil
 	NormalScale  float32
-	Cutoff       float32 // the opacity below which there is a hole; 0 if the material is opaque
+	ToNormal     raster.Affine // from a vertex's coordinates to those of the normal texture
+	Cutoff       float32       // the opacity below which there is a hole; 0 if the material is opaque
 	TwoSided     bool
 }
 
@@ -74,18 +75,22 @@ func (r *reader) material(i int) (usedMaterial, error) {
 		m.Cutoff = max(m.Factor[3]/2, 0.1) // so tinted glass stays, and clear glass goes
 		r.note("its blended materials are drawn solid, with holes where they are less than half opaque")
 	}
-	if base != nil && normal != nil && base.mapping() != normal.mapping() {
-		r.note("a normal texture is left out, as it is mapped differently from its base colour")
-		normal = nil
-	}
-	if normal != nil {
-		m.NormalScale = or(normal.Scale, 1)
-	}
-	if info := cmp.Or(base, normal); info != nil {
-		used.uv = new(info.mapping())
-	}
 	if m.Base, err = r.texture(base); err == nil {
 		m.Normal, err = r.texture(normal)
+	}
+	switch {
+	case m.Base != nil:
+		used.uv = new(base.mapping())
+	case m.Normal != nil:
+		used.uv = new(normal.mapping())
+	}
+	if m.Normal != nil {
+		own := normal.mapping()
+		m.NormalScale, m.ToNormal = or(normal.Scale, 1), used.uv.transform.Inverse().Then(own.transform)
+		if own.set != used.uv.set || !m.ToNormal.Valid() {
+			r.note("a normal texture is left out, as it has other texture coordinates than its base colour")
+			m.Normal = nil
+		}
 	}
 	r.scene.Materials, r.materials[i] = append(r.scene.Materials, m), used
 	return used, err

@@ -14,12 +14,14 @@ import (
 // maxWindow bounds the repeats of a clamped texture's edge that are baked, so that the picture keeps some texels.
 const maxWindow = 8
 
-// A bake is a textured material as one texture. The engine's textures repeat, so a bake shows a window of the
+// A bake is a textured material as one colour texture, and perhaps one of normals. The engine's textures repeat, so a bake shows a window of the
 // material's coordinates that does: twice the image if that is mirrored, and all that is used if it is clamped.
 type bake struct {
 	gltf.Material
-	window [2][2]float32 // start and width, along u and v
-	wrap   [2]gltf.Wrap
+	window    [2][2]float32 // start and width, along u and v
+	wrap      [2]gltf.Wrap
+	overflows [2]bool // the triangles reach beyond the window, and so see it repeat
+	edge      float32 // half a texel, beyond which the filter would reach round to the other side
 }
 
 // newBake folds the mean of the vertex colours into the factor, and reports whether that loses anything.
@@ -50,96 +52,88 @@ func newBake(triangles []*gltf.Triangle, m gltf.Material) (b *bake, coloursVary 
 			start := max(low[k], -maxWindow/2)
 			b.window[k] = [2]float32{start, min(high[k]-start, maxWindow)}
 		}
+		b.overflows[k] = high[k]-low[k] > 1.002*b.window[k][1]
+	}
+	if b.edge = 0.5 / float32(b.colourGrid().side); m.Base == nil {
+		b.edge = 0.5 / float32(b.normalGrid().side)
 	}
 	return b, coloursVary
 }
 
-func (b *bake) key() finishKey {
-	return finishKey{base: keyOf(b.Base), normal: keyOf(b.Normal), window: b.window, factor: b.Factor, normalScale: b.NormalScale}
+func (b *bake) colourRecipe() recipe {
+	return colourRecipe(b.Material, recipe{base: keyOf(b.Base), window: b.window, factor: b.Factor})
+}
+
+func (b *bake) normalRecipe() recipe {
+	return recipe{normal: keyOf(b.Normal), window: b.window, normalScale: b.NormalScale, toNormal: b.ToNormal}
 }
 
 func (b *bake) uv(v *gltf.Vertex) (uv [2]float32) {
 	for k, w := range b.window {
 		if uv[k] = (v.UV[k] - w[0]) / w[1]; b.wrap[k] == gltf.Clamp {
-			edge := 0.5 / float32(b.side()) // beyond which the filter would reach round to the other side
-			uv[k] = min(max(uv[k], edge), 1-edge)
+			uv[k] = min(max(uv[k], b.edge), 1-b.edge)
 		}
 	}
 	return uv
 }
 
-// pixels returns how many of the images' pixels the window spans along an axis.
-func (b *bake) pixels(axis int) (n float32) {
-	for _, t := range [...]*gltf.Texture{b.Base, b.Normal} {
-		if t != nil {
-			n = max(n, float32([...]int{t.Size.X, t.Size.Y}[axis])*b.window[axis][1])
-		}
-	}
-	return n
+// A grid lays a texture's texels over the window, and within each about one tap for every pixel that it covers.
+type grid struct {
+	window             [2][2]float32
+	side, across, down int
 }
 
-func (b *bake) side() int {
+// newGrid takes how many of an image's pixels one unit of u, and of v, spans.
+func newGrid(window [2][2]float32, pixels [2]float64) grid {
+	const maxTaps = 16 // along an axis: enough for the largest image, and a bound on the work for one that is tiled finely
+	width, height := pixels[0]*float64(window[0][1]), pixels[1]*float64(window[1][1])
 	side := assets.TailSide
-	for side < assets.MaxTextureSide && float32(side) < 0.9*max(b.pixels(0), b.pixels(1)) {
+	for side < assets.MaxTextureSide && float64(side) < 0.9*max(width, height) {
 		side *= 2
 	}
-	return side
+	taps := func(n float64) int { return int(min(max(math.Ceil(n/float64(side)-1e-6), 1), maxTaps)) }
+	return grid{window, side, taps(width), taps(height)}
 }
 
-// draw averages, as light, the pixels that each texel covers.
-func (b *bake) draw(dst *image.NRGBA) error {
+func (g *grid) taps() int { return g.across * g.down }
+
+func (g *grid) at(texel, tap int) (u, v float32) {
+	return g.window[0][0] + g.window[0][1]*(float32(texel%g.side*g.across+tap%g.across)+0.5)/float32(g.side*g.across),
+		g.window[1][0] + g.window[1][1]*(float32(texel/g.side*g.down+tap/g.across)+0.5)/float32(g.side*g.down)
+}
+
+func (b *bake) colourGrid() grid {
+	if b.Base == nil {
+		return newGrid(b.window, [2]float64{})
+	}
+	return newGrid(b.window, [2]float64{float64(b.Base.Size.X), float64(b.Base.Size.Y)})
+}
+
+func (b *bake) normalGrid() grid {
+	return newGrid(b.window, b.ToNormal.Then(raster.Scaling(float64(b.Normal.Size.X), float64(b.Normal.Size.Y), 0, 0)).Steps())
+}
+
+// drawColour averages, as light, the pixels that each texel covers.
+func (b *bake) drawColour(dst *image.NRGBA) error {
 	base, err := decode(b.Base)
 	if err != nil {
 		return err
 	}
-	normal, err := decode(b.Normal)
-	if err != nil {
-		return err
-	}
-	side := b.side()
-	across, down := taps(b.pixels(0), side), taps(b.pixels(1), side)
-	for i := range side * side {
+	g := b.colourGrid()
+	for i := range g.side * g.side {
 		var light [3]float32
 		var weights, opacity float32
-		for tap := range across * down {
-			u := b.window[0][0] + b.window[0][1]*(float32(i%side*across+tap%across)+0.5)/float32(side*across)
-			v := b.window[1][0] + b.window[1][1]*(float32(i/side*down+tap/across)+0.5)/float32(side*down)
+		for tap := range g.taps() {
+			u, v := g.at(i, tap)
 			c, weight := base.at(u, v, &toLight), float32(1)
 			if b.Cutoff > 0 { // the colour of a hole is arbitrary, and must not bleed
 				weight = c[3] + 1e-6
 			}
-			shade := weight
-			if normal != nil {
-				shade *= facing(normal.at(u, v, &toSigned), b.NormalScale)
-			}
-			light[0], light[1], light[2] = light[0]+c[0]*shade, light[1]+c[1]*shade, light[2]+c[2]*shade
+			light[0], light[1], light[2] = light[0]+c[0]*weight, light[1]+c[1]*weight, light[2]+c[2]*weight
 			weights, opacity = weights+weight, opacity+c[3]
 		}
 		channel := func(k int) uint8 { return raster.Byte(toSRGB(light[k] / weights * b.Factor[k])) }
-		dst.SetNRGBA(i%side, i/side, color.NRGBA{R: channel(0), G: channel(1), B: channel(2), A: solid(&b.Material, opacity/float32(across*down))})
+		dst.SetNRGBA(i%g.side, i/g.side, color.NRGBA{R: channel(0), G: channel(1), B: channel(2), A: solid(&b.Material, opacity/float32(g.taps()))})
 	}
 	return nil
 }
-
-func taps(pixels float32, side int) int { return max(int(math.Ceil(float64(pixels)/float64(side))), 1) }
-
-// facing returns the cosine of the angle by which a normal texture tilts the surface.
-//
-// Objects are lit at their vertices and turned any way, so the direction of the tilt cannot be used. Averaged over all
-// directions of a light that reaches it, though, a tilted spot gets this share of what the flat surface gets. Grooves
-// and bevels thus show as darker lines.
-func facing(n [4]float32, scale float32) float32 {
-	tilt := (n[0]*n[0] + n[1]*n[1]) * scale * scale
-	up := n[2]
-	if up <= 0 { // a two-channel map leaves it out
-		up = float32(math.Sqrt(float64(max(1-n[0]*n[0]-n[1]*n[1], 0.01))))
-	}
-	return up / float32(math.Sqrt(float64(tilt+up*up)))
-}
-
-var toSigned = func() (table [256]float32) {
-	for i := range table {
-		table[i] = float32(i)/127.5 - 1
-	}
-	return table
-}()

@@ -4,22 +4,30 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
-// A finishKey is all that decides a finish, so that models and levels with the same material share one texture.
-type finishKey struct {
+// A recipe is all that decides a texture, so that models and levels with the same material share one.
+type recipe struct {
 	swatch       plane
 	base, normal textureKey
 	window       [2][2]float32
 	factor       [4]float32
-	normalScale  float32
 	cutoff       float32
-	twoSided     bool
+	normalScale  float32
+	toNormal     raster.Affine
+}
+
+// colourRecipe adds what decides where a colour texture has holes.
+func colourRecipe(m gltf.Material, r recipe) recipe {
+	r.factor[3], r.cutoff = m.Factor[3], m.Cutoff
+	return r
 }
 
 type textureKey struct {
@@ -34,19 +42,27 @@ func keyOf(t *gltf.Texture) textureKey {
 	return textureKey{xxh3.Hash128(t.Encoded), t.Wrap}
 }
 
-func (l *Library) finish(name string, m gltf.Material, key finishKey, side int, draw func(*image.NRGBA) error) int {
-	key.factor[3], key.cutoff, key.twoSided = m.Factor[3], m.Cutoff, m.TwoSided
-	if i, ok := l.known[key]; ok {
-		return i
+// texture returns the index of a recipe's texture, which it adds if it is new.
+func (l *Library) texture(name string, r recipe, side int, draw func(*image.NRGBA) error) int {
+	if _, ok := l.known[r]; !ok {
+		if l.known == nil {
+			l.known = map[recipe]int{}
+		}
+		l.known[r] = len(l.Textures)
+		l.Textures = append(l.Textures, source.Texture{Name: fmt.Sprintf("%s/%d", name, len(l.Textures)), Side: side, Draw: draw})
 	}
-	if l.known == nil {
-		l.known = map[finishKey]int{}
-	}
-	l.known[key] = len(l.finishes)
+	return l.known[r]
+}
+
+// finish returns the index of a part's textures, drawn as a material asks, among l.finishes.
+func (l *Library) finish(m gltf.Material, part source.Part) int {
 	// A cutout is drawn from both sides, so one without holes is how the engine spells "two-sided".
-	l.finishes = append(l.finishes, finish{texture: len(l.Textures), cutout: m.TwoSided || m.Cutoff > 0})
-	l.Textures = append(l.Textures, source.Texture{Name: fmt.Sprintf("%s/%d", name, len(l.Textures)), Side: side, Draw: draw})
-	return l.known[key]
+	part.Cutout = m.TwoSided || m.Cutoff > 0
+	i := slices.IndexFunc(l.finishes, func(p source.Part) bool { return p.DrawnLike(&part) })
+	if i < 0 {
+		i, l.finishes = len(l.finishes), append(l.finishes, part)
+	}
+	return i
 }
 
 // solid returns the alpha of a texel of the given opacity.

@@ -18,14 +18,8 @@ type Library struct {
 	Models   []source.Model
 	Textures []source.Texture
 
-	finishes []finish
-	known    map[finishKey]int // into finishes
-}
-
-// A finish is a texture and the way in which it is drawn.
-type finish struct {
-	texture int
-	cutout  bool
+	finishes []source.Part  // the ways in which triangles are drawn, as parts without any
+	known    map[recipe]int // into Textures
 }
 
 // An Entry says where a model went.
@@ -33,6 +27,12 @@ type Entry struct {
 	First, Pieces int     // in Library.Models
 	Radius        float64 // around its upright axis, in metres
 	Notes         []string
+}
+
+func (e *Entry) note(text string) {
+	if !slices.Contains(e.Notes, text) {
+		e.Notes = append(e.Notes, text)
+	}
 }
 
 // A face is a triangle whose Material is an index into Library.finishes.
@@ -110,16 +110,22 @@ func (l *Library) dress(name string, scene *gltf.Scene, scale float32, entry *En
 		m := scene.Materials[i]
 		if m.Base == nil && m.Normal == nil {
 			for _, s := range swatches(triangles, m, 0) {
-				add(s.triangles, l.finish(name, m, finishKey{swatch: s.plane}, s.side(), s.texture()), s.uv)
+				colour := l.texture(name, colourRecipe(m, recipe{swatch: s.plane}), s.side(), s.texture())
+				add(s.triangles, l.finish(m, source.Part{Texture: colour}), s.uv)
 			}
 			continue
 		}
-		const note = "its vertex colours are averaged over each textured material"
 		b, varies := newBake(triangles, m)
-		if varies && !slices.Contains(entry.Notes, note) {
-			entry.Notes = append(entry.Notes, note)
+		if varies {
+			entry.note("its vertex colours are averaged over each textured material")
 		}
-		add(triangles, l.finish(name, m, b.key(), b.side(), b.draw), b.uv)
+		part := source.Part{Texture: l.texture(name, b.colourRecipe(), b.colourGrid().side, b.drawColour)}
+		if part.Bumpy = m.Normal != nil && b.normalsFit(); part.Bumpy {
+			part.Normals = l.texture(name, b.normalRecipe(), b.normalGrid().side, b.drawNormals)
+		} else if m.Normal != nil {
+			entry.note("a normal texture is left out, as it does not repeat in step with its base colour")
+		}
+		add(triangles, l.finish(m, part), b.uv)
 	}
 	return faces
 }

@@ -59,7 +59,6 @@ func TestMaterialsAreBakedIntoOneTexture(t *testing.T) {
 	const repeat, clamp, mirror = 10497, 33071, 33648
 	white, faint, black := color.NRGBA{255, 255, 255, 255}, color.NRGBA{255, 255, 255, 100}, color.NRGBA{A: 255}
 	hole, grey := color.NRGBA{255, 255, 255, 0}, color.NRGBA{188, 188, 188, 255}
-	flat, tilted := color.NRGBA{128, 128, 255, 255}, color.NRGBA{238, 128, 191, 255} // by 60°
 	for name, c := range map[string]struct {
 		picture  image.Image
 		wrap     int
@@ -76,7 +75,6 @@ func TestMaterialsAreBakedIntoOneTexture(t *testing.T) {
 		"blend":      {halves(white, faint), repeat, object{"alphaMode": "BLEND"}, true, [4]color.NRGBA{white, hole, white, hole}},
 		"factor": {halves(white, black), repeat, object{"pbrMetallicRoughness": object{"baseColorTexture": object{}, "baseColorFactor": []float32{0.5, 0.5, 0.5, 1}}},
 			false, [4]color.NRGBA{grey, black, grey, black}},
-		"normals": {halves(flat, tilted), repeat, object{"pbrMetallicRoughness": object{}, "normalTexture": object{}}, false, [4]color.NRGBA{white, {187, 187, 187, 255}, white, {187, 187, 187, 255}}},
 	} {
 		var g fixture.GLTF
 		material := object{"pbrMetallicRoughness": object{"baseColorTexture": object{"index": g.Texture(c.picture, c.wrap)}}}
@@ -95,6 +93,48 @@ func TestMaterialsAreBakedIntoOneTexture(t *testing.T) {
 		}
 		if got != c.want || part.Cutout != c.cutout || len(l.Textures) != 1 {
 			t.Errorf("%s: %v with cutout %t in %d textures, want %v", name, got, part.Cutout, len(l.Textures), c.want)
+		}
+	}
+}
+
+func TestNormalTexturesKeepTheirTilt(t *testing.T) {
+	flat, tilted := color.NRGBA{128, 128, 255, 255}, color.NRGBA{238, 128, 191, 255} // by 60° to the right
+	transform := func(o object) object { return object{"extensions": object{"KHR_texture_transform": o}} }
+	for name, c := range map[string]struct {
+		normal   object
+		coloured bool
+		u, v     float32
+		want     [3]float32 // zero if it is left out
+	}{
+		"flat":        {object{}, true, 0.25, 0.5, [3]float32{0, 0, 1}},
+		"tilted":      {object{}, true, 0.75, 0.5, [3]float32{0.866, 0, 0.5}},
+		"no colour":   {object{}, false, 0.75, 0.5, [3]float32{0.866, 0, 0.5}},
+		"scaled":      {object{"scale": 1.0 / 3}, true, 0.75, 0.5, [3]float32{0.5, 0, 0.866}},
+		"tiled":       {transform(object{"scale": []float32{2, 2}}), true, 0.375, 0.5, [3]float32{0.866, 0, 0.5}},
+		"turned":      {transform(object{"rotation": math.Pi / 2}), true, 0.25, 0.75, [3]float32{0, -0.866, 0.5}},
+		"out of step": {transform(object{"scale": []float32{1.3, 1}}), true, 0, 0, [3]float32{}},
+	} {
+		var g fixture.GLTF
+		material := object{"normalTexture": c.normal}
+		if c.coloured {
+			material["pbrMetallicRoughness"] = object{"baseColorTexture": object{"index": g.Texture(halves(flat, flat), 10497)}}
+		}
+		c.normal["index"] = g.Texture(halves(flat, tilted), 10497)
+		g.Quad(material, 2)
+		var l Library
+		entry := add(t, &l, 1, &g)
+		part := l.Models[0].Levels[0].Parts[0]
+		if leftOut := c.want == [3]float32{}; part.Bumpy == leftOut || (len(entry.Notes) == 1) != leftOut {
+			t.Errorf("%s: bumpy is %t, with the notes %q", name, part.Bumpy, entry.Notes)
+		}
+		if !part.Bumpy {
+			continue
+		}
+		texel := drawn(t, &l, source.Part{Texture: part.Normals})(c.u, c.v)
+		for k, code := range []uint8{texel.R, texel.G, texel.B} {
+			if got := 2*toLight[code] - 1; math.Abs(float64(got-c.want[k])) > 0.015 {
+				t.Errorf("%s: axis %d is %.3f, want %v", name, k, got, c.want)
+			}
 		}
 	}
 }

@@ -143,7 +143,7 @@ func (l *Library) level(vertices []simplify.Vertex, indices []uint32, metres flo
 		v := vertices[i]
 		part := parts[v.Material]
 		if part == nil {
-			part = &source.Part{Texture: l.finishes[v.Material].texture, Cutout: l.finishes[v.Material].cutout}
+			part = new(l.finishes[v.Material].Bare())
 			parts[v.Material] = part
 		}
 		if inPart[i] == 0 {

@@ -133,6 +133,9 @@ func TestStreamedWorldEndsLikeOneThatNeverUnloads(t *testing.T) {
 		})
 		streamed.radius = 1000
 		streamed.settle()
+		for _, q := range whole.player.Quests {
+			edit(func(g *game) (Thing, error) { return g.Use(ID(q.Giver)) })
+		}
 		a, _ := streamed.things()
 		b, all := whole.things()
 		if !slices.Equal(a, b) || !maps.Equal(streamed.drawn(), whole.drawn()) {

@@ -116,12 +116,14 @@ func (l *layout) console(s *State) {
 	}
 	margin := l.font.width
 	across := max(l.width/l.font.width-3, 3)
-	rows := 0
+	rows, room := 0, l.height/2/l.font.height
 	if s.Console {
 		rows++
+	} else if s.Crosshair {
+		room /= 2 // to leave its hints clear
 	}
 	first, widest := len(s.Log), 0
-	for ; first > 0 && rows < l.height/2/l.font.height; first-- {
+	for ; first > 0 && rows < room; first-- {
 		rows += max(len(s.Log[first-1])-1, 0)/across + 1
 		widest = max(widest, min(len(s.Log[first-1]), across))
 	}

@@ -14,7 +14,7 @@ var cellInks = [...]colour{
 // cells draws the cells round the streaming source, north up, with the radii within which they load and stay.
 func (l *layout) cells(x, y, span int, s *State) {
 	panel, c := l.panel(x, y, span), &s.Cells
-	l.say("cells ", white).say("load", white).say("/", grey).say("evict", violet).say(" ring", grey).newline()
+	l.say("cells ", white).say("load", white).say("/", grey).say("evict", violet).newline()
 	pixels := func(cells float64) int { return int(math.Round(cells * float64(span) / float64(max(c.Side, 1)))) }
 	gap := l.stroke()
 	if pixels(1) < 4*gap {

@@ -35,7 +35,7 @@ func help() [][2]string {
 		{"C", "capture a frame, under RenderDoc"},
 		{"R", "back to the start"},
 		{"F11", "fullscreen"},
-		{"` (left of 1)", "the console"},
+		{"` (left of 1)", "the console; Page Up and Page Down scroll it"},
 		{"F1", "this help"},
 		{"Esc", "close this or the console; otherwise quit"},
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxLog = 200
+	maxLog, pageLines = 200, 8
 	// noticeTime is how long a message stays on screen while the console is closed.
 	noticeTime = 10 * time.Second
 )
@@ -19,9 +19,11 @@ const (
 type log struct {
 	lines []string
 	times []time.Time
+	back  int // how many lines the console has been scrolled
 }
 
 func (l *log) add(lines ...string) {
+	l.back = 0
 	for _, line := range strings.Split(strings.Join(lines, "\n"), "\n") {
 		old := max(len(l.lines)+1-maxLog, 0)
 		l.lines, l.times = append(l.lines[old:], line), append(l.times[old:], time.Now())
@@ -39,7 +41,7 @@ func (l *log) recent() []string {
 func (v *viewer) showText() {
 	s := v.e.Overlay()
 	if s.Log = v.log.recent(); s.Console {
-		s.Log = v.log.lines
+		s.Log = v.log.lines[:len(v.log.lines)-v.log.back]
 	}
 	s.Prompt, s.Cursor = s.Prompt[:0], v.prompt.cursor
 	for _, r := range v.prompt.line {
@@ -71,7 +73,13 @@ func (v *viewer) edit(event window.Event) {
 	}
 	switch event.Key {
 	case window.KeyGrave, window.KeyEscape:
-		v.e.Overlay().Console, p.skipTyped = event.Repeat, true
+		if tilde := event.Key == window.KeyGrave && v.shifted; !tilde { // which a pose may need
+			v.e.Overlay().Console, p.skipTyped = event.Repeat, true
+		}
+	case window.KeyPageUp:
+		v.log.back = min(v.log.back+pageLines, max(len(v.log.lines)-1, 0))
+	case window.KeyPageDown:
+		v.log.back = max(v.log.back-pageLines, 0)
 	case window.KeyEnter:
 		if line := p.enter(); line != "" {
 			v.command(line)

@@ -40,6 +40,7 @@ type viewer struct {
 	leg        int     // of the path
 	teleported bool
 	quit       bool
+	shifted    bool
 	commands   []string // waiting to run
 	shoot      bool     // save the next frame
 }
@@ -103,6 +104,7 @@ func (v *viewer) step(ctx context.Context) error {
 	for ; v.Window.Minimised() && !in.Closing && ctx.Err() == nil; v.seconds = time.Since(v.started).Seconds() {
 		in = v.Window.Wait(100 * time.Millisecond)
 	}
+	v.shifted = in.Down(window.KeyShift)
 	for _, event := range in.Events {
 		v.handle(event)
 	}

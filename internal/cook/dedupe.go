@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
@@ -145,7 +146,7 @@ func (s *store) deduplicate(ctx context.Context, saved *savings) ([]int, error) 
 		keeper[i] = first[t.hash]
 	}
 	slices.SortStableFunc(distinct, func(a, b int) int { return cmp.Compare(s.list[b].Side, s.list[a].Side) })
-	if err := parallel(ctx, nil, len(distinct), func(pictures *[2]image.NRGBA, k int) (err error) {
+	if err := parallel.With(ctx, len(distinct), func(pictures *[2]image.NRGBA, k int) (err error) {
 		keeper[distinct[k]], err = s.findLarger(distinct[k], distinct, pictures)
 		return err
 	}); err != nil {

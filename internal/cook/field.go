@@ -55,7 +55,7 @@ func (c *cooker) readHeights(ctx context.Context, file scratch) (*field, error) 
 	}
 	nx, nz := ceilDiv(f.width, blockQuads), ceilDiv(f.height, blockQuads)
 	c.meter.begin(reading)
-	return f, parallel(ctx, &c.meter, nx*nz, func(b *buffers, i int) error {
+	return f, metered(ctx, &c.meter, nx*nz, func(b *buffers, i int) error {
 		r := square(i%nx, i/nx, blockQuads).Intersect(image.Rect(0, 0, f.width, f.height))
 		b.metres, b.steps = resize(b.metres, r.Dx()*r.Dy()), resize(b.steps, r.Dx()*r.Dy())
 		if err := c.src.Ground.Heights(b.metres, r); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/far"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // A usage is what the survey found of one model.
@@ -57,7 +58,7 @@ func (c *cooker) cookObjects(ctx context.Context, blocks scratch) error {
 	if err := c.putTextures(ctx); err != nil {
 		return err
 	}
-	if err := parallel(ctx, nil, len(sheets), func(_ *struct{}, i int) error {
+	if err := parallel.Each(ctx, len(sheets), func(i int) error {
 		sheet, err := sheets[i].Bake()
 		if err == nil {
 			c.out.PutImpostor(i, sheet)
@@ -84,7 +85,7 @@ func (c *cooker) eachCell(ctx context.Context, m *meter, visit func(image.Point,
 	}
 	nx, nz := c.info.Grid(assets.Cells, 0)
 	levels := c.info.Levels(assets.Proxies) - 1
-	return parallel(ctx, m, nx*nz, func(buffer *[]assets.Object, i int) (err error) {
+	return metered(ctx, m, nx*nz, func(buffer *[]assets.Object, i int) (err error) {
 		cell := image.Pt(mortonAt(i, nx, nz, levels))
 		if *buffer, err = c.src.Placer.Place((*buffer)[:0], cell.X, cell.Y); err != nil {
 			return err
@@ -125,7 +126,7 @@ func (c *cooker) dress(ctx context.Context) ([]*far.Job, error) {
 		jobs[i] = far.Job{Model: &c.info.Models[i], Levels: c.models[i].Levels, Usage: c.usage[i].Usage, Piece: c.models[i].isPiece(), Picture: c.textures.picture}
 	}
 	c.meter.begin(dressing)
-	if err := parallel(ctx, &c.meter, len(jobs), func(_ *struct{}, i int) error { return jobs[i].Dress() }); err != nil {
+	if err := metered(ctx, &c.meter, len(jobs), func(_ *struct{}, i int) error { return jobs[i].Dress() }); err != nil {
 		return nil, err
 	}
 	sheets := far.Deal(jobs)

@@ -32,7 +32,7 @@ func (c *cooker) cookPages(ctx context.Context, p *pyramid) error {
 		}
 	}
 	c.meter.begin(paging)
-	return parallel(ctx, &c.meter, len(runs), func(r *run, i int) error {
+	return metered(ctx, &c.meter, len(runs), func(r *run, i int) error {
 		a := runs[i]
 		if err := r.load(p, a); err != nil {
 			return err

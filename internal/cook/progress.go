@@ -1,10 +1,12 @@
 package cook
 
 import (
+	"context"
 	"io"
 	"sync"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // A Progress hears what the cook is doing and how much of the whole is done, from 0 to 1. It is called often, by one
@@ -98,4 +100,15 @@ type meteredFile struct {
 func (f meteredFile) WriteAt(p []byte, offset int64) (int, error) {
 	f.meter.advance(f.perByte * float64(len(p)))
 	return f.file.WriteAt(p, offset)
+}
+
+// metered runs jobs on all cores, as the whole of m's stage. m may be nil.
+func metered[W any](ctx context.Context, m *meter, n int, job func(w *W, i int) error) error {
+	return parallel.With(ctx, n, func(w *W, i int) error {
+		err := job(w, i)
+		if err == nil {
+			m.advance(1 / float64(n))
+		}
+		return err
+	})
 }

@@ -66,7 +66,7 @@ func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
 	nx, nz := c.info.Grid(assets.Pages, 0)
 	rounding := c.terraces()
 	c.meter.begin(painting)
-	return parallel(ctx, &c.meter, nx*nz, func(w *paintWorker, i int) error {
+	return metered(ctx, &c.meter, nx*nz, func(w *paintWorker, i int) error {
 		x, z := mortonAt(i, nx, nz, len(p.starts)-1)
 		r := square(x, z, pageTexels).Intersect(image.Rect(0, 0, c.info.Texels[0], c.info.Texels[1]))
 		if err := w.survey(f, &c.info, rounding, r); err != nil {

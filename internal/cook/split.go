@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/remesh"
 )
 
@@ -19,7 +20,7 @@ func (c *cooker) split(ctx context.Context) error {
 	longest := float32(max(c.info.CellSize/2, 64)) // metres
 	first, count := c.findPieces()
 	pieces := make([][]remesh.Piece, len(c.models))
-	if err := parallel(ctx, nil, len(pieces), func(_ *struct{}, i int) error {
+	if err := parallel.Each(ctx, len(pieces), func(i int) error {
 		if m := &c.models[i]; m.Kind == assets.KindProp && c.usage[i].Objects > 0 {
 			pieces[i] = remesh.Split(m.Levels, longest/c.usage[i].MaxScale, count[first[i]] > 1)
 		}

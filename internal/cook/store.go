@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
 	"github.com/farfield/farfield/internal/cook/far"
+	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
@@ -50,7 +51,7 @@ func (s *store) fill(ctx context.Context, m *meter, first int) error {
 		added[i].offset = s.end
 		s.end += int64(chainBytes(added[i].Side))
 	}
-	return parallel(ctx, m, len(added), func(chain *mipChain, i int) error {
+	return metered(ctx, m, len(added), func(chain *mipChain, i int) error {
 		t := &added[i]
 		if err := t.draw(&chain.picture); err != nil {
 			return err
@@ -104,7 +105,7 @@ func (c *cooker) cookTextures(ctx context.Context) error {
 }
 
 func (c *cooker) putTextures(ctx context.Context) error {
-	return parallel(ctx, nil, len(c.textures.list), func(mips *[]byte, i int) error {
+	return parallel.With(ctx, len(c.textures.list), func(mips *[]byte, i int) error {
 		t := &c.textures.list[i]
 		*mips = resize(*mips, chainBytes(t.Side))
 		if _, err := c.textures.file.ReadAt(*mips, t.offset); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // A tiler cuts a field into tiles. A block of heights holds whole tiles of the lower levels. The upper ones span many
@@ -27,7 +28,7 @@ func (c *cooker) cookTiles(ctx context.Context, f *field) error {
 	nx, nz := ceilDiv(f.width-1, blockQuads), ceilDiv(f.height-1, blockQuads)
 	t.shares = make([][]patches, nx*nz)
 	c.meter.begin(tiling)
-	err := parallel(ctx, &c.meter, nx*nz, func(w *tileWorker, i int) (err error) {
+	err := metered(ctx, &c.meter, nx*nz, func(w *tileWorker, i int) (err error) {
 		t.shares[i], err = t.cutBlock(w, i%nx, i/nx)
 		return err
 	})
@@ -76,7 +77,7 @@ func (t *tiler) cutUpperLevels(ctx context.Context) error {
 	}
 	for level := blockLevels; level < len(measured); level++ {
 		nx, nz := t.info.Grid(assets.Tiles, level)
-		err := parallel(ctx, nil, nx*nz, func(tile *assets.QuantisedTile, i int) error {
+		err := parallel.With(ctx, nx*nz, func(tile *assets.QuantisedTile, i int) error {
 			return t.put(tile, level, i%nx, i/nx, t.coarseRow, measured)
 		})
 		if err != nil {

@@ -132,27 +132,7 @@ func resolve(path string) (string, error) {
 	if within != nil {
 		return "", fmt.Errorf("%s holds several figures; name one, such as %s", path, strings.Join(within[:min(3, len(within))], " or "))
 	}
-	nearest := slices.MinFunc(names, func(a, b string) int { return editDistance(path, a) - editDistance(path, b) })
-	return "", fmt.Errorf("a report has no field %s; did you mean %s?", path, nearest)
-}
-
-// editDistance counts the letters to add, drop or change to turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return "", fmt.Errorf("a report has no field %s; did you mean %s?", path, cli.Nearest(path, names))
 }
 
 // parse reads a bare number, or one with a unit that suits the field.

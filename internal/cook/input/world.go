@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/format"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/input/ground"
@@ -93,7 +95,7 @@ func (n named[T]) find(kind, name string) (T, error) {
 	case len(n) == 0:
 		return v, fmt.Errorf("there is no %s %.60q; add a [[%[1]s]] with that name", kind, name)
 	}
-	return v, fmt.Errorf("there is no %s %.60q; did you mean %q?", kind, name, manifest.Nearest(name, slices.Sorted(maps.Keys(n))))
+	return v, fmt.Errorf("there is no %s %.60q; did you mean %q?", kind, name, cli.Nearest(name, slices.Sorted(maps.Keys(n))))
 }
 
 func (b *builder) readModels(ctx context.Context, models []manifest.Model) (named[model.Entry], error) {
@@ -118,6 +120,10 @@ func (b *builder) readModels(ctx context.Context, models []manifest.Model) (name
 		if err != nil {
 			return nil, m.Errorf("%w", err)
 		}
+		if entry.Pieces > 1 && m.Kind != assets.KindProp {
+			return nil, m.Errorf("a %v must be one piece, and %s has too many vertices for that; reduce it to about 20,000, or make it a prop", m.Kind, m.Files[0])
+		}
+		library.Models[entry.First].Kind = m.Kind
 		for _, note := range entry.Notes {
 			b.sayf("%s: %s", m.Files[0], note)
 		}

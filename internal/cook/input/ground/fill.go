@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 const (
@@ -41,7 +42,7 @@ func Fill(ctx context.Context, f Field, s Survey, scratch *raster.Scratch) (Fiel
 	for i, block := range s.holed {
 		p.slots[block] = int64(i) * blockBytes
 	}
-	return p, raster.Each(ctx, len(s.holed), func(i int) error {
+	return p, parallel.Each(ctx, len(s.holed), func(i int) error {
 		block := blockBounds(s.holed[i]).Intersect(f.Bounds())
 		wide := block.Inset(-passes).Intersect(f.Bounds())
 		values, err := relax(f, coarse, wide)

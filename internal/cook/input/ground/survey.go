@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // A Field is a grid of numbers in which NaN is a void.
@@ -45,7 +45,7 @@ func runs(bounds image.Rectangle) (pieces []image.Rectangle) {
 
 // eachRun reads all of f, on all cores.
 func eachRun(ctx context.Context, f Field, pieces []image.Rectangle, visit func(i int, values []float32) error) error {
-	return raster.Each(ctx, len(pieces), func(i int) error {
+	return parallel.Each(ctx, len(pieces), func(i int) error {
 		buffer, _ := buffers.Get().(*[blockSide * blockSide * runBlocks]float32)
 		defer buffers.Put(buffer)
 		values := buffer[:pieces[i].Dx()*pieces[i].Dy()]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/raster"
 )
 
@@ -45,6 +46,10 @@ func model(t *Table) Model {
 	t.Want(m.Files[0] != "", "file", "a .gltf or .glb file")
 	t.Want(m.Name != "" && !strings.Contains(m.Name, "#"), "name", "a name without #, by which to place the model")
 	t.Want(len(m.Files) <= 8, "levels", "at most 7 files")
+	for kind := Fold(t.Text("kind")); kind != "" && kind != m.Kind.String() && m.Kind <= assets.KindRoamer; {
+		m.Kind++
+	}
+	t.Want(m.Kind <= assets.KindRoamer, "kind", "prop, door, chest, npc, spawner or roamer")
 	return m
 }
 

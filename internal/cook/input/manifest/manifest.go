@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/farfield/farfield/assets"
 )
 
 // A Manifest is a world.toml whose keys and values have the right forms. Whether the names and the positions in it
@@ -55,6 +57,7 @@ type Model struct {
 	Name  string
 	Files []string
 	Scale float64
+	Kind  assets.Kind
 }
 
 // A Placement is one object.
@@ -94,7 +97,7 @@ var sections = []section{
 		"imagery", "cell_size", "texel_size", "water_level", "allow_outside",
 	}},
 	{"[places]", nil},
-	{"[[model]]", []string{"name", "file", "levels", "scale"}},
+	{"[[model]]", []string{"name", "file", "levels", "scale", "kind"}},
 	{"[[place]]", []string{"model", "at", "yaw", "scale", "id"}},
 	{"[[placements]]", []string{"file", "model"}},
 	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "seed", "name"}},

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/farfield/farfield/internal/cli"
 )
 
 // A document keeps the first error, so that reading a table is a list of getters with one check at the end.
@@ -82,7 +84,7 @@ func (t *Table) allow(valid ...string) {
 			if i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.keys, strings.ToLower(key)) }); i >= 0 {
 				hint = ", or to put it under " + sections[i].header
 			}
-			t.failf(t.lineOf(key), "unknown key %.60q; did you mean %q%s?", key, Nearest(key, valid), hint)
+			t.failf(t.lineOf(key), "unknown key %.60q; did you mean %q%s?", key, cli.Nearest(key, valid), hint)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/internal/cook/input/gltf"
-	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/simplify"
 	"github.com/farfield/farfield/internal/cook/source"
 )
@@ -58,7 +58,7 @@ func (l *Library) Add(ctx context.Context, name string, scenes []*gltf.Scene, sc
 	// Whether a piece fits is known only once it has its levels. One that does not is halved, and tried again.
 	for pending := whole.splitRoughly(); len(pending) > 0; {
 		built := make([][]source.Level, len(pending))
-		if err := raster.Each(ctx, len(pending), func(i int) error {
+		if err := parallel.Each(ctx, len(pending), func(i int) error {
 			built[i] = l.build(pending[i], errorOf)
 			return nil
 		}); err != nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // A Picture is a raster laid on the ground.
@@ -37,7 +38,7 @@ func (p Picture) Fit(ctx context.Context, c Canvas, scratch *raster.Scratch) (Pi
 	if err != nil {
 		return p, err
 	}
-	err = raster.Each(ctx, small.Size.Y, func(y int) error {
+	err = parallel.Each(ctx, small.Size.Y, func(y int) error {
 		line, sums := make([][4]uint8, size.X), make([]blend, small.Size.X)
 		for row := y * box.Y; row < min((y+1)*box.Y, size.Y); row++ {
 			if err := p.Raster.Colours(line, image.Rect(0, row, size.X, row+1)); err != nil {

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 var le = binary.LittleEndian
@@ -19,7 +20,7 @@ func (l *layout) unpack(ctx context.Context, scratch *raster.Scratch) error {
 	if err != nil {
 		return err
 	}
-	err = raster.Each(ctx, len(l.offsets), func(i int) error { return l.unpackBlock(ctx, i, store) })
+	err = parallel.Each(ctx, len(l.offsets), func(i int) error { return l.unpackBlock(ctx, i, store) })
 	l.BigEndian = false
 	return err
 }

@@ -11,11 +11,11 @@ void main() {
     for (uint i = stretch.x; i < stretch.y; i++) {
         uvec2 bucket = buckets[parts[i].bucket];
         if (bucket.x == 0u) continue;
-        Part part = parts[i];
-        commands[next] = Command(part.indices, bucket.x, part.firstIndex, part.firstVertex, bucket.y);
-        constants[2u * next] = part.constants[0];
-        constants[2u * next + 1u] = part.constants[1];
-        triangles += part.indices / 3u * bucket.x;
+        // A local copy of the Part would keep its array's stride, which is not valid SPIR-V, though some compilers emit it.
+        commands[next] = Command(parts[i].indices, bucket.x, parts[i].firstIndex, parts[i].firstVertex, bucket.y);
+        constants[2u * next] = parts[i].constants[0];
+        constants[2u * next + 1u] = parts[i].constants[1];
+        triangles += parts[i].indices / 3u * bucket.x;
         next++;
     }
     if (lastThread()) counts[pass.first] = next - pass.first;

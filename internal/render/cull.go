@@ -107,7 +107,8 @@ func (r *Renderer) cullFrame() *cullFrame {
 	return &r.cull.frames[r.o.Device.Frame()%gpu.FramesInFlight]
 }
 
-// listCells writes a record for each cell on the GPU, drawn or not, and one for the actors.
+// listCells writes a record for each cell on the GPU, and one for the actors. The cells that are not drawn are there to
+// say what they will need, and so are the first to be left out if there are too many.
 func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 	u, frame, n := &r.cull, r.cullFrame(), 0
 	u.runs = u.runs[:0]
@@ -119,13 +120,20 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 		frame.cells[n], run.cells, run.mostObjectsInCell = record, run.cells+1, max(run.mostObjectsInCell, int(record.count))
 		n++
 	}
+	crowded, cells := len(r.cells.placed) >= maxCells, 0
 	for i := range r.cells.placed {
-		if p := &r.cells.placed[i]; p.id != 0 && n < maxCells-1 {
-			bytes := p.bytes
-			add(r.cells.pool.Set(bytes.Slab), cellRecord{
-				p.corner, uint32(p.x+2*p.z) & 7, uint32(int(bytes.Offset) / objectBytes), uint32(int(bytes.Size) / objectBytes), p.dither,
+		p := &r.cells.placed[i]
+		if p.id == 0 || crowded && (p.dither.Empty() || !f.View.SeesBox(&p.box)) {
+			continue
+		}
+		if cells++; cells < maxCells {
+			add(r.cells.pool.Set(p.bytes.Slab), cellRecord{
+				p.corner, uint32(p.x+2*p.z) & 7, uint32(int(p.bytes.Offset) / objectBytes), uint32(int(p.bytes.Size) / objectBytes), p.dither,
 			})
 		}
+	}
+	if cells > n {
+		r.drawn.Fitted = float64(n) / float64(cells)
 	}
 	actors = actors[:min(len(actors), maxActors)]
 	for i := range actors {
@@ -218,7 +226,7 @@ func (r *Renderer) Receive() (Drawn, error) {
 			r.models.all[i].need = needs[i]
 		}
 		if header := gpu.AsSlice[uint32](data); !drawn.blind {
-			drawn.Fitted = min(shaders.MaxInstances/float64(header[0]), 1)
+			drawn.Fitted *= min(shaders.MaxInstances/float64(header[0]), 1)
 			drawn.Draws, drawn.Triangles = drawn.Draws+int64(header[1]), drawn.Triangles+int64(header[2])
 			return drawn, nil
 		}

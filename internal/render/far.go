@@ -17,7 +17,7 @@ type far struct {
 	*Renderer
 	tree  hlod.Tree[square]
 	frame *Frame
-	ideal []float32 // the tree's Splits, were memory no object
+	ideal []float32 // the tree's Splits, were memory no object and the load radius at least the usual
 }
 
 type node = hlod.Node[square]
@@ -59,8 +59,10 @@ func (t *far) choose(f *Frame) {
 	t.frame, t.tree.Hysteresis = f, f.Hysteresis
 	// The distances stop growing with the picture where the usual radius does, or the number of proxies would grow
 	// with the number of pixels.
-	swap, first := f.swapDistance(), float32(min(f.View.Focal/swapPixels, usualRadius*reachShare)*t.o.World.CellSize/usualCell)
-	t.ideal[0], t.tree.Splits[0] = swap, swap
+	swap, usual := f.swapDistance(), min(f.View.Focal/swapPixels, usualRadius*reachShare)
+	first := float32(usual * t.o.World.CellSize / usualCell)
+	// A small radius brings proxies nearer, but does not make them sharp there.
+	t.ideal[0], t.tree.Splits[0] = max(swap, float32(usual)), swap
 	for level := 1; level < len(t.ideal); level++ {
 		t.ideal[level] = max(first*float32(int(1)<<level), swap)
 		t.tree.Splits[level] = max(t.ideal[level]/t.proxies.relaxed, swap)
@@ -116,7 +118,7 @@ func (t *far) CellReady(n *node) bool {
 // ShowProxy implements hlod.Owner.
 func (t *far) ShowProxy(n *node, d hlod.Dither) {
 	box := t.tree.Box(n)
-	if s := &n.Proxy; s.id != 0 {
+	if s := &n.Proxy; s.id != 0 && t.proxies.impostors.whole() {
 		corner := [3]float32{box.Min[0], float32(-t.frame.View.Position[1]), box.Min[2]}
 		t.proxies.show(s, n.Distance, proxyConstants{corner, float32(n.Level), d, t.ideal[n.Level] / 2}, &t.frame.View)
 	} else if !s.known || s.block.Size > 0 {

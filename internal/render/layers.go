@@ -6,13 +6,13 @@ import (
 )
 
 const (
-	// reserveSlabs are kept from textures that grow, so that one can always shrink: it is copied first and freed after.
+	// reserveSlabs are kept free, so that a texture can always change class: it is copied first and freed after.
 	reserveSlabs = 1
 
 	// movesPerFrame slices the moving. Each is a handful of small copies on the GPU.
 	movesPerFrame = 8
 
-	// patience is how many frames a texture waits for room in a smaller class before it takes any that has some.
+	// patience is how many frames a move waits for room before it settles for less. Freeing a layer takes a few.
 	patience = 8
 )
 
@@ -26,11 +26,11 @@ func (t *textures) heldSlabs() (n int) {
 // rearrange moves textures to the classes that fit gave them. It reports whether it moved any or left any waiting.
 func (t *textures) rearrange(sliced bool) (moving bool) {
 	t.moves = 0
-	crowded := t.heldSlabs() > t.slabs-reserveSlabs
+	crowded, blocked := t.heldSlabs() > t.slabs-reserveSlabs, false
 	// Those that are blurred on screen go first.
 	for _, urgent := range [...]bool{true, false} {
-		for at, i := range t.active {
-			x, class := &t.all[i], t.demands[at].Class
+		for _, i := range t.active {
+			x, class := &t.all[i], t.all[i].fitted
 			if class == x.class || urgent != (x.seen > x.class) {
 				continue
 			}
@@ -38,19 +38,40 @@ func (t *textures) rearrange(sliced bool) (moving bool) {
 			case x.writing != 0 || sliced && t.moves >= movesPerFrame:
 				moving = true
 			case class > x.class:
-				crowded = !t.move(i, class, t.slabs-reserveSlabs) || crowded
+				blocked = !t.grow(i, class) || blocked
 			default:
 				t.shrink(i, class)
 				moving = true
 			}
 		}
 	}
-	if crowded {
+	if crowded || blocked {
 		t.compact()
 	}
-	return moving || t.moves > 0 || crowded && t.uploads.Deferred() > 0
+	if t.stalled++; !blocked || t.moves > 0 {
+		t.stalled = 0
+	}
+	return moving || t.moves > 0 || blocked && t.stalled <= 2*patience || crowded && t.uploads.Deferred() > 0
 }
 
+// grow moves a texture up, and reports whether it could. The room for it may be the very slab that it and its like
+// are in. So when nothing else has moved for a while it may have the reserve, and if even that is taken, it gives up
+// its layer and starts again from its tail.
+func (t *textures) grow(i, class int) bool {
+	slabs := t.slabs - reserveSlabs
+	if t.stalled >= patience {
+		slabs = t.slabs
+	}
+	if t.move(i, class, slabs) {
+		return true
+	}
+	if t.stalled >= 2*patience && t.all[i].class > 0 && t.heldSlabs() >= t.slabs {
+		t.move(i, 0, 0)
+	}
+	return false
+}
+
+// shrink moves a texture down, or in the end to any smaller class that has room.
 func (t *textures) shrink(i, class int) {
 	slabs := t.slabs
 	if held := t.heldSlabs(); held > slabs {
@@ -63,7 +84,6 @@ func (t *textures) shrink(i, class int) {
 		}
 		class--
 	}
-	x.refused = 0
 }
 
 // move gives a texture a layer of another class, if the pools can do that within so many slabs.
@@ -101,7 +121,7 @@ func (t *textures) adopt(i, class int, layer gpu.Layer) {
 	if x.class > 0 {
 		t.uploads.FreeLayer(x.layer)
 	}
-	x.layer, x.class = layer, class
+	x.layer, x.class, x.refused = layer, class, 0
 	t.moves++
 }
 

@@ -58,7 +58,7 @@ func (r *Renderer) selectCells(f *Frame) {
 			}
 			west, north := float64(x)*w.CellSize, float64(z)*w.CellSize
 			box := v.Box([3]float64{west, float64(entry.Low), north}, [3]float64{west + w.CellSize, float64(entry.High), north + w.CellSize})
-			if box.Distance() < f.reach() && r.cells.at(x, z) == nil {
+			if box.Distance() < f.reach() && r.cells.at(x, z) == nil && !r.cells.vacant(x, z) {
 				r.miss(v, a, box)
 			}
 		}

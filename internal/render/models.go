@@ -119,7 +119,8 @@ func (s *models) refresh(meshes *meshes, actors []scene.Actor) {
 		if m.mesh = meshes.rangeOf(i); m.users > 0 || m.acted == meshes.frame {
 			return false
 		}
-		m.need, m.hopeless = need{}, false
+		// A cell may bring it back between this and the drawing, when its mesh could be long gone.
+		m.mesh, m.need, m.hopeless = gpu.Range{}, need{}, false
 		return true
 	})
 }

@@ -18,8 +18,9 @@ import (
 const (
 	proxyVertexBytes = int(unsafe.Sizeof(proxy.Vertex{}))
 
-	// versionShift is where a proxy's id has room for some bits of its version: above its level.
-	versionShift = 57
+	// A proxy's id is, from the lowest bit: x, z, level + 1, and its version.
+	placeBits    = 15 // enough for assets.MaxCells
+	versionShift = 2*placeBits + 5
 )
 
 var proxyStream = gpu.Stream{Stride: proxyVertexBytes, Attributes: []gpu.Attribute{
@@ -70,20 +71,15 @@ func (p *proxies) open(b *builder, cells *scene.Scene, layout *gpu.SetLayout) er
 	}, layout, sampler)
 }
 
-// proxyID names a proxy with the player's changes so far. No id is 0, and the version that has no changes
-// shares its id with no other.
+// proxyID names a proxy with the player's changes so far. No id is 0.
 func proxyID(a assets.Address, version uint32) uint64 {
-	id := block.ID(assets.Address{Level: a.Level, X: a.X, Z: a.Z}) | 1<<(versionShift+6)
-	if version == 0 {
-		return id
-	}
-	return id | uint64(version%63+1)<<versionShift
+	return uint64(version)<<versionShift | uint64(a.Level+1)<<(2*placeBits) | uint64(a.Z)<<placeBits | uint64(a.X)
 }
 
 func splitProxyID(id uint64) (a assets.Address, changed bool) {
-	a = block.Address(id & (1<<versionShift - 1))
-	a.Table = assets.Proxies
-	return a, id>>versionShift&63 != 0
+	const mask = 1<<placeBits - 1
+	a = assets.Address{Table: assets.Proxies, Level: int(id>>(2*placeBits)&31) - 1, X: int(id & mask), Z: int(id >> placeBits & mask)}
+	return a, id>>versionShift != 0
 }
 
 // keep finds a square's proxy and protects it from eviction. It reports whether the square has all that it can have.
@@ -115,7 +111,7 @@ func (p *proxies) ask(a assets.Address, s *square, priority float32) bool {
 	return s.id != 0 || p.refused[it.ID] || p.streamer.State(streamer.Key{Kind: p.kind, ID: it.ID}) == streamer.Failed
 }
 
-// forget lets go of a square's proxy. One with changes is evicted at once, since its id may come round again.
+// forget lets go of a square's proxy. One with changes is evicted at once, since it is most often out of date.
 func (p *proxies) forget(a assets.Address, s *square) {
 	if _, changed := splitProxyID(s.id); changed {
 		p.drop(s.id)
@@ -139,9 +135,6 @@ func (p *proxies) show(s *square, distance float32, constants proxyConstants, v 
 
 func (r *Renderer) drawProxies(c *gpu.Commands) {
 	p := &r.proxies
-	if p.impostors.live < len(p.impostors.blocks) {
-		return // damaged
-	}
 	slices.Sort(p.order)
 	c.Bind(r.shown.proxies)
 	c.BindSet(0, r.frameSet())

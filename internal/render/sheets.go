@@ -62,6 +62,9 @@ func (s *sheets) prime() bool {
 	return done
 }
 
+// whole reports whether every block is there. After prime, one that is not is damaged.
+func (s *sheets) whole() bool { return s.live == len(s.blocks) }
+
 // Decode implements streamer.Client.
 func (s *sheets) Decode(it streamer.Item, stored, out []byte) error {
 	_, err := block.Unpack(it, stored, out)

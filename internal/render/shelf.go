@@ -20,7 +20,8 @@ type shelf struct {
 	uploads  *upload.Queue
 	kind     streamer.Kind
 	pool     *gpu.BufferPool
-	slabs    int // the limit
+	slabs    int  // the limit
+	beyond   bool // some item may lie in a slab whose number is not below it
 
 	frame  int64
 	slots  []shelfSlot
@@ -49,7 +50,7 @@ func newShelf(o *Options, desc gpu.BufferPoolDesc) shelf {
 }
 
 func (s *shelf) setLimit(slabs int) {
-	s.slabs = slabs
+	s.slabs, s.beyond = slabs, s.beyond || slabs < s.slabs
 	s.pool.SetLimit(slabs)
 }
 
@@ -197,11 +198,20 @@ func (s *shelf) trim(unusedFrames int64) {
 		s.evict(slot)
 		slot = next
 	}
-	if s.pool.Slabs() > s.slabs {
-		for slot := range s.slots {
-			if s.slots[slot].live && s.slots[slot].bytes.Slab >= s.slabs {
+	if s.beyond {
+		s.beyond = s.clearBeyond()
+	}
+}
+
+// clearBeyond evicts what lies in the slabs beyond the limit, and reports whether anything does. Their numbers count,
+// not how many the pool holds: reserve refuses such a slab, so one that stayed would take the place of a usable one.
+func (s *shelf) clearBeyond() (found bool) {
+	for slot := range s.slots {
+		if it := &s.slots[slot]; it.bytes.Size > 0 && it.bytes.Slab >= s.slabs {
+			if found = true; it.live {
 				s.evict(slot)
 			}
 		}
 	}
+	return found
 }

@@ -37,11 +37,13 @@ type textures struct {
 	demands []lod.MipDemand
 	fitter  lod.MipFitter
 	moves   int // in this frame
+	stalled int // frames in a row in which a texture could not grow, and none moved
 }
 
 type texture struct {
 	layer   gpu.Layer
 	class   int   // of the layer
+	fitted  int   // the class that the budget allows it, to which it is on its way
 	live    uint8 // bit k-1 is set if the layer holds the mip that class k adds
 	writing uint8 // likewise, for uploads that have begun
 	refused int   // frames for which a move down has found no room
@@ -150,7 +152,8 @@ func (t *textures) fit(linger bool) bool {
 		t.demands, asked = append(t.demands, d), asked+d.Class
 	}
 	t.fitter.Fit(t.demands, t.slabs-reserveSlabs)
-	for _, d := range t.demands {
+	for at, d := range t.demands {
+		t.all[t.active[at]].fitted = d.Class
 		asked -= d.Class
 	}
 	return asked == 0

@@ -3,9 +3,10 @@ package scene
 import (
 	"flag"
 	"maps"
-	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -57,8 +58,10 @@ func (g *game) drawn() map[uint64]Object {
 
 func TestStreamedWorldEndsLikeOneThatNeverUnloads(t *testing.T) {
 	var roamers, evicted, completed int64
+	folder, games := t.TempDir(), 0
 	rapid.Check(t, func(t *rapid.T) {
-		streamed, whole := start(small(), 56, must(os.MkdirTemp(scratch, ""))), start(small(), 1000, "")
+		games++
+		streamed, whole := start(small(), 56, filepath.Join(folder, strconv.Itoa(games))), start(small(), 1000, "")
 		defer streamed.end()
 		defer whole.end()
 		both := func(play func(*game)) { play(streamed); play(whole) }

@@ -1,19 +1,24 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"flag"
 	"fmt"
+	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/window/xtest"
 )
 
 // A window keeps its game in the user's data folder. One that a test opens gets the test's own folder instead.
@@ -27,6 +32,7 @@ func init() {
 type reply struct {
 	OK, Grounded, Arrived, Complete bool
 	Error, ID, Model, Kind, State   string
+	Yaw                             float64
 	Pos                             [3]float64
 	Objects                         []reply
 	Points                          [][3]float64
@@ -117,6 +123,123 @@ func TestLifeDropEndsOnTheSurface(t *testing.T) {
 	replies := newCall(t).play("--disk 200KB/s,100ms", fmt.Sprintf("drop %v %v %v", meadow[0], ground+2000, meadow[1]), "wait 21")
 	if end := replies[1]; replies[0].Grounded || !end.Grounded || math.Abs(end.Pos[1]-ground) > 1e-3 {
 		t.Errorf("the ground is at %.3f m: %+v", ground, replies)
+	}
+}
+
+// bales returns a script that places a bale and saves, over and over, in a row of its own.
+func bales(row, count int) string {
+	var script strings.Builder
+	for i := range count {
+		fmt.Fprintf(&script, "place bale %g %g\nsave\n", 990+float64(i)/2, 1000+float64(row)/4)
+	}
+	return script.String()
+}
+
+func (c *call) bales() (ids []string) {
+	for _, o := range c.play("--save game --pose 1024,~2,1024,0,0", "objects 200")[0].Objects {
+		if o.State == "placed" {
+			ids = append(ids, o.ID)
+		}
+	}
+	return ids
+}
+
+// confirmed returns the objects whose placing was followed by a save that succeeded.
+func confirmed(answers string) (ids []string) {
+	replies := decodeLines[reply](answers)
+	for i := 1; i < len(replies); i += 2 {
+		if replies[i-1].OK && replies[i].OK {
+			ids = append(ids, replies[i-1].ID)
+		}
+	}
+	return ids
+}
+
+func (c *call) mustKeep(ids []string) {
+	c.t.Helper()
+	kept := c.bales()
+	if lost := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(kept, id) }); len(ids) == 0 || len(lost) > 0 {
+		c.t.Errorf("of %d objects that were saved, these are lost: %v", len(ids), lost)
+	}
+	if aside := must(filepath.Glob(c.file("game/*damaged*"))); len(aside) > 0 {
+		c.t.Errorf("files were damaged: %v", aside)
+	}
+}
+
+var kills = flag.Int("kills", 4, "how often to kill the explorer while it saves")
+
+func TestLifeSurvivesKills(t *testing.T) {
+	c, dice := newCall(t), rand.New(rand.NewPCG(1, 1))
+	var saved []string
+	for round := range *kills {
+		c.stdin = bales(round, 140)
+		process := c.command("script", tiny, "- --size 64x36 --set radius=100 --set error=16 --save game --pose 1024,~2,1024,0,0")
+		out := bufio.NewReader(must(process.StdoutPipe()))
+		check(process.Start())
+		answers := must(out.ReadString('\n')) + must(out.ReadString('\n')) // so the save has opened
+		time.Sleep(time.Duration(dice.IntN(20_000)) * time.Microsecond)
+		check(process.Process.Kill())
+		saved = append(saved, confirmed(answers+string(must(io.ReadAll(out))))...)
+		_ = process.Wait() // it was killed
+	}
+	c.mustKeep(saved)
+	t.Logf("%d saves were confirmed", len(saved))
+}
+
+// A limit on the size of files stands in for a full disk: writes stop part of the way.
+func TestLifeSurvivesAFullDisk(t *testing.T) {
+	c := newCall(t)
+	c.launcher, c.stdin = []string{"sh", "-c", `ulimit -f 4 && exec "$0" "$@"`}, bales(0, 140)
+	o := c.try("script", tiny, "- --size 64x36 --set radius=100 --set error=16 --save game")
+	if saved := confirmed(o.out); o.code != 1 || len(saved) == 140 || !strings.Contains(o.err, "make room") {
+		t.Errorf("exit %d after %d saves\n%s", o.code, len(saved), o.err)
+	}
+	c.launcher = nil
+	c.mustKeep(confirmed(o.out))
+}
+
+func TestLifeInTheWindow(t *testing.T) {
+	c := newCall(t)
+	gate := nearest(c.play("", "goto "+placeInTiny("village"), "objects 60")[1].Objects, "door")
+	sin, cos := math.Sincos(gate.Yaw * math.Pi / 180)
+	display := xtest.Start(t)
+	visit := func(flags string, play func(until func(key, answer string))) {
+		process, out := c.command(tiny, "--size 160x90 --set radius=60 --set error=16", flags), must(os.Create(c.file("out")))
+		defer out.Close()
+		process.Stdout = out
+		check(process.Start())
+		display.Focus("Farfield")
+		xtest.Until(t, "the first frame", func() bool { return display.Pixel(150, 80) != [3]byte{} })
+		play(func(input, answer string) {
+			xtest.Until(t, answer, func() bool {
+				before := len(c.read("out"))
+				display.Do(strings.Fields(input)...)
+				for range 50 {
+					if time.Sleep(10 * time.Millisecond); len(c.read("out")) > before {
+						break
+					}
+				}
+				return bytes.Contains(c.read("out"), []byte(answer))
+			})
+		})
+		display.Do("key", "Escape")
+		if err := process.Wait(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The gate is out of reach until the player has walked up to it.
+	visit(fmt.Sprintf("--pose %g,~3,%g,%g,0", gate.Pos[0]+6*sin, gate.Pos[2]-6*cos, gate.Yaw+180), func(until func(key, answer string)) {
+		display.Do("key", "g", "keydown", "w")
+		until("key e", `"state":"open"`)
+		display.Do("keyup", "w", "key", "b", "keydown", "Down")
+		until("click 1", `"state":"placed"`)
+		display.Do("keyup", "Down")
+	})
+	visit("", func(until func(key, answer string)) {
+		until("key grave w h e r e Return grave", `"walking":true`)
+	})
+	if files := must(filepath.Glob(c.file("farfield/saves/sample-tiny/cell_*"))); len(files) == 0 {
+		t.Error("the window has kept no changes in the data folder")
 	}
 }
 

@@ -32,7 +32,7 @@ type Walker struct {
 
 // Step moves a walker for some seconds at a velocity in x and z. bodies holds at least those within reach.
 func (w *Walker) Step(t Terrain, bodies []Body, velocity [2]float64, jump bool, seconds float64) {
-	if jump && w.Grounded {
+	if jump && w.Grounded && w.canPush(t) {
 		w.Rising, w.Grounded = jumpSpeed, false
 	}
 	pieces := math.Ceil(max(math.Hypot(velocity[0], velocity[1])*seconds/stride, seconds*50, 1))
@@ -42,6 +42,13 @@ func (w *Walker) Step(t Terrain, bodies []Body, velocity [2]float64, jump bool, 
 		}
 		w.fall(t, bodies, seconds/pieces)
 	}
+}
+
+// canPush is false on ground that is too steep, or a cliff could be climbed in hops.
+func (w *Walker) canPush(t Terrain) bool {
+	h, _ := t.Ground(w.Feet[0], w.Feet[2])
+	_, _, steep := gradient(t, w.Feet[0], w.Feet[2], h)
+	return !steep || w.Feet[1] > h
 }
 
 // advance moves on the level, sliding along what is in the way.
@@ -75,11 +82,16 @@ func (w *Walker) advance(t Terrain, bodies []Body, dx, dz float64) {
 
 // tooSteep reports whether going to a point means climbing ground steeper than MaxSlope, and that ground's gradient.
 func (w *Walker) tooSteep(t Terrain, x, z float64) (east, south float64, steep bool) {
-	const apart = 0.05
 	h, _ := t.Ground(x, z)
 	if here, _ := t.Ground(w.Feet[0], w.Feet[2]); h <= max(w.Feet[1], here)+1e-4 {
 		return 0, 0, false
 	}
+	return gradient(t, x, z, h)
+}
+
+// gradient takes the height at the point, which its callers have.
+func gradient(t Terrain, x, z, h float64) (east, south float64, steep bool) {
+	const apart = 0.05
 	east, _ = t.Ground(x+apart, z)
 	south, _ = t.Ground(x, z+apart)
 	east, south = (east-h)/apart, (south-h)/apart

@@ -1,0 +1,72 @@
+package scene_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook"
+	"github.com/farfield/farfield/internal/cook/input"
+	"github.com/farfield/farfield/scene"
+	"github.com/farfield/farfield/streamer"
+)
+
+// waiting is the simplest Index: it reads the file there and then, which a game's frame should not.
+type waiting struct{ *assets.World }
+
+func (w waiting) Locate(a assets.Address, _ float32) (assets.Entry, bool) {
+	entry, err := w.Lookup(a)
+	return entry, err == nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+// A hut is placed where nothing is loaded. The scene loads the cell for the edit, lets it go, and still knows of the hut.
+func Example() {
+	dir := must(os.MkdirTemp("", "scene"))
+	defer os.RemoveAll(dir)
+	in := must(input.Open(context.Background(), "../examples/island/world.toml", input.Flags{}, dir, func(string) {}))
+	defer in.Close()
+	path := filepath.Join(dir, "island.ffw")
+	must(0, cook.Cook(context.Background(), in.World, path, nil))
+
+	world, file := must(assets.Open(path)), must(os.Open(path))
+	defer world.Close()
+	defer file.Close()
+	s := must(streamer.New(file, world.FileBytes(), streamer.Options{Fixed: true}))
+	defer s.Close()
+	cells := scene.New(world, s, waiting{world})
+
+	var now time.Duration
+	frame := func() {
+		now += time.Second / 60
+		s.Begin(now, 0)
+		cells.Update(128)
+		s.Run(time.Millisecond)
+	}
+	hut, err := cells.Place("hut", 600, 700, 90)
+	for ; errors.Is(err, scene.ErrLoading); hut, err = cells.Place("hut", 600, 700, 90) {
+		frame()
+	}
+	fmt.Println(must(hut, err).Model, hut.State, "with", len(cells.Live()), "cell live")
+
+	for len(cells.Live()) > 0 {
+		frame()
+	}
+	must(0, cells.Changes(8, 0, 0, func(_, _ int, o assets.Object, removed bool) {
+		fmt.Println("from afar:", world.Models[o.Model].Name, "removed:", removed)
+	}))
+	// Output:
+	// hut placed with 1 cell live
+	// from afar: hut removed: false
+}

@@ -47,9 +47,13 @@ func (m *memory) changing() bool { return m.now != m.next }
 type TooSmallError struct {
 	Budget, Minimum cli.Size
 	Size            cli.Dims
+	ByDriver        bool // the budget is the driver's, not the user's
 }
 
 func (e *TooSmallError) Error() string {
+	if e.ByDriver {
+		return fmt.Sprintf("the driver allows only %v of VRAM, and this world at %v needs %v; close other programs, or lower --size", e.Budget, e.Size, e.Minimum)
+	}
 	return fmt.Sprintf("%v of VRAM is too small for this world at %v; the least that will do is %v", e.Budget, e.Size, e.Minimum)
 }
 
@@ -103,6 +107,9 @@ func (e *Engine) replan(asked int64, size cli.Dims) error {
 }
 
 func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
+	if most := e.device.Info().MaxImageSide; max(size.W, size.H) > most {
+		return p, cli.Usagef("--size %v is too large: this device draws at most %d pixels a side", size, most)
+	}
 	targets, err := e.renderer.TargetBytes(size.W, size.H)
 	if err != nil {
 		return p, err
@@ -127,7 +134,7 @@ func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
 		}
 	}
 	if p.budget < targets+least {
-		return p, &TooSmallError{cli.Size(p.budget), roundUp(targets + least), p.size}
+		return p, &TooSmallError{cli.Size(p.budget), roundUp(targets + least), p.size, p.budget < asked}
 	}
 	rest := p.budget - targets - e.memory.fixed
 	layers, pages, err := e.pages.Fit(min(int64(pageShare*float64(rest)), rest-leastSlabs))

@@ -39,7 +39,8 @@ type meter struct {
 	pools        [report.Pools]report.PoolPeak
 	occupiedPeak int64
 	driverPeak   int64
-	allocated    int64 // when the driver was last asked
+	allocated    int64 // after the last frame
+	grown        bool  // in that frame
 }
 
 func (m *meter) open() {
@@ -213,8 +214,9 @@ func (e *Engine) measureVRAM() {
 		peak.AllocatedPeak, peak.OccupiedPeak = max(peak.AllocatedPeak, f.Allocated[pool]), max(peak.OccupiedPeak, f.Occupied[pool])
 	}
 	m.occupiedPeak = max(m.occupiedPeak, f.Occupied.Total())
-	if memory.Allocated > m.allocated || e.steps%FixedRate == 0 {
-		m.allocated = memory.Allocated
+	// A spare slab is charged when it is ordered, and the driver counts it a frame later.
+	grown, grew := memory.Allocated > m.allocated, m.grown
+	if m.allocated, m.grown = memory.Allocated, grown; grown || grew || e.steps%FixedRate == 0 {
 		e.followDriver(e.driverAllows())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/render"
 )
 
@@ -58,11 +59,17 @@ const (
 // It draws only when everything else has come to rest, to learn which pages that picture wants.
 func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 	camera.Velocity = [3]float64{}
+	said := time.Now()
 	for limit, drawn := e.steps+settleFrames, false; ; drawn = true {
 		before := e.streamer.Stats().Digest
 		for e.quiet = 0; e.quiet < restFrames && !e.Settings.Frozen; {
 			if e.steps > limit {
 				return errors.New("streaming did not come to rest within an hour of simulated time")
+			}
+			if time.Since(said) > 15*time.Second {
+				stats := e.streamer.Stats()
+				e.o.Say(fmt.Sprintf("still streaming: %v read, %d items wait for the drive", cli.Size(stats.IO.Bytes), stageDepths(&stats)[0]))
+				said = time.Now()
 			}
 			if err := errors.Join(ctx.Err(), e.Frame(camera, Blind)); err != nil {
 				return err

@@ -7,7 +7,7 @@ const (
 	// the next.
 	mergeAt, preloadAt = 1.08, 1.2
 
-	// A fade takes one of these steps a frame, or several if the camera has left it far behind.
+	// A fade has a step for each threshold of the dither. It takes one a frame, or several if the camera has left it far behind.
 	fadeSteps, hurry = 16, 4
 
 	// overhang is how far an object may reach beyond its cell, in metres, and not be missed at the picture's edge.
@@ -229,10 +229,8 @@ func (t *Tree[P]) share(n *Node[P], d Dither) {
 	if n.empty || n.hidden {
 		return
 	}
-	border := d[0] + (d[1]-d[0])*float32(n.fade)/fadeSteps
-	if n.fade == fadeSteps {
-		border = d[1]
-	}
+	// A border lies midway between two of the dither's thresholds, where no rounding on the GPU can take it across one.
+	border := d[0] + float32(int((d[1]-d[0])*float32(n.fade)+0.5))/fadeSteps
 	if own := (Dither{border, d[1]}); !own.Empty() {
 		t.Owner.ShowProxy(n, own)
 	}

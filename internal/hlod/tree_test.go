@@ -63,6 +63,9 @@ func (w *lateWorld) show(n *node, level int32, d Dither) {
 	if d.Empty() {
 		return
 	}
+	if level < 0 { // a cell's range reaches the GPU as two bytes
+		d = Dither{float32(int(d[0]*255+0.5)) / 255, float32(int(d[1]*255+0.5)) / 255}
+	}
 	if w.finest = min(w.finest, level); !w.here(square{level, n.X, n.Z}) {
 		w.absent++
 	}

@@ -20,7 +20,8 @@ import (
 type object struct {
 	position        [3]float32
 	scale, sin, cos float32
-	model, state    uint32
+	model           uint32
+	_               uint32 // its state, which only the GPU uses
 }
 
 const (

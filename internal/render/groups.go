@@ -91,8 +91,9 @@ func (r *Renderer) listParts(f *Frame) {
 			firstVertex := uint32(m.mesh.Offset / assets.VertexBytes)
 			firstIndex := (firstVertex + stored.Vertices) * assets.VertexBytes / 2
 			for _, p := range stored.Levels[level].Parts {
-				key, mips := groupKey{mesh: m.mesh.Buffer()}, [4]float32{}
-				if key.textures, mips = r.textures.binding(int(p.Texture)); p.Cutout {
+				textures, mips := r.textures.binding(int(p.Texture))
+				key := groupKey{solid, m.mesh.Buffer(), textures}
+				if p.Cutout {
 					key.style = cutout
 				}
 				constants := [8]float32{mips[0], mips[1], mips[2], mips[3], float32(p.Texture), float32(level)}

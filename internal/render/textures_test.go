@@ -48,7 +48,7 @@ func (t *textures) mustReach(test *testing.T, g *rig, wanted []int) {
 	for _, pool := range t.pools[1:] {
 		bytes -= pool.Used()
 	}
-	if live := g.Streamer.Counts(t.kind).Live; bytes != 0 || int64(live) != mips || t.heldSlabs() > t.slabs-reserveSlabs {
+	if live := g.Streamer.Counts(t.kind).Live; bytes != 0 || live != mips || t.heldSlabs() > t.slabs-reserveSlabs {
 		test.Fatalf("%d bytes leaked; %d mips live of %d; %d slabs of %d held", -bytes, live, mips, t.heldSlabs(), t.slabs)
 	}
 }

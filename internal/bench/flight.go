@@ -164,6 +164,11 @@ func (r *run) fly(ctx context.Context) error {
 	r.e.OnGPU = func(frame uint64, totalMs float64, passMs []float64) {
 		r.frames.SetGPU(r.number(frame), totalMs, passMs)
 	}
+	r.e.OnDrawn(func(frame uint64, triangles, draws int64) {
+		if row := r.frames.Frame(r.number(frame)); row != nil {
+			row.Triangles, row.Draws = triangles, draws
+		}
+	})
 	meter := newProgress(r.Progress, "flying "+r.PathName, r.end()-r.From)
 	defer meter.close()
 	var start time.Time

@@ -90,7 +90,8 @@ func dive(tb testing.TB, e *engine.Engine, from float64, frames int) (cover, cha
 		c, metres := camera(frame)
 		check(e.Frame(c, engine.Plain))
 		picture, depth := must(e.Picture()), must(e.Depth())
-		cover = append(cover, objectPixels(depth, near(village, 130))*math.Pow(metres/depth.View.Focal, 2))
+		pixel := metres / depth.View.Focal
+		cover = append(cover, objectPixels(depth, near(village, 130))*pixel*pixel)
 		change, before = append(change, meanChange(before, picture)), picture
 	}
 	return cover, change

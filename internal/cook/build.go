@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,11 +19,11 @@ import (
 // Build cooks a heightmap, some georeferenced tiles or a manifest to path, with assumptions and progress on stderr.
 // It refuses a path that is one of the files it reads.
 func Build(ctx context.Context, inputs []string, flags input.Flags, path string, stderr io.Writer) error {
-	_, err := build(ctx, inputs, flags, path, stderr)
+	_, err := build(ctx, inputs, flags, path, stderr, func() {})
 	return err
 }
 
-func build(ctx context.Context, inputs []string, flags input.Flags, path string, stderr io.Writer) (r receipt, err error) {
+func build(ctx context.Context, inputs []string, flags input.Flags, path string, stderr io.Writer, announce func()) (r receipt, err error) {
 	if err := spare(inputs, path); err != nil {
 		return r, err
 	}
@@ -34,6 +33,7 @@ func build(ctx context.Context, inputs []string, flags input.Flags, path string,
 	}
 	in, err := input.OpenAll(ctx, inputs, flags, filepath.Dir(target), func(note string) {
 		r.Notes = append(r.Notes, note)
+		announce()
 		say(stderr, "%s", note)
 	})
 	if err != nil {
@@ -48,6 +48,7 @@ func build(ctx context.Context, inputs []string, flags input.Flags, path string,
 	for _, file := range slices.Concat(inputs, flags.Imagery, in.Files) {
 		r.Inputs = append(r.Inputs, stampOf(absolute(file)))
 	}
+	announce()
 	bar := NewBar(stderr, "Cooking")
 	defer bar.Close()
 	return r, cookAloud(ctx, in.World, path, bar, sharedByImporter(in.World))
@@ -65,19 +66,13 @@ func spare(inputs []string, path string) error {
 // Cached is Sample for a heightmap or a manifest. It cooks again when a flag, or any file that was read, has changed,
 // and the new world then takes the place of the old one.
 func Cached(ctx context.Context, inputPath string, flags input.Flags, stderr io.Writer) (path string, err error) {
-	if _, err := os.Stat(inputPath); err != nil {
-		// A mistyped name should leave nothing in the cache. The importers have the best words for it.
-		in, err := input.Open(ctx, inputPath, flags, "", nil)
-		if err != nil {
-			return "", err
-		}
-		_ = in.Close() // it was a pattern that they understand, and is opened again below
-	}
 	return entry{
 		folder: fmt.Sprintf("%.40s-%016x", portable(filepath.Base(absolute(inputPath))), xxh3.HashString(absolute(inputPath))),
 		key:    fmt.Sprintf("%016x-v%d.%d", hashFlags(flags), assets.Version, Version),
 		title:  inputPath,
-		cook:   func(path string) (receipt, error) { return build(ctx, []string{inputPath}, flags, path, stderr) },
+		cook: func(path string, announce func()) (receipt, error) {
+			return build(ctx, []string{inputPath}, flags, path, stderr, announce)
+		},
 	}.fetch(ctx, stderr)
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -21,8 +22,8 @@ type entry struct {
 	folder string // says which world it is
 	key    string // says how it was made; a world with another key is superseded
 	title  string // for messages
-	// cook writes the world, and returns the receipt's Inputs and Notes.
-	cook func(path string) (receipt, error)
+	// cook writes the world, and returns the receipt's Inputs and Notes. It calls announce once its input looks sound.
+	cook func(path string, announce func()) (receipt, error)
 }
 
 // A receipt says what a cached world was made from.
@@ -102,9 +103,14 @@ func (e entry) fetch(ctx context.Context, stderr io.Writer) (string, error) {
 		return path, ctx.Err()
 	}
 
-	say(stderr, "Cooking %s into %s%s.", e.title, dir, why)
-	r, err := e.cook(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil { // the process that we waited for may have failed, and removed it
+		return "", unusable(err)
+	}
+	r, err := e.cook(path, sync.OnceFunc(func() { say(stderr, "Cooking %s into %s%s.", e.title, dir, why) }))
 	if err != nil {
+		if files, _ := os.ReadDir(dir); len(files) == 1 { // a mistyped name should leave nothing in the cache
+			_, _, _ = lock.Close(), os.Remove(lock.Name()), os.Remove(dir)
+		}
 		return "", err
 	}
 	if err := r.save(path); err != nil {

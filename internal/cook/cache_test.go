@@ -23,7 +23,8 @@ import (
 func counted(t *testing.T) (entry, *atomic.Int32) {
 	t.Setenv("FARFIELD_CACHE", filepath.Join(t.TempDir(), "new", "cache"))
 	cooks := new(atomic.Int32)
-	return entry{folder: "hills", key: "v1", title: "hills", cook: func(path string) (receipt, error) {
+	return entry{folder: "hills", key: "v1", title: "hills", cook: func(path string, announce func()) (receipt, error) {
+		announce()
 		cooks.Add(1)
 		return receipt{}, Cook(t.Context(), furnished(), path, nil)
 	}}, cooks
@@ -61,7 +62,7 @@ func TestANewVersionReplacesTheOldOneOnceItIsWhole(t *testing.T) {
 	dir := filepath.Dir(must(e.fetch(t.Context(), io.Discard)))
 	e.key = "v2"
 	failing := e
-	failing.cook = func(string) (receipt, error) { return receipt{}, errors.New("torn") }
+	failing.cook = func(string, func()) (receipt, error) { return receipt{}, errors.New("torn") }
 	if _, err := failing.fetch(t.Context(), io.Discard); err == nil || !slices.Equal(names(dir), []string{"lock", "v1.ffw", "v1.json"}) {
 		t.Errorf("a failed cook gave %v, and left %v", err, names(dir))
 	}
@@ -85,14 +86,14 @@ func TestSeveralAtOnceCookOnce(t *testing.T) {
 func TestWaitingForAnotherCookCanBeInterrupted(t *testing.T) {
 	e, _ := counted(t)
 	outer := e
-	outer.cook = func(path string) (receipt, error) {
+	outer.cook = func(path string, announce func()) (receipt, error) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		var said strings.Builder
 		if _, err := e.fetch(ctx, &said); !errors.Is(err, context.Canceled) || !strings.HasPrefix(said.String(), "Waiting") {
 			t.Errorf("got %v after %q", err, &said)
 		}
-		return e.cook(path)
+		return e.cook(path, announce)
 	}
 	must(outer.fetch(t.Context(), io.Discard))
 }
@@ -125,6 +126,11 @@ func TestCachedFollowsFilesAndFlags(t *testing.T) {
 	}
 	if _, err := Cached(t.Context(), name, input.Flags{}, io.Discard); err == nil || len(names(cache)) > 0 {
 		t.Errorf("a missing file gave %v, and left %v", err, names(cache))
+	}
+	var said strings.Builder
+	must(0, os.WriteFile("letter.txt", []byte("Dear reader"), 0o600))
+	if _, err := Cached(t.Context(), "letter.txt", input.Flags{}, &said); err == nil || said.Len() > 0 || len(names(cache)) > 0 {
+		t.Errorf("a letter gave %v after %q, and left %v", err, &said, names(cache))
 	}
 	zero, nan := 0.0, math.NaN()
 	for i, c := range []struct {

@@ -25,7 +25,8 @@ func Sample(ctx context.Context, name string, stderr io.Writer) (path string, er
 	return entry{
 		folder: "sample-" + name, title: "the " + name + " sample",
 		key: fmt.Sprintf("%s-seed%d-v%d.%d.%d", name, sample.DefaultSeed, assets.Version, Version, sample.Version),
-		cook: func(path string) (receipt, error) {
+		cook: func(path string, announce func()) (receipt, error) {
+			announce()
 			return receipt{}, Generate(ctx, sample.Options{Name: name, Seed: sample.DefaultSeed}, path, stderr)
 		},
 	}.fetch(ctx, stderr)

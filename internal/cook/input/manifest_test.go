@@ -88,6 +88,15 @@ func TestPlacementsStandWhereTheyAreTold(t *testing.T) {
 	}
 }
 
+func TestAModelHasAKind(t *testing.T) {
+	for text, want := range map[string]assets.Kind{"": assets.KindProp, `kind = "NPC"`: assets.KindNPC, `kind = "roamer"`: assets.KindRoamer} {
+		if got := open(t, project(t, head+text), input.Flags{}).Models[0].Kind; got != want {
+			t.Errorf("%q gives a %v", text, got)
+		}
+	}
+	refused(t, project(t, head+`kind = "gate"`), input.Flags{}, "8", "door, chest")
+}
+
 func TestScatterKeepsToItsRules(t *testing.T) {
 	stripe := string(fixture.PNG(100, 1, 8, 0, grid(100, 1, func(x, _ int) uint8 { return uint8(x / 75 * 255) })))
 	for rule, c := range map[string]struct {

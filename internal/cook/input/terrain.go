@@ -129,7 +129,7 @@ var voidMarks = []float64{-32768, -32767, -9999, -99999, -999999, math.MinInt32,
 
 // measure surveys the field. A lowest or highest value that is a usual mark, and far from all others, is taken for one.
 func (b *builder) measure(ctx context.Context) (err error) {
-	const gap = 1000 // between a mark and the nearest height
+	const gap, cliff = 1000, 50 // between the nearest height and a mark, or a zero that is suspect
 	l := &b.land
 	if l.survey, err = ground.Measure(ctx, l.field); err != nil {
 		return err
@@ -143,7 +143,9 @@ func (b *builder) measure(ctx context.Context) (err error) {
 		return nil
 	}
 	for _, mark := range []float64{l.survey.Low, l.survey.High} {
-		if !slices.Contains(voidMarks, mark) {
+		// gdalwarp and mosaics fill with zero unless they are told otherwise. But so does the sea, so that gets only a warning.
+		collar := mark == 0 && mark == l.survey.Low && l.geo != nil && l.survey.High > cliff
+		if !slices.Contains(voidMarks, mark) && !collar {
 			continue
 		}
 		for _, t := range l.tiles {
@@ -153,7 +155,10 @@ func (b *builder) measure(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if without.Valid > 0 && (mark < without.Low-gap || mark > without.High+gap) {
+		if collar && without.Valid > 0 && without.Low > cliff {
+			b.sayf("%s: warning: %d samples are 0, and all others at least %.6g; if they mark voids, set --nodata 0",
+				l.name, without.Voids-l.survey.Voids, without.Low)
+		} else if !collar && without.Valid > 0 && (mark < without.Low-gap || mark > without.High+gap) {
 			l.survey = without
 			b.sayf("%s: assuming that %.0f marks a void; else set --nodata nan", l.name, mark)
 			continue

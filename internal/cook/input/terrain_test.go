@@ -10,6 +10,7 @@ import (
 	"image/jpeg"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,7 +103,7 @@ func TestOtherFormatsGoThroughGDALAndLeaveNoLitter(t *testing.T) {
 	(&world{World: in.World, t: t}).wantHeights(1, 2, 3, 4.5)
 	check(t, in.Close())
 	_, err = input.Open(t.Context(), file(t, "notes.txt", "hello"), input.Flags{}, scratch, nil)
-	fixture.WantError(t, err, "notes.txt", "gdal_translate failed")
+	fixture.WantError(t, err, "notes.txt", "GDAL does not know it")
 	if left, _ := os.ReadDir(scratch); len(left) > 0 {
 		t.Errorf("%v is left", left)
 	}
@@ -226,6 +227,49 @@ func TestGroundIsColouredByHeightAndSlope(t *testing.T) {
 	} {
 		if r, g, b := mean(c.height, c.up); !c.is(r, g, b) {
 			t.Errorf("%s is %.0f, %.0f, %.0f", name, r, g, b)
+		}
+	}
+}
+
+const smallGrid = "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 30\n900 903\n906 909\n"
+
+func TestAGridIsReadFromItsDownloadWithItsProjection(t *testing.T) {
+	const inFeet = `PROJCS["x",UNIT["Foot",0.3048]]`
+	var zipped, gzipped bytes.Buffer
+	archive, packer := zip.NewWriter(&zipped), gzip.NewWriter(&gzipped)
+	for name, text := range map[string]string{"data/a.ASC": smallGrid, "data/a.prj": inFeet, "preview.png": "?", "__MACOSX/._a.asc": "?"} {
+		entry, err := archive.Create(name)
+		check(t, err)
+		_, err = entry.Write([]byte(text))
+		check(t, err)
+	}
+	_, err := packer.Write([]byte(smallGrid))
+	check(t, errors.Join(err, archive.Close(), packer.Close()))
+	beside := file(t, "a.asc.gz", gzipped.Bytes())
+	fixture.Write(t, filepath.Dir(beside), "a.prj", inFeet)
+	for _, path := range []string{file(t, "a.zip", zipped.Bytes()), beside} {
+		w := open(t, path, input.Flags{HeightUnit: "m"})
+		w.wantHeights(900, 903, 906, 909)
+		near(t, "the spacing of "+path, w.Spacing[0], 30*0.3048, 1e-9)
+	}
+}
+
+func TestWhatGDALKeepsApartIsHeeded(t *testing.T) {
+	t.Chdir(filepath.Dir(file(t, "a.asc", strings.Replace(smallGrid, "900", "0", 1))))
+	for _, args := range []string{
+		"-of ENVI -ot Int16 a.asc envi.raw",
+		"-b 1 -mask 1 --config GDAL_TIFF_INTERNAL_MASK YES a.asc masked.tif",
+	} {
+		check(t, exec.CommandContext(t.Context(), "gdal_translate", strings.Fields(args)...).Run())
+	}
+	w := open(t, "envi.raw", input.Flags{})
+	w.wantHeights(0, 903, 906, 909)
+	w.wantSaid("1 samples are 0", "--nodata 0")
+	near(t, "the spacing", w.Spacing[0], 30, 0)
+	refused(t, "envi.hdr", input.Flags{}, "only describes")
+	for corner, flip := range map[int]bool{0: false, 2: true} {
+		if w = open(t, "masked.tif", input.Flags{FlipRows: flip}); w.Voids != 1 || w.heights()[corner] < 903 {
+			t.Errorf("under a mask there are %d voids, and the heights %v", w.Voids, w.heights())
 		}
 	}
 }

@@ -156,7 +156,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		{"a.png", string(sound[:19]) + "\x03" + string(sound[20:]), "checksum"},
 		{"a.jpg", strings.Replace(photo.String(), "\x08\x00\x08\x00\x08", "\x08\xff\x00\xff\x00", 1), "more than its"},
 		{"N00E000.hgt", strings.Repeat("x", 1000), "1000 bytes"},
-		{"a.zip", string(zipped("readme.txt", nil)), "no .hgt"},
+		{"a.zip", string(zipped("readme.txt", nil)), "no .hgt, .tif or .asc"},
 		{"a.hgt.gz", string(gzipped(make([]byte, 8))[:20]) + "\xff\xff\xff\x7f", "claims to unpack"},
 		{"a.asc", grid("nrows 2", "nrows 400000"), "more than its"},
 		{"a.asc", grid("nrows 2\n", ""), "no nrows"},

@@ -69,9 +69,12 @@ func (o *Opener) gdal(ctx context.Context, program, name string, args ...string)
 		}
 	}()
 	to := filepath.Join(dir, "out.tif")
-	args = slices.Concat([]string{"-q", "-of", "GTiff", "-co", "BIGTIFF=YES", "--config", "GDAL_CACHEMAX", "256"}, args, []string{from, to})
+	keepMask := []string{"--config", "GDAL_TIFF_INTERNAL_MASK", "YES"}
+	args = slices.Concat([]string{"-q", "-of", "GTiff", "-co", "BIGTIFF=YES", "--config", "GDAL_CACHEMAX", "256"}, keepMask, args, []string{from, to})
 	if out, err := exec.CommandContext(ctx, program, args...).CombinedOutput(); ctx.Err() != nil {
 		return nil, ctx.Err()
+	} else if err != nil && strings.Contains(string(out), "not recognized as") {
+		return nil, errors.New("GDAL does not know it either\nExport it as GeoTIFF or PNG; if it has no header, set --raw-size and --raw-type")
 	} else if err != nil {
 		line, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 		return nil, fmt.Errorf("%s failed too (%w: %.200s)\nExport it as GeoTIFF or PNG; if it has no header, set --raw-size and --raw-type",

@@ -24,6 +24,9 @@ var le = binary.LittleEndian
 // errForeign marks a file that is sound as far as we can tell, but that only GDAL can read.
 var errForeign = errors.New("it is in no format that Farfield reads itself")
 
+// errHeaderApart marks plain samples that have a header in another file.
+var errHeaderApart = errors.New("its size and type are in a .hdr file, which Farfield does not read itself")
+
 // An Opener opens rasters, and remembers which files it read.
 type Opener struct {
 	Scratch *raster.Scratch
@@ -82,13 +85,12 @@ func list(path string) ([]string, error) {
 		return nil, err
 	}
 	for _, kind := range [][]string{
-		{".hgt", ".hgt.zip", ".hgt.gz", ".tif", ".tiff", ".asc"}, {".zip"},
+		{".hgt", ".hgt.zip", ".hgt.gz", ".tif", ".tiff", ".asc"}, {".zip", ".asc.gz", ".tif.gz"},
 		{".img", ".bil", ".dem", ".flt", ".jp2", ".dt0", ".dt1", ".dt2"}, {".png", ".jpg", ".jpeg"},
 	} {
 		var files []string
 		for _, e := range entries {
-			ofKind := func(ending string) bool { return strings.HasSuffix(strings.ToLower(e.Name()), ending) }
-			if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") && slices.ContainsFunc(kind, ofKind) {
+			if !e.IsDir() && isTile(e.Name(), kind) {
 				files = append(files, filepath.Join(path, e.Name()))
 			}
 		}
@@ -99,6 +101,19 @@ func list(path string) ([]string, error) {
 		}
 	}
 	return nil, errors.New("the folder holds no tiles (.hgt, .tif, .asc, .zip); give a file, or a folder that has some")
+}
+
+func isTile(name string, endings []string) bool {
+	return !strings.HasPrefix(name, ".") && slices.ContainsFunc(endings, func(e string) bool { return strings.HasSuffix(strings.ToLower(name), e) })
+}
+
+// openSidecar opens a small file beside a raster, and remembers it.
+func (o *Opener) openSidecar(name string) (fs.File, error) {
+	f, err := os.Open(name)
+	if err == nil {
+		o.Files = append(o.Files, name)
+	}
+	return f, err
 }
 
 func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, error) {
@@ -116,7 +131,7 @@ func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, e
 		o.sayf("%s: reading %d MiB", name, info.Size()>>20)
 	}
 	rasters, err := o.decode(ctx, name, io.NewSectionReader(f, 0, info.Size()))
-	if _, unsupported := errors.AsType[tiff.UnsupportedError](err); unsupported || errors.Is(err, errForeign) {
+	if needsGDAL(err) {
 		rasters = make([]*raster.Raster, 1)
 		rasters[0], err = o.translate(ctx, name, err)
 	}
@@ -125,52 +140,68 @@ func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, e
 	}
 	for _, r := range rasters {
 		r.Path = name
-		if err := o.locate(r); err != nil {
+		if err := locate(r, strings.TrimSuffix(name, ".gz"), o.openSidecar); err != nil {
 			return nil, err
 		}
 	}
 	return rasters, nil
 }
 
-// decode goes by the first bytes, since extensions lie; but a file without a header has only its name to go by.
+// decode returns the rasters in a file, which may be an archive.
 func (o *Opener) decode(ctx context.Context, name string, file *io.SectionReader) ([]*raster.Raster, error) {
-	first := make([]byte, 4096)
-	n, _ := file.ReadAt(first, 0) // a short file is for its reader to refuse
-	head, ext := string(first[:n]), extension(name)
-	_, raw := rawExtensions[ext]
-	var (
-		r   *raster.Raster
-		err error
-	)
-	switch {
-	case n == 0:
-		err = raster.Damaged(errors.New("it is empty"))
-	case strings.HasPrefix(head, pngMagic):
-		r, err = readPNG(ctx, file, o.Scratch)
-	case raw:
-		r, err = o.readRaw(name, file)
-	case strings.HasPrefix(head, "PK\x03\x04"):
+	read, head, ext := o.decodePlain, headOf(file), extension(name)
+	switch _, raw := rawExtensions[ext]; {
+	case slices.Contains([]string{".hdr", ".prj", ".tfw", ".pgw", ".jgw", ".wld", ".ovr"}, ext):
+		return nil, errors.New("it only describes a raster; give the larger file of the same name beside it")
+	case raw && o.Raw == Raw{} && o.hasHeaderApart(name):
+		return nil, errHeaderApart
+	case !raw && strings.HasPrefix(head, "PK\x03\x04"):
 		return o.readZip(ctx, name, file)
-	case ext == ".hgt":
-		r, err = o.readHGT(name, file, file.Size())
-	case strings.HasSuffix(strings.ToLower(name), ".hgt.gz"):
-		r, err = o.readGzippedHGT(name, file)
-	case strings.HasPrefix(head, "\xff\xd8\xff"):
-		r, err = readJPEG(file, o.Scratch)
-	case tiff.Is(head):
-		r, err = tiff.Read(ctx, file, o.Scratch)
-	case isASCIIGrid(head):
-		r, err = readASCIIGrid(ctx, file, o.Scratch)
-	case o.Raw != Raw{}:
-		r, err = o.readRaw(name, file)
-	default:
-		err = errForeign
+	case ext == ".gz":
+		read = o.readGzip
 	}
+	r, err := read(ctx, name, file)
 	if err != nil {
 		return nil, err
 	}
 	r.Name = name
 	return []*raster.Raster{r}, nil
+}
+
+// hasHeaderApart reports whether an ENVI or ESRI header lies beside a file.
+func (o *Opener) hasHeaderApart(name string) bool {
+	text, _ := sidecar(o.openSidecar, strings.TrimSuffix(name, filepath.Ext(name)), ".hdr", filepath.Ext(name)+".hdr")
+	return strings.HasPrefix(text, "ENVI") || strings.Contains(strings.ToLower(text), "ncols")
+}
+
+// decodePlain goes by the first bytes, since extensions lie; but a file without a header has only its name to go by.
+func (o *Opener) decodePlain(ctx context.Context, name string, file *io.SectionReader) (*raster.Raster, error) {
+	head, ext := headOf(file), extension(name)
+	switch _, raw := rawExtensions[ext]; {
+	case head == "":
+		return nil, raster.Damaged(errors.New("it is empty"))
+	case strings.HasPrefix(head, pngMagic):
+		return readPNG(ctx, file, o.Scratch)
+	case raw:
+		return o.readRaw(name, file)
+	case ext == ".hgt":
+		return o.readHGT(name, file, file.Size())
+	case strings.HasPrefix(head, "\xff\xd8\xff"):
+		return readJPEG(file, o.Scratch)
+	case tiff.Is(head):
+		return tiff.Read(ctx, file, o.Scratch)
+	case isASCIIGrid(head):
+		return readASCIIGrid(ctx, file, o.Scratch)
+	case o.Raw != Raw{}:
+		return o.readRaw(name, file)
+	}
+	return nil, errForeign
+}
+
+func headOf(file *io.SectionReader) string {
+	first := make([]byte, 4096)
+	n, _ := file.ReadAt(first, 0) // a short file is for its reader to refuse
+	return string(first[:n])
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }

@@ -4,8 +4,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -17,15 +17,18 @@ import (
 
 const maxSidecarBytes = 1 << 20
 
-// locate completes a raster's place from the small files beside it, and turns a mirrored one the right way round.
-func (o *Opener) locate(r *raster.Raster) error {
-	ext := extension(r.Path)
-	stem := strings.TrimSuffix(r.Path, filepath.Ext(r.Path))
-	if text, _ := o.sidecar(r.Path, ".aux.xml"); text != "" {
+// An openFunc opens a file on the disk, or in an archive.
+type openFunc func(name string) (fs.File, error)
+
+// locate completes a raster's place from the small files beside its path, and turns a mirrored one the right way round.
+func locate(r *raster.Raster, path string, open openFunc) error {
+	ext := extension(path)
+	stem := strings.TrimSuffix(path, filepath.Ext(path))
+	if text, _ := sidecar(open, path, ".aux.xml"); text != "" {
 		readAuxiliary(text, r)
 	}
 	if r.Geo == nil && len(ext) > 2 {
-		if text, name := o.sidecar(stem, ext[:2]+ext[len(ext)-1:]+"w", ext+"w", ".wld"); name != "" {
+		if text, name := sidecar(open, stem, ext[:2]+ext[len(ext)-1:]+"w", ext+"w", ".wld"); name != "" {
 			toMap, ok := readWorldFile(text)
 			if !ok {
 				return fmt.Errorf("its world file %s is not six numbers that place a picture; correct or remove it", name)
@@ -37,7 +40,7 @@ func (o *Opener) locate(r *raster.Raster) error {
 		return nil
 	}
 	if !r.Geo.CRS.Known() {
-		text, _ := o.sidecar(stem, ".prj")
+		text, _ := sidecar(open, stem, ".prj")
 		readProjection(text, r)
 	}
 	if a := r.Geo.ToMap; a[1]*a[5]-a[2]*a[4] > 0 { // rows run north
@@ -48,16 +51,15 @@ func (o *Opener) locate(r *raster.Raster) error {
 }
 
 // sidecar returns the text and the name of the first file that exists, in either letter case.
-func (o *Opener) sidecar(stem string, extensions ...string) (text, name string) {
+func sidecar(open openFunc, stem string, extensions ...string) (text, name string) {
 	for _, ext := range extensions {
 		for _, name := range []string{stem + ext, stem + strings.ToUpper(ext)} {
-			f, err := os.Open(name)
+			f, err := open(name)
 			if err != nil {
 				continue
 			}
 			data, err := io.ReadAll(io.LimitReader(textio.NewReader(f), maxSidecarBytes))
 			if f.Close() == nil && err == nil {
-				o.Files = append(o.Files, name)
 				return string(data), name
 			}
 		}

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -38,6 +39,7 @@ type Raster struct {
 	Palette [][4]uint8 // if not nil, band 0 indexes these sRGB colours with alpha
 	White   float64    // the sample that is full brightness; 0 for Type.Full
 	Nodata  []float32  // samples that stand for "unknown"
+	Mask    *Raster    // if not nil, it has the same size, and is 0 where a pixel is unknown
 
 	// A height is Offset + Scale × sample, in units of HeightUnit metres. HeightUnit is 0 where the file does not say.
 	Scale, Offset, HeightUnit float64
@@ -105,7 +107,7 @@ func (r *Raster) Rows(rect image.Rectangle, visit func(y int, bands [][]float32)
 // Values fills dst, row by row, with Offset + Scale × the grey of the pixels in rect, and with NaN for voids.
 func (r *Raster) Values(dst []float32, rect image.Rectangle) error {
 	void := float32(math.NaN())
-	return r.Rows(rect, func(y int, bands [][]float32) error {
+	err := r.Rows(rect, func(y int, bands [][]float32) error {
 		row := dst[y*rect.Dx():][:rect.Dx()]
 		copy(row, bands[0])
 		for _, marker := range r.Nodata {
@@ -130,6 +132,22 @@ func (r *Raster) Values(dst []float32, rect image.Rectangle) error {
 		if r.Scale != 1 || r.Offset != 0 {
 			for x, v := range row {
 				row[x] = float32(r.Offset + float64(r.Scale*float64(v)))
+			}
+		}
+		return nil
+	})
+	return cmp.Or(err, r.masked(rect, func(i int) { dst[i] = void }))
+}
+
+// masked calls hide with the place in rect, row by row, of each pixel that the mask hides.
+func (r *Raster) masked(rect image.Rectangle, hide func(i int)) error {
+	if r.Mask == nil {
+		return nil
+	}
+	return r.Mask.Rows(rect, func(y int, bands [][]float32) error {
+		for x, v := range bands[0] {
+			if v == 0 {
+				hide(y*rect.Dx() + x)
 			}
 		}
 		return nil
@@ -165,7 +183,7 @@ func (r *Raster) grey(row []float32, bands [][]float32) error {
 // Colours fills dst, row by row, with the sRGB colour and the opacity of the pixels in rect.
 func (r *Raster) Colours(dst [][4]uint8, rect image.Rectangle) error {
 	toByte, toAlpha := float32(255/r.white()), float32(255/r.Type.Full())
-	return r.Rows(rect, func(y int, bands [][]float32) error {
+	err := r.Rows(rect, func(y int, bands [][]float32) error {
 		red, green, blue := bands[0], bands[0], bands[0]
 		if r.RGB {
 			green, blue = bands[1], bands[2]
@@ -186,6 +204,7 @@ func (r *Raster) Colours(dst [][4]uint8, rect image.Rectangle) error {
 		}
 		return nil
 	})
+	return cmp.Or(err, r.masked(rect, func(i int) { dst[i][3] = 0 }))
 }
 
 func (r *Raster) white() float64 {
@@ -203,7 +222,11 @@ func (r *Raster) entry(index float32) [4]uint8 {
 }
 
 // FlipRows turns the raster upside down, in place.
-func (r *Raster) FlipRows() { r.BottomUp = !r.BottomUp }
+func (r *Raster) FlipRows() {
+	if r.BottomUp = !r.BottomUp; r.Mask != nil {
+		r.Mask.FlipRows()
+	}
+}
 
 // Byte rounds v into the range of a byte. NaN is 0.
 func Byte(v float32) uint8 {

@@ -71,8 +71,13 @@ type entry struct {
 	value []byte // the values if they fit, and else their offset
 }
 
-// mainDirectory returns the first image that is neither an overview nor a mask.
-func mainDirectory(file *io.SectionReader) (*directory, error) {
+// The bits of tagSubfile. The main image has neither.
+const overview, mask = 1, 4
+
+var errNoImage = errors.New("it holds no image at full resolution")
+
+// findDirectory returns the first image that is no overview, and is a mask or not, as subfile says.
+func findDirectory(file *io.SectionReader, subfile int64) (*directory, error) {
 	d := &directory{file: file, order: binary.LittleEndian, word: 4}
 	head := d.read(0, 4)
 	if !Is(string(head)) {
@@ -95,13 +100,12 @@ func mainDirectory(file *io.SectionReader) (*directory, error) {
 		for raw := d.read(at+countBytes, count*entryBytes); len(raw) > 0; raw = raw[entryBytes:] {
 			d.tags[d.order.Uint16(raw)] = entry{d.order.Uint16(raw[2:]), d.unsigned(raw[4 : 4+d.word]), raw[4+d.word : entryBytes]}
 		}
-		const overview, mask = 1, 4
-		if d.number(tagSubfile, 0)&(overview|mask) == 0 {
+		if d.number(tagSubfile, 0)&(overview|mask) == subfile || d.err != nil {
 			return d, d.err
 		}
 		at = d.unsigned(d.read(at+countBytes+count*entryBytes, d.word))
 	}
-	return nil, errors.New("it holds no image at full resolution")
+	return nil, errNoImage
 }
 
 // read allocates only what the file really has.

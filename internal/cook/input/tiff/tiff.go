@@ -35,13 +35,28 @@ type layout struct {
 
 // Read returns the full-resolution image in a file, which must stay open while the raster is in use.
 func Read(ctx context.Context, file *io.SectionReader, scratch *raster.Scratch) (*raster.Raster, error) {
-	d, err := mainDirectory(file)
+	d, err := findDirectory(file, 0)
 	if err != nil {
 		return nil, raster.Damaged(err)
 	}
+	r, err := d.image(ctx, scratch, d.describe)
+	if err != nil {
+		return nil, err
+	}
+	// GDAL keeps in a mask what nodata cannot say, such as the collar of a JPEG. Damage after the main image hides no more.
+	if d, _ = findDirectory(file, mask); d != nil && d.number(tagWidth, 0) == int64(r.Size.X) && d.number(tagHeight, 0) == int64(r.Size.Y) {
+		if r.Mask, err = d.image(ctx, scratch, func(*layout) error { return nil }); err != nil {
+			return nil, err
+		}
+		r.Mask.Name = "the mask of a TIFF"
+	}
+	return r, nil
+}
+
+func (d *directory) image(ctx context.Context, scratch *raster.Scratch, describe func(*layout) error) (*raster.Raster, error) {
 	l, err := d.layout()
 	if err == nil {
-		err = d.describe(l)
+		err = describe(l)
 	}
 	if d.err != nil {
 		return nil, raster.Damaged(d.err)
@@ -52,7 +67,7 @@ func Read(ctx context.Context, file *io.SectionReader, scratch *raster.Scratch) 
 		return nil, raster.Damaged(err)
 	}
 	if l.plain() {
-		l.Data = io.NewSectionReader(file, l.offsets[0], l.Bytes())
+		l.Data = io.NewSectionReader(d.file, l.offsets[0], l.Bytes())
 		return l.Raster, nil
 	}
 	return l.Raster, l.unpack(ctx, scratch)

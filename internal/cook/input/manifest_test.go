@@ -88,6 +88,18 @@ func TestPlacementsStandWhereTheyAreTold(t *testing.T) {
 	}
 }
 
+func TestFilesAreFoundAsAnotherSystemSpeltThem(t *testing.T) {
+	manifest := strings.Replace(head, "ground.r16", "Relevés/*.ASC", 1) + "[[model]]\nname = 'b'\nfile = 'SIGN.glb'"
+	open(t, project(t, manifest, "releve\u0301s/a.ASC", smallGrid), input.Flags{}).wantHeights(900, 903, 906, 909)
+}
+
+func TestWhatWouldNeverBeSeenGetsAWarning(t *testing.T) {
+	var g fixture.GLTF
+	g.Mesh(fixture.JSON{"attributes": fixture.JSON{"POSITION": g.Floats(3, 5000, 0, 0, 5001, 0, 0, 5000, 1, 0)}})
+	manifest := head + "[[scatter]]\nmodel = 'sign'\ndensity = 1\nheight = [600, 700]"
+	open(t, project(t, manifest, "sign.glb", string(g.Binary())), input.Flags{}).wantSaid("5000 m from its own origin", "world.toml:8: warning", "0 to 500 m")
+}
+
 func TestAModelHasAKind(t *testing.T) {
 	for text, want := range map[string]assets.Kind{"": assets.KindProp, `kind = "NPC"`: assets.KindNPC, `kind = "roamer"`: assets.KindRoamer} {
 		if got := open(t, project(t, head+text), input.Flags{}).Models[0].Kind; got != want {
@@ -228,8 +240,9 @@ func TestManifestsAndListsAsPeopleSaveThem(t *testing.T) {
 func TestAManifestsMistakesAreShownWithTheirLines(t *testing.T) {
 	const place, scatter = "[[place]]\nmodel = 'sign'\n", "[[scatter]]\nmodel = 'sign'\n"
 	for text, want := range map[string][]string{
-		place + "at = [1, 2]\nsacle = 2":                {"world.toml:11:", `"sacle"`, `did you mean "scale"`},
-		place + "at = [1, 2]\n" + place + "ta = [1, 2]": {"world.toml:13:", `did you mean "at"`},
+		place + "at = [1, 2]\nsacle = 2":                        {"world.toml:11:", `"sacle"`, `did you mean "scale"`},
+		place + "at = [1, 2]\n" + place + "ta = [1, 2]":         {"world.toml:13:", `did you mean "at"`},
+		place + "position = [1, 2]":                             {"world.toml:10:", `did you mean "at"`},
 		"[[scater]]":                                            {"world.toml:8:", `did you mean "scatter"`},
 		"water_level = 3":                                       {"world.toml:8:", "under [terrain]"},
 		place:                                                   {"world.toml:8:", "at is missing"},

@@ -144,7 +144,7 @@ func (b *builder) measure(ctx context.Context) (err error) {
 	}
 	for _, mark := range []float64{l.survey.Low, l.survey.High} {
 		// gdalwarp and mosaics fill with zero unless they are told otherwise. But so does the sea, so that gets only a warning.
-		collar := mark == 0 && mark == l.survey.Low && l.geo != nil && l.survey.High > cliff
+		collar := mark == 0 && l.geo != nil && l.survey.High > cliff
 		if !slices.Contains(voidMarks, mark) && !collar {
 			continue
 		}

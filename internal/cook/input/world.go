@@ -18,6 +18,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/model"
 	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/input/place"
+	"github.com/farfield/farfield/internal/cook/input/spelling"
 )
 
 // readManifest builds the whole world that a world.toml describes.
@@ -60,6 +61,9 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 		if err := scatter(s, placer, models, masks); err != nil {
 			return s.Errorf("%w", err)
 		}
+		if low, high := b.land.metres(b.land.survey.Low), b.land.metres(b.land.survey.High); s.Height[1] < low || s.Height[0] > high {
+			b.opener.Say(s.Errorf("warning: the rule scatters nothing, as the ground lies from %.6g to %.6g m; change its height", low, high).Error())
+		}
 	}
 	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
 		w.Placer = placer
@@ -80,15 +84,15 @@ func (b *builder) readText(path string, read func(io.Reader) error) error {
 type named[T any] map[string]T
 
 func (n named[T]) add(name string, v T) error {
-	if _, taken := n[manifest.Fold(name)]; taken {
+	if _, taken := n[spelling.Fold(name)]; taken {
 		return fmt.Errorf("the name %.60q is taken; give each its own", name)
 	}
-	n[manifest.Fold(name)] = v
+	n[spelling.Fold(name)] = v
 	return nil
 }
 
 func (n named[T]) find(kind, name string) (T, error) {
-	v, ok := n[manifest.Fold(name)]
+	v, ok := n[spelling.Fold(name)]
 	switch {
 	case ok:
 		return v, nil
@@ -138,7 +142,7 @@ func (b *builder) placeListed(ctx context.Context, m *manifest.Manifest, placer 
 		if err != nil {
 			return err
 		}
-		p.Model, p.ID = manifest.Fold(p.Model), manifest.Fold(p.ID) // from which its id is made
+		p.Model, p.ID = spelling.Fold(p.Model), spelling.Fold(p.ID) // from which its id is made
 		return errors.Join(placer.Add(p, entry), ctx.Err())
 	}
 	for _, p := range m.Placements {
@@ -160,11 +164,11 @@ func scatter(s manifest.Scatter, placer *place.Placer, models named[model.Entry]
 		if entries[i], err = models.find("model", name); err != nil {
 			return err
 		}
-		s.Models[i] = manifest.Fold(name)
+		s.Models[i] = spelling.Fold(name)
 	}
 	var mask ground.Field
-	s.Name = manifest.Fold(s.Name)
-	if s.Material = manifest.Fold(s.Material); s.Material != "" {
+	s.Name = spelling.Fold(s.Name)
+	if s.Material = spelling.Fold(s.Material); s.Material != "" {
 		if mask, err = masks.find("material", s.Material); err != nil {
 			return err
 		}

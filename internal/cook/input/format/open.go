@@ -40,7 +40,7 @@ func (o *Opener) sayf(format string, args ...any) { o.Say(fmt.Sprintf(format, ar
 // Open returns the rasters in files, archives and folders. They can be read until the Scratch is closed.
 func (o *Opener) Open(ctx context.Context, paths ...string) ([]*raster.Raster, error) {
 	var all []*raster.Raster
-	for _, path := range paths {
+	for _, path := range o.expand(paths) {
 		files, err := list(path)
 		if err != nil {
 			return nil, Named(path, err)
@@ -55,6 +55,20 @@ func (o *Opener) Open(ctx context.Context, paths ...string) ([]*raster.Raster, e
 		}
 	}
 	return all, nil
+}
+
+// expand does for a pattern such as tiles/*.tif what a manifest, or Windows, has no shell to do.
+func (o *Opener) expand(paths []string) (all []string) {
+	for _, path := range paths {
+		matches, _ := filepath.Glob(path) // what is no pattern is a name
+		if _, err := os.Lstat(path); err == nil || matches == nil {
+			matches = []string{path}
+		} else {
+			o.Files = append(o.Files, filepath.Dir(path)) // since a new tile changes it
+		}
+		all = append(all, matches...)
+	}
+	return all
 }
 
 // Named puts a file's name before an error, without repeating it.

@@ -4,15 +4,15 @@ import "fmt"
 
 // document is as much of the JSON as is used. encoding/json matches the names in any letter case.
 type document struct {
-	Asset              struct{ Version string }
-	ExtensionsRequired []string
-	Scene              int
-	Scenes             []struct{ Nodes []int }
-	Nodes              []node
-	Meshes             []struct{ Primitives []primitive }
-	Accessors          []accessorJSON
-	BufferViews        []struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
-	Buffers            []struct {
+	Asset                              struct{ Version string }
+	ExtensionsRequired, ExtensionsUsed []string
+	Scene                              int
+	Scenes                             []struct{ Nodes []int }
+	Nodes                              []node
+	Meshes                             []struct{ Primitives []primitive }
+	Accessors                          []accessorJSON
+	BufferViews                        []struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
+	Buffers                            []struct {
 		URI        string
 		ByteLength int
 	}

@@ -117,6 +117,15 @@ func (r *reader) parse(text []byte) error {
 		return errors.New("it is neither glTF nor GLB; export it as glTF 2.0, for instance from Blender")
 	}
 	err = json.Unmarshal(text, &r.document)
+	if _, wrong := errors.AsType[*json.UnmarshalTypeError](err); wrong {
+		// glTF lets a whole number be written as 4.0 or 4e0. Written out once more, it is 4.
+		var tree any
+		if json.Unmarshal(text, &tree) == nil {
+			plain, _ := json.Marshal(tree) // it came from JSON
+			r.document = document{}
+			err = json.Unmarshal(plain, &r.document)
+		}
+	}
 	if v := r.Asset.Version; v != "" && !strings.HasPrefix(v, "2") {
 		return fmt.Errorf("it is glTF %.10s; export it as glTF 2.0", v)
 	}
@@ -128,9 +137,14 @@ func (r *reader) parse(text []byte) error {
 		return invalidf("%w", err)
 	}
 	for _, name := range r.ExtensionsRequired {
-		if !slices.Contains(supported, name) {
+		if name == "KHR_lights_punctual" { // which Blender requires whenever it exports a lamp
+			r.note("its lights are left out")
+		} else if !slices.Contains(supported, name) {
 			return fmt.Errorf("it requires the extension %.80s, which Farfield lacks; export it without that", name)
 		}
+	}
+	if slices.Contains(r.ExtensionsUsed, "EXT_mesh_gpu_instancing") {
+		r.note("each mesh that EXT_mesh_gpu_instancing repeats is taken once; export it without that, or use [[placements]]")
 	}
 	return nil
 }

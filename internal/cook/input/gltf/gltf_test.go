@@ -74,6 +74,16 @@ func textured() *fixture.GLTF {
 	return g
 }
 
+func TestAnUntidyExportIsRead(t *testing.T) {
+	path := fixture.Write(t, t.TempDir(), "a.gltf", `{"extensionsRequired": ["KHR_lights_punctual"], "nodes": [{"mesh": 0.0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "DATA.BIN", "byteLength": 3.6e1}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3.0, "type": "VEC3"}], "bufferViews": [{"byteLength": 36}]}`)
+	fixture.Write(t, filepath.Dir(path), "data.bin", make([]byte, 36))
+	if scene, err := Read(path, false); err != nil || len(scene.Triangles) != 1 || !slices.Equal(scene.Notes, []string{"its lights are left out"}) {
+		t.Errorf("got %+v, %v", scene, err)
+	}
+}
+
 func TestTextureTransformsAreApplied(t *testing.T) {
 	scene := read(t, textured())
 	c, base := scene.Triangles[0].Corners, scene.Materials[0].Base

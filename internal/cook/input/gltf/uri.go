@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/farfield/farfield/internal/cook/input/spelling"
 )
 
 // scheme matches a URL, but not a Windows drive.
@@ -80,6 +82,7 @@ func (r *reader) readBeside(name string) ([]byte, error) {
 	name = filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	path := name
 	if !filepath.IsAbs(name) {
+		name = spelling.OnDisk(r.dir, name)
 		path = filepath.Join(r.dir, name)
 	}
 	var (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/input/spelling"
 )
 
 func places(t *Table) (all []NamedPlace) {
@@ -46,7 +47,7 @@ func model(t *Table) Model {
 	t.Want(m.Files[0] != "", "file", "a .gltf or .glb file")
 	t.Want(m.Name != "" && !strings.Contains(m.Name, "#"), "name", "a name without #, by which to place the model")
 	t.Want(len(m.Files) <= 8, "levels", "at most 7 files")
-	for kind := Fold(t.Text("kind")); kind != "" && kind != m.Kind.String() && m.Kind <= assets.KindRoamer; {
+	for kind := spelling.Fold(t.Text("kind")); kind != "" && kind != m.Kind.String() && m.Kind <= assets.KindRoamer; {
 		m.Kind++
 	}
 	t.Want(m.Kind <= assets.KindRoamer, "kind", "prop, door, chest, npc, spawner or roamer")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/input/spelling"
 )
 
 // A document keeps the first error, so that reading a table is a list of getters with one check at the end.
@@ -76,6 +77,13 @@ func (t *Table) Want(ok bool, key, what string) {
 	}
 }
 
+// synonyms are what other tools call our keys. No count of typos would find them.
+var synonyms = map[string]string{
+	"position": "at", "pos": "at", "location": "at", "x": "at", "y": "at", "z": "at", "rotation": "yaw", "angle": "yaw", "heading": "yaw",
+	"path": "file", "src": "file", "size": "scale", "count": "density", "type": "kind", "lods": "levels", "area": "region",
+	"file": "heightmap", "dem": "heightmap", "texture": "imagery", "resolution": "spacing", "object": "place", "objects": "place",
+}
+
 // allow notes the first key that is not among the valid ones.
 func (t *Table) allow(valid ...string) {
 	for _, key := range t.keys() {
@@ -84,7 +92,11 @@ func (t *Table) allow(valid ...string) {
 			if i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.keys, strings.ToLower(key)) }); i >= 0 {
 				hint = ", or to put it under " + sections[i].header
 			}
-			t.failf(t.lineOf(key), "unknown key %.60q; did you mean %q%s?", key, cli.Nearest(key, valid), hint)
+			meant := synonyms[strings.ToLower(key)]
+			if !slices.Contains(valid, meant) {
+				meant = cli.Nearest(key, valid)
+			}
+			t.failf(t.lineOf(key), "unknown key %.60q; did you mean %q%s?", key, meant, hint)
 		}
 	}
 }
@@ -105,16 +117,16 @@ func (t *Table) value(key string) any {
 
 // tables returns those under a key, which may be one or a list.
 func (t *Table) tables(key string) (tables []*Table) {
-	for _, spelling := range t.spelled[key] {
-		_, many := t.values[spelling].([]any)
-		for i, v := range list(t.values[spelling]) {
-			path := t.path + "/" + spelling
+	for _, written := range t.spelled[key] {
+		_, many := t.values[written].([]any)
+		for i, v := range list(t.values[written]) {
+			path := t.path + "/" + written
 			if many {
 				path += "/" + strconv.Itoa(i)
 			}
 			values, ok := v.(map[string]any)
 			t.Want(ok, key, "a table of keys, under a line like [["+key+"]]")
-			tables = append(tables, newTable(t.doc, path, t.lineOf(spelling).Number, values))
+			tables = append(tables, newTable(t.doc, path, t.lineOf(written).Number, values))
 		}
 	}
 	slices.SortStableFunc(tables, func(a, b *Table) int { return cmp.Compare(a.Number, b.Number) })
@@ -214,7 +226,7 @@ func (t *Table) Paths(key string) []string {
 	paths := t.texts(key)
 	for i, path := range paths {
 		if paths[i] = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(paths[i]) {
-			paths[i] = filepath.Join(filepath.Dir(t.File), paths[i])
+			paths[i] = filepath.Join(filepath.Dir(t.File), spelling.OnDisk(filepath.Dir(t.File), paths[i]))
 		}
 	}
 	return paths

@@ -49,10 +49,15 @@ func (l *Library) Add(ctx context.Context, name string, scenes []*gltf.Scene, sc
 			errorOf[i] = max(errorOf[i-1], simplify.Distance(surface(whole.levels[0]), surface(whole.levels[i])))
 		}
 	}
+	nearest := math.Inf(1)
 	for _, f := range whole.levels[0] {
 		for _, v := range f {
-			entry.Radius = max(entry.Radius, math.Hypot(float64(v.Position[0]), float64(v.Position[2])))
+			r := math.Hypot(float64(v.Position[0]), float64(v.Position[2]))
+			entry.Radius, nearest = max(entry.Radius, r), min(nearest, r)
 		}
+	}
+	if nearest > max(1000, entry.Radius/2) { // as a survey in map coordinates is
+		entry.note(fmt.Sprintf("warning: it lies %.0f m from its own origin, and so from where it is placed; move it there and export it again", nearest))
 	}
 
 	// Whether a piece fits is known only once it has its levels. One that does not is halved, and tried again.

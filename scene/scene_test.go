@@ -225,6 +225,26 @@ func TestChangeRebuildsOnlyTheMeshesThatItTouches(t *testing.T) {
 	}
 }
 
+func TestMeshesGiveWayWhenMemoryIsShort(t *testing.T) {
+	g := open(t, strip(), 150)
+	var hoard int64
+	for g.streamer.Reserve(64 << 10) {
+		hoard += 64 << 10
+	}
+	g.streamer.Return(headroom)
+	g.goTo(100, 100)
+	g.place("wall", 100, 100)
+	from, to := [2]float64{100, 90}, [2]float64{100, 110}
+	if _, complete := g.route(from, to); complete || len(g.Messages()) != 1 {
+		t.Error("meshes took the last of the budget, or nothing was said")
+	}
+	g.streamer.Return(hoard - headroom)
+	g.until(func() bool {
+		_, complete := g.route(from, to)
+		return complete
+	})
+}
+
 func TestAimFindsTheGroundAndWhatIsBeforeIt(t *testing.T) {
 	g := open(t, strip(), 100)
 	g.goTo(72, 5)

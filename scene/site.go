@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/scene/internal/collide"
 	"github.com/farfield/farfield/scene/internal/nav"
+	"github.com/farfield/farfield/scene/internal/save"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -19,7 +20,9 @@ const (
 	siteWeight = 0.25
 	// navigationLinger is how many frames meshes outlast their last use.
 	navigationLinger = 600
-	surveyCost       = 40 * time.Microsecond // on the fixed clock
+	// headroom is the bytes of the RAM budget that meshes leave to cells, edits and the ground under the player.
+	headroom   = 2 << 20
+	surveyCost = 40 * time.Microsecond // on the fixed clock
 )
 
 // navigation keeps a mesh for every live cell, but only while something finds its way by them: a flight needs none.
@@ -115,7 +118,7 @@ func (c *Scene) updateNavigation() {
 			next, most = cell, urgency
 		}
 	}
-	if next != nil {
+	if next != nil && (next.site.mesh != nil || c.roomForMesh()) {
 		c.beginSurvey(next)
 	}
 	for _, s := range c.surveys {
@@ -126,6 +129,20 @@ func (c *Scene) updateNavigation() {
 			c.streamer.Want(c.mesher, streamer.Item{ID: id}, priority)
 		}
 	}
+}
+
+// roomForMesh reports whether the RAM budget can spare another mesh. If not, the cells that have none go without until
+// keepSite has them tried again, and are to a search as if they were not loaded.
+func (c *Scene) roomForMesh() bool {
+	if c.streamer.Reserve(headroom) {
+		c.streamer.Return(headroom)
+		return true
+	}
+	for _, cell := range c.live {
+		cell.site.current = cell.site.current || cell.site.mesh == nil
+	}
+	c.reportOnce(save.Key{X: -1}, "the RAM budget has no room for the navigation meshes of the farther cells; raise --ram, or lower the radius")
+	return false
 }
 
 func (c *Scene) urgency(cell *Cell) float32 {
@@ -219,6 +236,7 @@ func (c *Scene) supply(s *survey, priority float32) bool {
 // keepSite keeps the heights and shapes of a cell that has a mesh, for roamers to stand on and for its next change.
 func (c *Scene) keepSite(cell *Cell) {
 	if cell.site.mesh == nil {
+		cell.site.current, c.pending = cell.site.survey != nil && cell.site.current, true
 		return
 	}
 	for _, model := range cell.site.models {

@@ -13,8 +13,7 @@ void main() {
         if (bucket.x == 0u) continue;
         // A local copy of the Part would keep its array's stride, which is not valid SPIR-V, though some compilers emit it.
         commands[next] = Command(parts[i].indices, bucket.x, parts[i].firstIndex, parts[i].firstVertex, bucket.y);
-        constants[2u * next] = parts[i].constants[0];
-        constants[2u * next + 1u] = parts[i].constants[1];
+        for (uint c = 0u; c < 3u; c++) constants[3u * next + c] = parts[i].constants[c];
         triangles += parts[i].indices / 3u * bucket.x;
         next++;
     }

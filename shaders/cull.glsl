@@ -24,7 +24,7 @@ struct Cell {
 // A Part is a draw that may be needed. Its constants go to the shaders that draw it.
 struct Part {
     uint indices, firstIndex, firstVertex, bucket;
-    vec4 constants[2];
+    vec4 constants[3];
 };
 
 // What a model's instances need: how many pixels a metre covers in the most magnified, in view and soon, as the bits
@@ -57,7 +57,7 @@ layout(set = 1, binding = 4) buffer Result { // read back
 layout(set = 1, binding = 5) buffer Buckets { uvec2 buckets[]; }; // count, and the next free instance
 layout(set = 1, binding = 6) writeonly buffer Instances { Instance instances[]; };
 layout(set = 1, binding = 7) writeonly buffer Commands { Command commands[]; };
-layout(set = 1, binding = 8) writeonly buffer Constants { vec4 constants[]; }; // two for each command
+layout(set = 1, binding = 8) writeonly buffer Constants { vec4 constants[]; }; // three for each command
 layout(set = 1, binding = 9) writeonly buffer Counts { uint counts[]; };       // commands in each group, at its first
 
 layout(set = 2, binding = 0) buffer Slab { Object objects[]; };

@@ -14,8 +14,8 @@ void main() {
     vec3 pick = vec3(ivec3(gl_VertexIndex) >> ivec3(0, 1, 2) & 1);
     vec3 low = group.low, high = group.high, camera = vec3(0.0), position = mix(low, high, pick);
     if (group.first >= 0) {
-        low = constants[2 * (group.first + gl_DrawID)].xyz;
-        high = constants[2 * (group.first + gl_DrawID) + 1].xyz;
+        low = constants[3 * (group.first + gl_DrawID)].xyz;
+        high = constants[3 * (group.first + gl_DrawID) + 1].xyz;
         position = turn(mix(low, high, pick)) * placement.w + placement.xyz;
         vec3 p = -placement.xyz / placement.w;
         camera = vec3(p.x * heading.y + p.z * heading.x, p.y, p.z * heading.y - p.x * heading.x);

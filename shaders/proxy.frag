@@ -20,9 +20,9 @@ void main() {
     if (!showsAt(proxy.dither)) discard;
     vec3 light = surface.rgb;
     if (sheet.x >= 0.0) {
-        // Between two elevations, each pixel takes one or the other.
+        // Between two elevations, each card changes from one to the other at an angle of its own, so a wood changes gradually.
         float elevation = sheet.y, mip = sheet.z, margin = 0.5 * exp2(mip) / float(IMPOSTOR_SIDE);
-        float view = min(floor(elevation / radians(90.0) * float(IMPOSTOR_VIEWS - 1) + threshold()), float(IMPOSTOR_VIEWS - 1));
+        float view = min(floor(elevation / radians(90.0) * float(IMPOSTOR_VIEWS - 1) + fract(surface.w * 59.0)), float(IMPOSTOR_VIEWS - 1));
         vec2 uv = (vec2(view, 0.0) + clamp(within, margin, 1.0 - margin)) / vec2(IMPOSTOR_VIEWS, 2.0);
         vec4 albedo = textureLod(impostors, vec3(uv, sheet.x), mip);
         if (albedo.a < 0.5) discard;

@@ -146,7 +146,8 @@ func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
 // targets or of the page cache waits for the GPU.
 func (e *Engine) adjustMemory() error {
 	m := &e.memory
-	if !m.changing() || !e.renderer.Fits() {
+	// A new page cache would stay empty for as long as streaming is frozen.
+	if !m.changing() || !e.renderer.Fits() || e.Settings.Frozen && m.now.size == m.next.size {
 		return nil
 	}
 	was := m.now

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
@@ -83,7 +84,7 @@ func (u *culler) open(r *Renderer, models []modelRecord, errors []float32) error
 	u.result, u.buckets = table("object demand", resultHeaderBytes+12*len(models), 0), table("object buckets", 8*len(errors), 0)
 	u.instances = table("object instances", instanceBytes*shaders.MaxInstances, gpu.Vertices)
 	u.commands, u.counts = table("object draws", gpu.IndirectBytes*parts, gpu.Indirect), table("object draw counts", 4*parts, gpu.Indirect)
-	u.constants = table("object draw constants", 32*parts, 0)
+	u.constants = table("object draw constants", int(unsafe.Sizeof(part{}.constants))*parts, 0)
 	u.constantsSet = b.set(r.storageLayout, "object draw constants", u.constants)
 
 	const storage = gpu.StorageBuffer

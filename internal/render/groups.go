@@ -8,7 +8,7 @@ import (
 // A part is the Part of cull.glsl: a draw that the GPU makes if its bucket has instances.
 type part struct {
 	indices, firstIndex, firstVertex, bucket uint32
-	constants                                [8]float32
+	constants                                [3][4]float32
 }
 
 // A style is which pipeline draws a part.
@@ -17,14 +17,16 @@ type style uint8
 const (
 	solid style = iota
 	cutout
+	bumpySolid
+	bumpyCutout
 	missing
 )
 
 // A groupKey is what must be bound to draw a part. All the parts that share one are a single indirect call.
 type groupKey struct {
-	style    style
-	mesh     *gpu.Buffer
-	textures *gpu.Set
+	style             style
+	mesh              *gpu.Buffer
+	textures, normals *gpu.Set
 }
 
 type group struct {
@@ -84,19 +86,21 @@ func (r *Renderer) listParts(f *Frame) {
 			bucket := uint32(m.bucket) + uint32(level)
 			if m.mesh.Size == 0 {
 				low, high := stored.Min, stored.Max
-				bounds := [8]float32{low[0], low[1], low[2], 0, high[0], high[1], high[2]}
+				bounds := [3][4]float32{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}
 				g.add(groupKey{style: missing}, part{indices: uint32(len(boxIndices)), bucket: bucket, constants: bounds}, f.Ordered)
 				continue
 			}
 			firstVertex := uint32(m.mesh.Offset / assets.VertexBytes)
 			firstIndex := (firstVertex + stored.Vertices) * assets.VertexBytes / 2
 			for _, p := range stored.Levels[level].Parts {
-				textures, mips := r.textures.binding(int(p.Texture))
-				key := groupKey{solid, m.mesh.Buffer(), textures}
-				if p.Cutout {
+				key, constants := groupKey{mesh: m.mesh.Buffer()}, [3][4]float32{1: {float32(p.Texture), float32(level)}}
+				if key.textures, constants[0] = r.textures.binding(int(p.Texture)); p.Cutout {
 					key.style = cutout
 				}
-				constants := [8]float32{mips[0], mips[1], mips[2], mips[3], float32(p.Texture), float32(level)}
+				if p.Bumpy {
+					key.normals, constants[2] = r.textures.binding(int(p.Normals))
+					key.style += bumpySolid
+				}
 				g.add(key, part{p.Indices, firstIndex + p.FirstIndex, firstVertex, bucket, constants}, f.Ordered)
 			}
 		}

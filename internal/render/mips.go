@@ -42,7 +42,7 @@ func (t *textures) Decode(it streamer.Item, stored, out []byte) error {
 	return err
 }
 
-// Integrate implements streamer.Client. It writes into a layer that is being drawn from, but object.frag keeps to the
+// Integrate implements streamer.Client. It writes into a layer that is being drawn from, but object_pixel.glsl keeps to the
 // mips that have arrived, and the layer stays put until the upload is over.
 func (t *textures) Integrate(it streamer.Item, data []byte, done int) streamer.Step {
 	i, class := splitMip(it.ID)

@@ -17,6 +17,7 @@ type models struct {
 	buckets int     // one for each level of each model
 	parts   int     // the most that a frame can have to draw
 	levels  int     // the most that any model has
+	bumpy   bool    // some part has a normal texture
 }
 
 type model struct {
@@ -63,6 +64,7 @@ func (s *models) open(w *assets.World, tails streamer.Kind) (records []modelReco
 		for level := range stored.Levels {
 			errors = append(errors, stored.Levels[level].Error)
 			m.addLevel(stored, level, tails)
+			s.bumpy = s.bumpy || slices.ContainsFunc(stored.Levels[level].Parts, func(p assets.Part) bool { return p.Bumpy })
 			s.parts += max(len(stored.Levels[level].Parts), 1)
 		}
 		s.all, s.levels = append(s.all, m), max(s.levels, len(stored.Levels))
@@ -77,16 +79,23 @@ func (m *model) addLevel(stored *assets.Model, level int, tails streamer.Kind) {
 		upTo = 1 / metres
 	}
 	for _, part := range stored.Levels[level].Parts {
-		if key := (streamer.Key{Kind: tails, ID: uint64(part.Texture / assets.TailsPerBlock)}); !slices.Contains(m.tails, key) {
-			m.tails = append(m.tails, key)
+		m.addTexture(int(part.Texture), part.UVPerMetre, upTo, tails)
+		if part.Bumpy {
+			m.addTexture(int(part.Normals), part.UVPerMetre, upTo, tails)
 		}
-		if part.UVPerMetre <= 0 {
-			continue // one texel, in any mip
-		}
-		use := textureUse{int(part.Texture), 1 / part.UVPerMetre, upTo}
-		if !slices.ContainsFunc(m.uses, func(u textureUse) bool { return u.texture == use.texture && u.metres >= 0.9*use.metres }) {
-			m.uses = append(m.uses, use)
-		}
+	}
+}
+
+func (m *model) addTexture(texture int, uvPerMetre, upTo float32, tails streamer.Kind) {
+	if key := (streamer.Key{Kind: tails, ID: uint64(texture / assets.TailsPerBlock)}); !slices.Contains(m.tails, key) {
+		m.tails = append(m.tails, key)
+	}
+	if uvPerMetre <= 0 {
+		return // one texel, in any mip
+	}
+	use := textureUse{texture, 1 / uvPerMetre, upTo}
+	if !slices.ContainsFunc(m.uses, func(u textureUse) bool { return u.texture == use.texture && u.metres >= 0.9*use.metres }) {
+		m.uses = append(m.uses, use)
 	}
 }
 

@@ -21,9 +21,17 @@ func (r *Renderer) bindInstances(c *gpu.Commands, pipeline *gpu.Pipeline) {
 	c.BindVertices(0, r.cull.instances, 0)
 }
 
-// drawObjects draws the parts that are cut out, or those that are not, from the commands that the GPU has written.
-func (r *Renderer) drawObjects(c *gpu.Commands, pipeline *gpu.Pipeline, s style) {
-	r.bindInstances(c, pipeline)
+// drawObjects draws from the commands that the GPU has written, one style after another.
+func (r *Renderer) drawObjects(c *gpu.Commands) {
+	for s, pipeline := range r.shown.objects {
+		if pipeline != nil {
+			r.bindInstances(c, pipeline)
+			r.drawStyle(c, style(s))
+		}
+	}
+}
+
+func (r *Renderer) drawStyle(c *gpu.Commands, s style) {
 	for _, g := range r.groups.list {
 		if g.style != s {
 			continue
@@ -32,6 +40,9 @@ func (r *Renderer) drawObjects(c *gpu.Commands, pipeline *gpu.Pipeline, s style)
 		c.BindVertices(1, g.mesh, 0)
 		c.BindIndices(g.mesh, 0)
 		c.BindSet(2, g.textures)
+		if g.normals != nil {
+			c.BindSet(3, g.normals)
+		}
 		c.Push(gpu.AsBytes(&first))
 		c.DrawIndirect(r.cull.commands, g.first, r.cull.counts, g.first, g.count)
 	}

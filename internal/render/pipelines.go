@@ -7,7 +7,8 @@ import (
 
 // pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
 type pipelines struct {
-	terrain, solid, cutout, proxies, missing, marks, sky *gpu.Pipeline
+	terrain, proxies, missing, marks, sky *gpu.Pipeline
+	objects                               [missing]*gpu.Pipeline // by style; nil for those that the world does not use
 }
 
 // Show makes a view current, compiling it on first use.
@@ -32,16 +33,24 @@ func (r *Renderer) Show(view View) (err error) {
 		Sets: []*gpu.SetLayout{r.storageLayout}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
 	})
 
-	object := gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.storageLayout, r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite,
-		Wireframe: view == shaders.ViewWire && r.o.Device.Info().Wireframe,
+	wire := view == shaders.ViewWire && r.o.Device.Info().Wireframe
+	for s, name := range [...]string{solid: "solid", cutout: "cut-out", bumpySolid: "bumpy solid", bumpyCutout: "bumpy cut-out"} {
+		shader, holes, desc := "object", style(s)&cutout, gpu.GraphicsDesc{
+			Sets: []*gpu.SetLayout{r.storageLayout, r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite, Wireframe: wire,
+		}
+		if holes == 0 {
+			desc.Cull = gpu.CullBack
+		}
+		if style(s) >= bumpySolid {
+			shader, desc.Sets = "bumpy", append(desc.Sets, r.textureLayout)
+		}
+		if shader == "object" || r.models.bumpy {
+			p.objects[s] = build(name+" objects", shader, uint32(holes), desc)
+		}
 	}
-	p.cutout = build("cut-out objects", "object", 1, object)
-	object.Cull = gpu.CullBack
-	p.solid = build("solid objects", "object", 0, object)
-
-	object.Sets, object.Streams = []*gpu.SetLayout{r.textureLayout}, []gpu.Stream{proxyStream}
-	p.proxies = build("proxies", "proxy", 0, object)
+	p.proxies = build("proxies", "proxy", 0, gpu.GraphicsDesc{
+		Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{proxyStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack, Wireframe: wire,
+	})
 
 	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
 	if view == shaders.ViewSharp {

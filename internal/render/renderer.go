@@ -183,8 +183,7 @@ func (r *Renderer) drawWorld(c *gpu.Commands, f *Frame, objects bool) error {
 	// Objects stand in front of the ground, whose pixels are the dearer to shade.
 	if objects {
 		c.BeginPass("objects")
-		r.drawObjects(c, r.shown.solid, solid)
-		r.drawObjects(c, r.shown.cutout, cutout)
+		r.drawObjects(c)
 		c.EndPass()
 	}
 

@@ -78,7 +78,7 @@ func (t *textures) open(o *Options, layout *gpu.SetLayout) error {
 	}, layout, sampler)
 }
 
-// binding says where a texture is, and how much of it: the mips of object.frag.
+// binding says where a texture is, and how much of it: the mips of object_pixel.glsl.
 func (t *textures) binding(i int) (*gpu.Set, [4]float32) {
 	x, top := &t.all[i], t.top(i)
 	set, layer := t.tails.sets[i/assets.TailsPerBlock], i%assets.TailsPerBlock

@@ -1,0 +1,81 @@
+// The fragment shader of objects, with or without BUMPY.
+#include "dither.glsl"
+#include "frame.glsl"
+#include "light.glsl"
+#include "pixel.glsl"
+
+layout(constant_id = 1) const bool CUTOUT = false;
+
+layout(set = 2, binding = 0) uniform sampler2DArray textures;
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) in vec3 light;
+layout(location = 2) in vec4 air;
+layout(location = 3) flat in vec4 mips;
+layout(location = 4) flat in vec4 facts; // the texture's number, the mesh level or cell colour, and the dither range
+
+layout(location = 0) out vec4 colour;
+layout(location = 1) out uvec4 note;
+
+struct Texel {
+    vec4 value;
+    float ideal, shown; // mips
+    bool sharp;
+};
+
+// Mips are numbered as in the whole texture, however much of it is resident. Those between the layer's first and the
+// finest may be on their way, and must not be touched.
+Texel readTexture(sampler2DArray layers, vec4 where) {
+    float layer = where.x, side = where.y, layerMip = where.z, finestMip = where.w;
+    vec2 dx = dFdx(uv) * side, dy = dFdy(uv) * side;
+    float ideal = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1.0));
+    // Rounded so that subtracting layerMip is exact, and a texture looks the same in any class of layer.
+    float shown = max(floor(ideal * 256.0) / 256.0, finestMip);
+    return Texel(textureLod(layers, vec3(uv, layer), shown - layerMip), ideal, shown, finestMip <= floor(ideal) + 1.0);
+}
+
+#ifdef BUMPY
+layout(set = 3, binding = 0) uniform sampler2DArray normalTextures;
+
+layout(location = 5) in vec3 place;
+layout(location = 6) in vec4 surface;
+layout(location = 7) flat in vec4 normalMips;
+
+// Meshes carry no tangents. The ways in which u and v grow over the surface follow from how they, and the place, change
+// from pixel to pixel.
+vec3 bend(vec3 normal, vec3 bump) {
+    vec3 dx = dFdx(place), dy = dFdy(place);
+    vec3 acrossY = cross(dy, normal), acrossX = cross(normal, dx);
+    float handedness = sign(dot(dx, acrossY));
+    vec3 u = acrossY * dFdx(uv.x) + acrossX * dFdy(uv.x), v = acrossY * dFdx(uv.y) + acrossX * dFdy(uv.y);
+    vec3 tilt = bump.x * u * inversesqrt(max(dot(u, u), 1e-36)) - bump.y * v * inversesqrt(max(dot(v, v), 1e-36));
+    return normalize(handedness * tilt + max(bump.z, 0.01) * normal);
+}
+#endif
+
+void main() {
+    Texel base = readTexture(textures, mips);
+    vec4 texel = base.value;
+    vec3 lit = light;
+    bool sharp = base.sharp;
+#ifdef BUMPY
+    Texel bump = readTexture(normalTextures, normalMips);
+    lit = shade(light, bend(normalize(surface.xyz + 1e-6), bump.value.xyz * 2.0 - 1.0), surface.w);
+    sharp = sharp && bump.sharp;
+#endif
+    if (!showsAt(facts.zw) || CUTOUT && texel.a < 0.5) discard;
+    if (CUTOUT) texel.rgb /= texel.a; // BC1's holes are black
+
+    uint number = uint(facts.x);
+    note = uvec4(number & 255u, number >> 8, NOTE_OBJECT + min(int(base.ideal), 15), verdict(sharp));
+
+    vec3 albedo = texel.rgb;
+    if (VIEW == VIEW_ALBEDO) {
+        colour = vec4(encodeSRGB(albedo), 1.0);
+        return;
+    }
+    if (VIEW == VIEW_LOD || VIEW == VIEW_WIRE || VIEW == VIEW_CELLS) albedo = palette(facts.y);
+    if (VIEW == VIEW_MIPS) albedo = mix(albedo, palette(floor(base.shown)), 0.7);
+    if (VIEW == VIEW_SHARP) albedo = verdictColour(sharp);
+    colour = display(albedo * lit * (1.0 - air.a) + air.rgb);
+}

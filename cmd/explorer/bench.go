@@ -47,6 +47,7 @@ func (c *benchCommand) Run(ctx context.Context, streams cli.Streams) error {
 	case c.Dump < 0:
 		return cli.Usagef("--dump must be a number of frames")
 	}
+	c.windowed = c.Window
 	return c.with(ctx, c.World, streams, func(o engine.Options) error {
 		f, err := c.flight(o, streams)
 		if err != nil {

@@ -35,8 +35,7 @@ func (c *call) audited(reportName string, budget int64) {
 	if !a.Destroyed || a.Leaked != 0 || a.IdleWaits != 0 || a.Transfers == 0 || a.Peak > budget {
 		c.t.Errorf("within %d bytes: %+v", budget, a)
 	}
-	sampled := *r.VRAM.DriverPeak > a.Peak/2 && *r.VRAM.DriverPeak <= a.Peak // the driver is asked only between frames
-	if r.Device.Type != "discrete" || *r.ValidationErrors != 0 || r.VRAM.AllocatedPeak != a.Peak || !sampled {
+	if r.Device.Type != "discrete" || *r.ValidationErrors != 0 || r.VRAM.AllocatedPeak != a.Peak || *r.VRAM.DriverPeak != a.Peak {
 		c.t.Errorf("the layer counts a peak of %d; the report %d, the driver's %d, and %d validation errors on %+v",
 			a.Peak, r.VRAM.AllocatedPeak, *r.VRAM.DriverPeak, *r.ValidationErrors, r.Device)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/window"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -30,6 +31,8 @@ type engineFlags struct {
 
 	profileFlags
 	Cook input.Flags `embed:"" group:"Flags for a heightmap or world.toml, as in cook build:"`
+
+	windowed bool // the command will open a window
 }
 
 type vramFlag struct {
@@ -78,11 +81,17 @@ func (f *engineFlags) with(ctx context.Context, world string, streams cli.Stream
 	if o.Settings, err = f.settings(); err != nil {
 		return err
 	}
+	// Cooking can take minutes, which should not end in learning that there is nowhere to show the world.
+	if f.windowed && (world == "" || strings.HasPrefix(world+":", "sample:") || needsCooking(world)) {
+		if err := window.Check(); err != nil {
+			return err
+		}
+	}
 	if o.World, err = openWorld(ctx, world, f.Cook, streams.Err); err != nil {
 		return err
 	}
 	err = errors.Join(f.profile(func() error { return run(o) }), o.World.Close())
-	if small, ok := errors.AsType[*engine.TooSmallError](err); ok && err.Error() == small.Error() {
+	if small, ok := errors.AsType[*engine.TooSmallError](err); ok && !small.ByDriver && err.Error() == small.Error() {
 		return cli.Usagef("--vram: %w", err)
 	}
 	return err

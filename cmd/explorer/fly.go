@@ -41,6 +41,7 @@ func (c *flyCommand) Run(ctx context.Context, streams cli.Streams) error {
 	if c.NoSave && c.Save != "" {
 		return cli.Usagef("--save and --no-save contradict each other; leave one out")
 	}
+	c.windowed = true
 	return c.with(ctx, c.World, streams, func(options engine.Options) (err error) {
 		options.VRAM, options.NoVSync = c.bytes(), c.VSync == "off"
 		if options.SaveOptional = c.Save == "" && !c.NoSave; options.SaveOptional {

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
+	"path/filepath"
+	"slices"
 
 	"github.com/farfield/farfield/internal/bench"
 	"github.com/farfield/farfield/internal/cli"
@@ -27,7 +29,14 @@ func (c *shotCommand) Run(ctx context.Context, streams cli.Streams) error {
 	if err := engine.CheckPictureName(c.Output); err != nil {
 		return cli.Usagef("-o %w", err)
 	}
-	for _, file := range []string{c.Output, c.Depth, c.Stats} {
+	files := []string{c.Output, c.Depth, c.Stats}
+	for i, file := range files {
+		same := func(other string) bool {
+			return filepath.Clean(other) == filepath.Clean(file) || cook.SameFile(other, file)
+		}
+		if file != "" && slices.ContainsFunc(files[:i], same) {
+			return cli.Usagef("%s is named twice; give the picture, the depth and the report a file each", file)
+		}
 		if cook.SameFile(file, c.World) {
 			return cli.Usagef("%s is the world, and would be overwritten; choose another name", file)
 		}

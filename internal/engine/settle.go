@@ -92,6 +92,8 @@ func (e *Engine) Drain() error {
 	if err := e.uploads.Finish(); err != nil {
 		return err
 	}
+	e.device.StockSlabs(0, true) // the driver counts a slab on order only once it is there
+	e.driverAllows()
 	e.receiveTimings(e.device.Frame() - 1)
 	return errors.Join(e.receiveFeedback(), e.receiveThumbnails())
 }

@@ -56,7 +56,7 @@ func (l *layout) headline(s *State) {
 	ms := l.history.meanFrameMs()
 	l.number(1000/max(ms, 0.01), 0, 0, white).say(" fps ", grey).number(ms, 1, 0, white).say(" ms", grey)
 	if !math.IsNaN(s.GPUMs) {
-		l.say(" gpu ", grey).number(s.GPUMs, 1, 0, white)
+		l.say(", gpu ", grey).number(s.GPUMs, 1, 0, white)
 	}
 	if !math.IsNaN(s.Sharp) {
 		ink := green
@@ -66,8 +66,8 @@ func (l *layout) headline(s *State) {
 		l.tab(columns-10).say("sharp", grey).number(math.Floor(100*s.Sharp), 0, 4, ink).say("%", ink)
 	}
 	l.newline()
-	l.swatch(amber).say("pop-in ", grey).number(float64(s.LateFrames), 0, 0, white).tab(14).say("frames with data late", slate).newline()
-	l.swatch(red).say("hitch  ", grey).number(float64(s.Hitches), 0, 0, white).tab(14).say("over twice the budget", slate).newline()
+	l.swatch(amber).say("pop-in ", grey).number(float64(s.LateFrames), 0, 0, white).tab(14).say("frames with data late", grey).newline()
+	l.swatch(red).say("hitch  ", grey).number(float64(s.Hitches), 0, 0, white).tab(14).say("over twice the budget", grey).newline()
 }
 
 func (l *layout) status(s *State) {
@@ -77,9 +77,9 @@ func (l *layout) status(s *State) {
 	}
 	l.tab(columns-10).number(s.Speed, 0, 6, white).say(" m/s", grey).newline()
 	l.say(s.View, white).say(" ", white).number(float64(s.Triangles)/1000, 0, 0, white).say("k tris ", grey)
-	l.number(float64(s.Draws), 0, 0, white).say(" draws", grey).tab(columns-7).say("F1 help", slate).newline()
+	l.number(float64(s.Draws), 0, 0, white).say(" draws", grey).tab(columns-7).say("F1 help", grey).newline()
 	if s.Walking {
-		l.say("on foot", white).tab(columns-5).say("G fly", slate).newline()
+		l.say("on foot", white).tab(columns-5).say("G fly", grey).newline()
 	}
 	if s.Frozen {
 		l.say("streaming is frozen", amber).newline()

@@ -3,6 +3,10 @@ package hud
 // crosshair marks the middle of the picture, and under it names what is there and what can be done.
 func (l *layout) crosshair(s *State) {
 	if !s.Crosshair {
+		if dot := l.stroke(); s.Detail == Full { // where a click asks why, while the mouse steers
+			l.fill(l.width/2-2*dot, l.height/2-2*dot, 4*dot, 4*dot, backdrop)
+			l.fill(l.width/2-dot, l.height/2-dot, 2*dot, 2*dot, white)
+		}
 		return
 	}
 	x, y, arm, thick, ink := l.width/2, l.height/2, l.font.height/2, l.stroke(), white

@@ -25,7 +25,7 @@ func (l *layout) memory(name string, m *Memory) {
 		if i%3 == 0 {
 			l.newline()
 		}
-		l.tab(i%3*(columns+1)/3).swatch(ink).say(p.Name, grey).say(" ", grey).number(float64(p.Occupied)/mib, 0, 0, white)
+		l.tab(i%3*(columns+1)/3).swatch(ink).say(p.Name, grey).say(" ", grey).number(float64(p.Allocated)/mib, 0, 0, white)
 	}
 	l.newline()
 }

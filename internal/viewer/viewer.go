@@ -38,6 +38,7 @@ type viewer struct {
 	started    time.Time
 	seconds    float64 // at the last frame
 	leg        int     // of the path
+	typing     bool    // the console was open at some time since the last frame, so the keys were its own
 	teleported bool
 	quit       bool
 	shifted    bool
@@ -105,8 +106,10 @@ func (v *viewer) step(ctx context.Context) error {
 		in = v.Window.Wait(100 * time.Millisecond)
 	}
 	v.shifted = in.Down(window.KeyShift)
+	v.typing = v.e.Overlay().Console
 	for _, event := range in.Events {
 		v.handle(event)
+		v.typing = v.typing || v.e.Overlay().Console
 	}
 	if v.quit = v.quit || in.Closing || ctx.Err() != nil; v.quit {
 		return errQuit
@@ -133,7 +136,7 @@ func (v *viewer) move(in *window.Input) {
 			v.Path = nil
 			v.log.add("the path has ended; the camera is yours")
 		}
-	case v.e.Overlay().Console:
+	case v.typing:
 		v.pilot.Velocity = [3]float64{}
 	case v.e.Walking():
 		stride, jump = v.pilot.walk(in, seconds)

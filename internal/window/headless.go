@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-var errHeadless = errors.New("this program was built with the tag headless, and has no window: use shot or bench, or build it with make build")
+var errHeadless = errors.New("this program was built with the tag headless, and cannot use a display: use shot or bench, or build it with make build")
 
 // A Window cannot be opened in this build. Its methods exist so that callers need no build tags of their own.
 type Window struct{ input Input }
@@ -27,3 +27,6 @@ func (*Window) Captured() bool                        { return false }
 func (*Window) Capture(bool)                          {}
 func (w *Window) Poll() *Input                        { return &w.input }
 func (w *Window) Wait(time.Duration) *Input           { return &w.input }
+
+// Check fails, as Open does.
+func Check() error { return errHeadless }

@@ -32,16 +32,32 @@ type Window struct {
 	cursorX, cursorY float64
 }
 
+// Check says why no window could be opened, if there is a plain reason: for before long work that ends in one.
+func Check() error {
+	err := connect()
+	if err == nil {
+		glfw.Terminate()
+	}
+	return err
+}
+
+func connect() error {
+	if start() {
+		return nil
+	}
+	why := "the window system did not start"
+	if display := os.Getenv("DISPLAY"); display != "" {
+		why = "cannot connect to DISPLAY=" + display
+	} else if runtime.GOOS == "linux" {
+		why = "DISPLAY is not set"
+	}
+	return fmt.Errorf("no display (%s): run from a desktop, or use shot or bench, which need none", why)
+}
+
 // Open opens the window. Its errors are fit to show to a user.
 func Open(o Options) (*Window, error) {
-	if !start() {
-		why := "the window system did not start"
-		if display := os.Getenv("DISPLAY"); display != "" {
-			why = "cannot connect to DISPLAY=" + display
-		} else if runtime.GOOS == "linux" {
-			why = "DISPLAY is not set"
-		}
-		return nil, fmt.Errorf("no display (%s): run from a desktop, or use shot or bench, which need none", why)
+	if err := connect(); err != nil {
+		return nil, err
 	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
 	g, err := create(cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720), o.Title)

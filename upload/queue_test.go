@@ -270,6 +270,8 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 			r.FreeLayer(layer)
 			r.Defer(nothing, 0)
 			r.frame(draw)
+			// Frames that raced ever further ahead of a slow copy engine would need ever more command buffers.
+			check(d.WaitTransfer(max(d.NextTransfer(), 4) - 4))
 			_, _, err := back.Next()
 			check(err)
 		}

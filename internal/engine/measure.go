@@ -53,8 +53,8 @@ func (e *Engine) startStreaming() {
 	e.meter.integrated = e.meter.started
 }
 
-// fixedOverhead is what the fixed clock charges a frame for all that has no cost of its own.
-const fixedOverhead = 150 * time.Microsecond
+// What the fixed clock charges a frame for all that has no cost of its own, and for each request on its way.
+const fixedOverhead, requestCost = 200 * time.Microsecond, time.Microsecond
 
 // integrate spends what is left of the budget.
 //
@@ -62,9 +62,13 @@ const fixedOverhead = 150 * time.Microsecond
 // So the longer data has been waiting for the main loop, the more time it is promised, budget or no.
 func (e *Engine) integrate() {
 	m, budget := &e.meter, e.Settings.Budget
-	left := budget - fixedOverhead // the streamer knows of the other charges
-	if !e.o.Fixed {
-		left = budget - (report.ThreadTime() - m.startedCPU) - m.sending
+	left := budget - (report.ThreadTime() - m.startedCPU) - m.sending
+	if e.o.Fixed { // the streamer knows of the other charges
+		stats := e.streamer.Stats()
+		left = budget - fixedOverhead
+		for _, requests := range stageDepths(&stats) {
+			left -= time.Duration(requests) * requestCost
+		}
 	}
 	if left = max(left, 1); !e.Settings.Slicing {
 		left = 0

@@ -47,7 +47,9 @@ void main() {
         return;
     }
     float perMetre = pass.focal / max(range - radius, CLOSEST);
-    atomicMax(result.demands[model].seen, floatBitsToUint(perMetre * placement.w));
+    // Towards the edge of the picture, things are drawn larger than their distance says.
+    float drawn = pass.focal * placement.w / max(dot(centre, frame.forward) - radius, CLOSEST);
+    atomicMax(result.demands[model].seen, floatBitsToUint(drawn));
     atomicAdd(result.demands[model].pixels, uint(min(radius * radius * perMetre * perMetre, 32768.0)));
 
     State s = unpackState(was);

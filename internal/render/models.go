@@ -90,10 +90,8 @@ func (m *model) addTexture(texture int, uvPerMetre, upTo float32, tails streamer
 	if key := (streamer.Key{Kind: tails, ID: uint64(texture / assets.TailsPerBlock)}); !slices.Contains(m.tails, key) {
 		m.tails = append(m.tails, key)
 	}
-	if uvPerMetre <= 0 {
-		return // one texel, in any mip
-	}
-	use := textureUse{texture, 1 / uvPerMetre, upTo}
+	// A part that takes its colours from single texels, as of a palette, has them right only in the top mip.
+	use := textureUse{texture, 1 / max(uvPerMetre, 1e-6), upTo}
 	if !slices.ContainsFunc(m.uses, func(u textureUse) bool { return u.texture == use.texture && u.metres >= 0.9*use.metres }) {
 		m.uses = append(m.uses, use)
 	}

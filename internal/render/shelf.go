@@ -32,9 +32,12 @@ type shelf struct {
 	failed int64    // bytes that found no room since the last trim
 
 	// relaxed is the factor by which the owner should lower its detail, so that what it uses fits.
-	relaxed float32
-	inUse   int64 // bytes, since the count began
-	since   int64 // frame
+	relaxed  float32
+	inUse    int64   // bytes, since the count began
+	since    int64   // frame
+	roomy    float32 // the share in use at which relaxed falls
+	freed    int64   // the last frame in which trim evicted
+	squeezed bool    // since then, an item has found no room, and nothing unused could make any
 }
 
 type shelfSlot struct {
@@ -46,11 +49,12 @@ type shelfSlot struct {
 }
 
 func newShelf(o *Options, desc gpu.BufferPoolDesc) shelf {
-	return shelf{streamer: o.Streamer, uploads: o.Uploads, pool: o.Device.NewBufferPool(desc), byID: make(map[uint64]int, 1024), relaxed: 1}
+	return shelf{streamer: o.Streamer, uploads: o.Uploads, pool: o.Device.NewBufferPool(desc), byID: make(map[uint64]int, 1024), relaxed: 1, roomy: roomyShare}
 }
 
 func (s *shelf) setLimit(slabs int) {
 	s.slabs, s.beyond = slabs, s.beyond || slabs < s.slabs
+	s.roomy = roomyShare
 	s.pool.SetLimit(slabs)
 }
 
@@ -169,7 +173,11 @@ func (s *shelf) drop(id uint64) {
 	}
 }
 
-const maxRelaxed = 1000
+const (
+	maxRelaxed = 1000
+	// roomyShare of its room is how little a shelf must use before detail comes back.
+	roomyShare = 0.7
+)
 
 // relax trims, and trades detail for memory a little at a time. It reports whether it changed the trade. The gap
 // between its two thresholds is what lets a still camera come to rest.
@@ -179,10 +187,19 @@ func (s *shelf) relax() bool {
 		return false
 	}
 	share, was := float32(s.inUse)/float32(s.room()), s.relaxed
-	if share > 0.97 {
+	// Gaps can leave a shelf with no room for a large item well before it is full. It must then stay emptier than that.
+	if s.squeezed {
+		s.roomy = min(s.roomy, 0.7*share)
+	} else if s.freed >= s.since {
+		s.roomy = min(s.roomy+0.01, roomyShare) // as its contents turn over, so do its gaps
+	}
+	if share > 0.97 || s.squeezed {
 		s.relaxed = min(s.relaxed*1.15, maxRelaxed)
-	} else if share < 0.7 {
+	} else if share <= s.roomy {
 		s.relaxed = max(s.relaxed/1.05, 1)
+	}
+	if s.squeezed = false; s.relaxed == 1 {
+		s.roomy = roomyShare
 	}
 	s.inUse, s.since = 0, s.frame+1
 	return s.relaxed != was
@@ -192,12 +209,18 @@ func (s *shelf) relax() bool {
 func (s *shelf) trim(unusedFrames int64) {
 	// An item can find no room on a shelf that is not full, when the gaps are too small.
 	target := min(s.room(), s.held-s.failed)
+	held, failed := s.held, s.failed > 0
 	s.failed = 0
 	for slot := s.order.Oldest(); slot != lru.None && s.held > target && s.slots[slot].used < s.frame-unusedFrames; {
 		next := s.order.Next(slot)
 		s.evict(slot)
 		slot = next
 	}
+	// What has just been evicted takes some frames to be freed, and may yet make the room.
+	if s.held < held {
+		s.freed = s.frame
+	}
+	s.squeezed = s.squeezed || failed && !s.beyond && s.frame > s.freed+surveyFrames
 	if s.beyond {
 		s.beyond = s.clearBeyond()
 	}

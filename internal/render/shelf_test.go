@@ -87,3 +87,32 @@ func TestAShelfLeftWithOnlyItsLastSlabStillTakesItems(t *testing.T) {
 	c.setLimit(1)
 	c.mustHold(t, g, append(kept, 100))
 }
+
+func TestAShelfWhoseGapsAreTooSmallAsksForLessDetail(t *testing.T) {
+	g := openRig(t)
+	c := openCrates(g)
+	c.setLimit(1)
+	ids := rand.New(rand.NewPCG(1, 0)).Perm(cratesPerSlab)
+	c.mustHold(t, g, ids)
+	var kept []int
+	for _, id := range ids {
+		if c.slots[c.byID[uint64(id)]].bytes.Offset/crateBytes%2 == 0 {
+			c.drop(uint64(id))
+		} else {
+			kept = append(kept, id)
+		}
+	}
+	for _, large := range []bool{false, true} {
+		for range 100 {
+			g.step(func() {
+				if c.want(kept); large {
+					g.Streamer.Want(c.kind, streamer.Item{ID: 100, Decoded: 4 * crateBytes}, 1)
+				}
+				c.relax()
+			})
+		}
+		if (c.relaxed > 1) != large {
+			t.Errorf("half full, and asked for an item larger than any gap (%v), the shelf has relaxed by %g", large, c.relaxed)
+		}
+	}
+}

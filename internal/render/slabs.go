@@ -25,7 +25,7 @@ func (r *Renderer) SetSlabs(slabs int) {
 	r.terrain.tiles.setLimit(max(slabs/10, 1))
 	r.cells.setLimit(max(slabs/20, 1))
 	r.proxies.setLimit(max(slabs*3/10, 1))
-	r.meshes.setLimit(min(max(slabs/5, 1), int(float64(meshBytes)/(fullShare*gpu.SlabBytes))+1))
+	r.meshes.setLimit(min(max(slabs/4, 1), int(float64(meshBytes)/(fullShare*gpu.SlabBytes))+1))
 	r.textures.slabs = slabs - r.terrain.tiles.slabs - r.cells.slabs - r.proxies.slabs - r.meshes.slabs
 }
 

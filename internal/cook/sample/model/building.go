@@ -125,12 +125,21 @@ func (b building) recess(panel, hole [4]vertex) {
 		b.Face(panel[i], panel[j], hole[j], hole[i])
 		reveal := []vertex{hole[i], hole[j], back[j], back[i]}
 		for k := range reveal {
-			reveal[k].U, reveal[k].V = hole[3].U+0.01, hole[3].V-0.004 // the stone round the opening
+			reveal[k].U, reveal[k].V = onLintel(hole, k == 1 || k == 2)
 			reveal[k].Open *= 0.8
 		}
 		b.Face(reveal...)
 	}
 	b.Face(back[:]...)
+}
+
+// onLintel is a point at one end of the stone above an opening. Trim is dressed with that strip along its length, so
+// that its texels are about as large as the wall's, and need no finer mip.
+func onLintel(hole [4]vertex, right bool) (u, v float64) {
+	if right {
+		return hole[2].U, hole[3].V - 0.004
+	}
+	return hole[3].U, hole[3].V - 0.004
 }
 
 // sill puts a ledge under a window, or a step under a door.
@@ -141,7 +150,8 @@ func (b building) sill(hole [4]vertex, door bool) {
 		return
 	}
 	stone := func(x, y, z, open float64) vertex {
-		return vertex{At: vec{x, y, z}, U: hole[3].U + 0.01, V: hole[3].V - 0.004, Open: open * hole[0].Open}
+		u, v := onLintel(hole, x == high[0])
+		return vertex{At: vec{x, y, z}, U: u, V: v, Open: open * hole[0].Open}
 	}
 	b.Face(stone(low[0], high[1], high[2], 1), stone(high[0], high[1], high[2], 1), stone(high[0], high[1], low[2], 1), stone(low[0], high[1], low[2], 1))
 	b.Face(stone(low[0], low[1], low[2], 0.5), stone(high[0], low[1], low[2], 0.5), stone(high[0], high[1], high[2], 1), stone(low[0], high[1], high[2], 1))

@@ -48,8 +48,9 @@ void main() {
     }
     float perMetre = pass.focal / max(range - radius, CLOSEST);
     // Towards the edge of the picture, things are drawn larger than their distance says.
-    float drawn = pass.focal * placement.w / max(dot(centre, frame.forward) - radius, CLOSEST);
-    atomicMax(result.demands[model].seen, floatBitsToUint(drawn));
+    float inCorner = sqrt(1.0 + frame.tanX * frame.tanX + frame.tanY * frame.tanY);
+    float drawn = min(pass.focal / max(dot(centre, frame.forward) - radius, CLOSEST), perMetre * inCorner);
+    atomicMax(result.demands[model].seen, floatBitsToUint(drawn * placement.w));
     atomicAdd(result.demands[model].pixels, uint(min(radius * radius * perMetre * perMetre, 32768.0)));
 
     State s = unpackState(was);

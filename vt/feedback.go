@@ -131,7 +131,9 @@ func (t *Texture) Receive() (frame uint64, sharp float64, err error) {
 	}
 	// The GPU lists pages in the order in which its threads happened to run.
 	slices.SortFunc(f.seen, func(a, b sighting) int { return cmp.Compare(a.page, b.page) })
-	t.cache.frame++
+	if t.cache.frame++; from.weight == 1 {
+		t.cache.frame += protectedFrames // every pixel was asked, so what it did not name is out of view
+	}
 	for _, s := range f.seen {
 		t.cache.touch(s.page)
 	}

@@ -63,6 +63,7 @@ func New(dev *gpu.Device, o Options) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	clear(staging.Bytes()) // so that no frame pays for the first touch of its pages
 	return &Queue{
 		dev: dev, options: o, staging: staging,
 		ring:    ring{size: int64(o.RingBytes), spans: newFIFO[span](256)},

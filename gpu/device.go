@@ -121,7 +121,11 @@ func (d *Device) Close() (err error) {
 	}
 	d.closed = true
 	if d.vk != nil {
-		err = d.Finish()
+		// A timeline can be reached while the driver's thread still holds the semaphores of that submission. Mesa's
+		// crashes if they are destroyed then.
+		if err = d.vk.WaitIdle(); err == nil {
+			err = d.Finish()
+		}
 		if closing := d.screen.close(d); err == nil {
 			err = closing
 		}

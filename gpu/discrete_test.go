@@ -54,8 +54,9 @@ func onDiscrete(t *testing.T, tests string, env ...string) {
 		t.Skipf("the discrete card's layer is not beside the repository: %v", err)
 	}
 	report := filepath.Join(t.TempDir(), "audit.json")
-	rerun(t, []string{discreteRun}, tests, append(env, "DISCRETE_REPORT="+report, "DISCRETE_VALIDATE=0")...)
-	if a := readAudit(report); !a.Destroyed || a.Leaked != 0 || a.IdleWaits != 0 {
+	out := rerun(t, []string{discreteRun}, tests, append(env, "DISCRETE_REPORT="+report, "DISCRETE_VALIDATE=0")...)
+	// Only Close may wait, and a test opens two devices at most.
+	if a := readAudit(report); !a.Destroyed || a.Leaked != 0 || a.IdleWaits > 2*strings.Count(out, "=== RUN") {
 		t.Errorf("%v: %+v", env, a)
 	}
 }

@@ -35,7 +35,8 @@ func TestOnADiscreteCard(t *testing.T) {
 			Destroyed bool
 		}
 		check(json.Unmarshal(must(os.ReadFile(report)), &audit))
-		if audit.Transfers == 0 || audit.Leaked != 0 || audit.IdleWaits != 0 || !audit.Destroyed {
+		// Only closing a device may wait, and these tests open no more than two each on the whole.
+		if audit.Transfers == 0 || audit.Leaked != 0 || audit.IdleWaits > 2*strings.Count(string(out), "=== RUN") || !audit.Destroyed {
 			t.Errorf("%s: %+v", granularity, audit)
 		}
 	}

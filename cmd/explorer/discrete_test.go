@@ -32,7 +32,7 @@ func (c *call) audited(reportName string, budget int64) {
 	var a audit
 	check(json.Unmarshal(c.read("audit.json"), &a))
 	r := c.report(reportName)
-	if !a.Destroyed || a.Leaked != 0 || a.IdleWaits != 0 || a.Transfers == 0 || a.Peak > budget {
+	if !a.Destroyed || a.Leaked != 0 || a.IdleWaits != shutdownWaits || a.Transfers == 0 || a.Peak > budget {
 		c.t.Errorf("within %d bytes: %+v", budget, a)
 	}
 	if r.Device.Type != "discrete" || *r.ValidationErrors != 0 || r.VRAM.AllocatedPeak != a.Peak || *r.VRAM.DriverPeak != a.Peak {
@@ -126,3 +126,6 @@ func TestDiscreteMemoryIsFreedByVRAMAndThePictureComesBack(t *testing.T) {
 		t.Errorf("%.1f dB when small, %.1f dB after", psnr(before, c.picture("small.png")), psnr(before, after))
 	}
 }
+
+// shutdownWaits is the one idle wait that a run without a window may have.
+const shutdownWaits = 1

@@ -51,7 +51,9 @@ func (b building) pitch(left, right, topRight, topLeft vec) {
 		b.banded(corners, texture.RoofBottom+0.5, texture.RoofTop-0.5, 1)
 		return
 	}
-	board := func(at vec, open float64) vertex { return onSheet(at, at[0]+0.7*at[2], 0.8-texture.Plinth+at[2]/32, open) }
+	board := func(at vec, open float64) vertex {
+		return onSheet(at, at[0]+0.7*at[2], 0.8-texture.Plinth+at[2]/32, open)
+	}
 	b.Face(board(left, 0.5), board(topLeft, 0.4), board(topRight, 0.4), board(right, 0.5))
 	lifted := corners
 	for i := range lifted {

@@ -68,10 +68,7 @@ func (w *World) Height(x, z float64) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	h := tile.Heights[(row%TileQuads+1)*TileSamples+col%TileQuads+1:]
-	north := float64(h[0])*(1-fx) + float64(h[1])*fx
-	south := float64(h[TileSamples])*(1-fx) + float64(h[TileSamples+1])*fx
-	return north*(1-fz) + south*fz, nil
+	return tile.Height(float64(col%TileQuads)+fx, float64(row%TileQuads)+fz), nil
 }
 
 // quadAt splits a position, in samples, into a quad of the map and a fraction of it.

@@ -14,7 +14,11 @@ func TestEmbeddedSPIRVMatchesItsSources(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for file, want := range map[string]string{sources.HashFile: hashes, sources.ConstantsFile: sources.Constants()} {
+	constants, err := sources.Constants()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]string{sources.HashFile: hashes, sources.ConstantsFile: constants} {
 		if got, err := os.ReadFile(file); err != nil || string(got) != want {
 			t.Errorf("%s is out of date (read error: %v); run go generate ./shaders", file, err)
 		}

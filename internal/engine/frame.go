@@ -152,7 +152,7 @@ func (e *Engine) prepare(camera Camera) error {
 	e.camera, e.frame = camera, render.Frame{
 		View: lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H), Window: e.pages.Window(position),
 		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
-		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing,
+		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing, Zones: s.Zones,
 	}
 	if s.Prediction {
 		e.frame.Velocity = camera.Velocity

@@ -18,7 +18,7 @@ type Settings struct {
 
 	LoadRadius, EvictMargin float64 // metres
 
-	Slicing, Hysteresis, Prediction, Morph, HLOD, MipStream bool
+	Slicing, Hysteresis, Prediction, Morph, HLOD, MipStream, Feedback, Bias, Compose, Zones bool
 
 	// Frozen holds streaming still, with its source where it was, while the camera moves on.
 	Frozen bool
@@ -32,6 +32,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		FOV: 60, Budget: time.Millisecond, Error: 1, LoadRadius: 768, EvictMargin: 128,
 		Slicing: true, Hysteresis: true, Prediction: true, Morph: true, HLOD: true, MipStream: true,
+		Feedback: true, Bias: true, Compose: true, Zones: true,
 	}
 }
 
@@ -55,6 +56,14 @@ var Switches = []Switch{
 		func(s *Settings) *bool { return &s.MipStream }},
 	{"hlod", "Show proxies for the cells that are too far to load. Off: the far field is bare",
 		func(s *Settings) *bool { return &s.HLOD }},
+	{"compose", "Make ground texels finer than the baked ones on the GPU. Off: the ground near by is a blur",
+		func(s *Settings) *bool { return &s.Compose }},
+	{"feedback", "Let the picture say which pages it needs. Off: geometry guesses, and loads what is hidden",
+		func(s *Settings) *bool { return &s.Feedback }},
+	{"bias", "Blur the whole ground a little when its pages do not fit. Off: the near ground takes all the loss",
+		func(s *Settings) *bool { return &s.Bias }},
+	{"zones", "Inside baked zones, draw and fetch from their lists. Off: hidden objects are drawn too",
+		func(s *Settings) *bool { return &s.Zones }},
 }
 
 // A Key is one name for --set and the console's set.

@@ -17,9 +17,9 @@ const module = "github.com/farfield/farfield/"
 
 // rows lists the packages from the bottom up. A package's subfolders belong to it.
 var rows = [][]string{
-	{"internal/cli", "internal/lru", "internal/textio"},
+	{"internal/cli", "internal/lru", "internal/remote", "internal/textio"},
 	{"assets", "gpu", "internal/report", "lod"},
-	{"internal/flight", "internal/hlod", "internal/judge", "internal/proxy", "shaders"},
+	{"internal/flight", "internal/hlod", "internal/judge", "internal/proxy", "internal/zone", "shaders"},
 	{"internal/cook", "internal/window", "streamer", "upload"},
 	{"internal/block"},
 	{"internal/index", "scene", "vt"},

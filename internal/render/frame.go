@@ -25,7 +25,7 @@ type Frame struct {
 	// same every time.
 	Ordered bool
 
-	Proxies, Morph, Hysteresis, MipStream, Sliced bool
+	Proxies, Morph, Hysteresis, MipStream, Sliced, Zones bool
 }
 
 // reachShare of the load radius is as far as cells are drawn, which gives a new one time to arrive unseen.

@@ -2,7 +2,6 @@ package render
 
 import (
 	"errors"
-	"time"
 	"unsafe"
 
 	"github.com/farfield/farfield/assets"
@@ -21,12 +20,7 @@ const (
 	PoolTextures = "textures"
 )
 
-const (
-	primePriority = 100
-
-	// What the fixed clock charges for looking at one patch, proxy or model, and for moving one texture.
-	lookCost, moveCost = 100 * time.Nanosecond, 4 * time.Microsecond
-)
+const primePriority = 100
 
 // An Index locates blocks.
 type Index = scene.Index
@@ -111,117 +105,6 @@ func (r *Renderer) Prime() (done bool, err error) {
 	t.weight = primePriority
 	top, tails, impostors := t.Tile(t.top().Level, 0, 0, 1), r.textures.tails.prime(), r.proxies.impostors.prime()
 	return top != nil && tails && impostors, r.o.Streamer.Story(t.key(t.top())).Err
-}
-
-// Select chooses what the frame draws from what is resident, and asks for the tiles, cells and proxies that it lacks.
-func (r *Renderer) Select(f *Frame) {
-	looked := r.terrain.choose(f)
-	if r.scene != nil {
-		live, actors := r.scene.Live(), r.scene.Actors()
-		if f.Bare {
-			live, actors = nil, nil
-		}
-		r.proxies.frame++
-		r.absent, r.proxies.shown, r.proxies.order = r.absent[:0], r.proxies.shown[:0], r.proxies.order[:0]
-		r.cells.follow(live, f)
-		r.models.refresh(&r.meshes, actors)
-		if f.Proxies && !f.Bare {
-			r.far.choose(f)
-			looked += r.far.tree.Nodes
-		} else if !f.Bare {
-			r.selectCells(f)
-		}
-		looked += len(live)
-	}
-	r.o.Streamer.Charge(lookCost * time.Duration(looked))
-}
-
-// Demand asks for the meshes and mips of what was selected and of what may soon be, within the budget, and makes room
-// for them. It reports whether it is still adjusting something of its own accord.
-func (r *Renderer) Demand(f *Frame) (adjusting bool) {
-	cost := lookCost * time.Duration(r.terrain.survey(f))
-	adjusting = r.terrain.tiles.relax()
-	if r.scene != nil {
-		r.cells.trim(0)
-		r.demandMeshes(f)
-		relaxing, moving := r.proxies.relax(), r.textures.update(f)
-		adjusting = adjusting || relaxing || moving || f.Proxies && !f.Bare && r.far.tree.Fading
-		cost += lookCost*time.Duration(len(r.models.active)+len(r.textures.active)) + moveCost*time.Duration(r.textures.moves)
-	}
-	r.o.Streamer.Charge(cost)
-	return adjusting
-}
-
-// Draw records the main pass. A blind frame draws nothing, and only finds what its objects would need.
-func (r *Renderer) Draw(c *gpu.Commands, f *Frame, blind bool) (err error) {
-	r.drawn = Drawn{Frame: r.o.Device.Frame(), Fitted: 1, blind: blind}
-	gpu.AsSlice[uniforms](r.uniforms[r.drawn.Frame%gpu.FramesInFlight].Bytes())[0] = uniformsOf(f, r.o.World, r.terrain.cut.Clearing)
-	objects := r.scene != nil && !f.Bare
-	if objects {
-		r.listCells(f, r.scene.Actors())
-		if !blind {
-			r.listParts(f)
-		}
-		r.cullObjects(c, f, blind)
-	}
-	if !blind {
-		err = r.drawWorld(c, f, objects)
-	}
-	if objects {
-		c.BeginLabel("object demand")
-		r.cull.readback.Copy(c, r.cull.result, r.cull.result.Size(), r.drawn)
-		c.EndLabel()
-	} else if !blind {
-		r.bare = r.drawn
-	}
-	return err
-}
-
-func (r *Renderer) drawWorld(c *gpu.Commands, f *Frame, objects bool) error {
-	c.BeginLabel("world")
-	c.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{r.Targets.Colour, r.Targets.Notes}, Depth: r.Targets.Depth})
-	// Objects stand in front of the ground, whose pixels are the dearer to shade.
-	if objects {
-		c.BeginPass("objects")
-		r.drawObjects(c)
-		c.EndPass()
-	}
-
-	c.BeginPass("terrain")
-	err := r.drawTerrain(c, f)
-	c.EndPass()
-
-	if objects {
-		c.BeginPass("proxies")
-		r.drawProxies(c)
-		c.EndPass()
-	}
-
-	c.BeginPass("sky")
-	r.drawSky(c)
-	c.EndPass()
-
-	if objects {
-		c.BeginLabel("missing objects")
-		r.drawMissing(c)
-		c.EndLabel()
-	}
-	err = errors.Join(err, r.drawMarks(c, f.Marks))
-	c.EndRendering()
-	c.EndLabel()
-	return err
-}
-
-func (r *Renderer) frameSet() *gpu.Set { return r.frameSets[r.o.Device.Frame()%gpu.FramesInFlight] }
-
-func (r *Renderer) draw(c *gpu.Commands, vertices, instances, firstInstance int) {
-	c.Draw(vertices, instances, 0, firstInstance)
-	r.drawn.Triangles, r.drawn.Draws = r.drawn.Triangles+int64(vertices/3*instances), r.drawn.Draws+1
-}
-
-func (r *Renderer) drawIndexed(c *gpu.Commands, indices, instances, firstIndex, vertexOffset, firstInstance int) {
-	c.DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance)
-	r.drawn.Triangles, r.drawn.Draws = r.drawn.Triangles+int64(indices/3*instances), r.drawn.Draws+1
 }
 
 // Counts returns the loads and evictions of tiles, proxies and mips.

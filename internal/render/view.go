@@ -20,7 +20,7 @@ const Nav View = shaders.ViewNav
 var viewNames = [...]string{
 	shaders.ViewLit: "lit", shaders.ViewAlbedo: "albedo", shaders.ViewClay: "clay", shaders.ViewLOD: "lod",
 	shaders.ViewCells: "cells", shaders.ViewMips: "mips", shaders.ViewPages: "pages", shaders.ViewSharp: "sharp",
-	shaders.ViewWire: "wire", shaders.ViewNav: "nav",
+	shaders.ViewWire: "wire", shaders.ViewNav: "nav", shaders.ViewZones: "zones",
 }
 
 // Views is how many views there are.

@@ -61,7 +61,7 @@ func (v *viewer) press(key window.Key) {
 	if view := strings.IndexRune("1234567890", rune(key)); view >= 0 && view < render.Views {
 		settings.View = render.View(view)
 	}
-	if i := int(key - window.KeyF2); i >= 0 && i < len(engine.Switches) {
+	if i := int(key - window.KeyF2); i >= 0 && i < len(engine.Switches) && key < window.KeyF11 {
 		s := engine.Switches[i]
 		*s.In(settings) = !*s.In(settings)
 		v.log.add(s.Name + "=" + engine.OnOff(*s.In(settings)))

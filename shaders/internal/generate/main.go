@@ -17,7 +17,11 @@ func main() {
 }
 
 func generate() error {
-	if err := os.WriteFile(sources.ConstantsFile, []byte(sources.Constants()), 0o644); err != nil {
+	constants, err := sources.Constants()
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(sources.ConstantsFile, []byte(constants), 0o644); err != nil {
 		return err
 	}
 	stages, err := sources.Stages()

@@ -33,6 +33,7 @@ type Options struct {
 	Streamer *streamer.Streamer
 	Device   *gpu.Device
 	Uploads  *upload.Queue
+	Quality  Quality
 }
 
 // A Renderer draws one world. It belongs to the main loop, and lasts as long as its device.

@@ -48,7 +48,7 @@ func (t Table) allows(size uint32) bool {
 	case Tiles:
 		return size <= MaxTileBytes
 	case Pages:
-		return size == PageBytes
+		return size >= PageMaskOffset && size <= MaxPageBytes
 	case Proxies:
 		return size >= 4+standInBytes
 	}

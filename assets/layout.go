@@ -25,7 +25,7 @@ const (
 	// PageNormalBytes is the second part: the same ground at half the resolution as unsigned BC5,
 	// holding x and z of the world-space normal as n/2 + 1/2.
 	PageNormalBytes = (PageSide / 8) * (PageSide / 8) * 16
-	// PageBytes is the size of an unpacked page.
+	// PageBytes is the size of the two together, which is what a page takes in the cache. See page.go for what follows.
 	PageBytes = PageColourBytes + PageNormalBytes
 
 	// IndexSide is the side of an index page, in entries.
@@ -141,6 +141,9 @@ type Model struct {
 	Levels   []MeshLevel
 	Block    Block
 
+	// Importance multiplies the pixels of this model's objects when a zone is fitted to a budget. The Writer takes 0 for 1.
+	Importance float32
+
 	Kind  Kind
 	Far   Far
 	Card  Card  // if Far is FarImpostor
@@ -163,6 +166,13 @@ type Texture struct {
 	Mips []Block // one for each mip larger than TailSide, the top mip first
 }
 
+// An Area is a part of the world in which the camera may go anywhere, not only along the roads.
+type Area struct {
+	Name      string
+	Low, High [2]float64 // x and z of its north-west and south-east corners, metres
+	Bands     int        // bands of height above the ground, from 1 to MaxBands
+}
+
 // Info is the part of a world that is read when it is opened.
 type Info struct {
 	Samples  [2]int     // height samples along x and z
@@ -175,9 +185,14 @@ type Info struct {
 	Objects  int64
 	Places   map[string][2]float64 // name to x, z
 	Road     [][3]float64          // the middle of a closed road's surface, at most 10 m between points; may be empty
+	Routes   [][][2]float64        // x and z along the middle of other roads, each of two points or more
+	Areas    []Area
+	Light    LightMap
 	Models   []Model
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
+
+	Zones Zones
 
 	ImpostorCount int
 	Impostors     []Block // block i holds the sheets from i*ImpostorsPerBlock on

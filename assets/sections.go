@@ -24,6 +24,8 @@ var sections = []struct {
 	{"MODL", encodeModels, decodeModels},
 	{"TEXT", encodeTextures, decodeTextures},
 	{"IMPO", encodeImpostors, decodeImpostors},
+	{"LITE", encodeLight, decodeLight},
+	{"ZONE", encodeZones, decodeZones},
 	{"INDX", encodeDirectory, decodeDirectory},
 }
 
@@ -62,6 +64,19 @@ func encodePlaces(c *contents, e *encoder) {
 	for _, p := range c.Road {
 		e.f64(p[:]...)
 	}
+	e.count(len(c.Routes))
+	for _, route := range c.Routes {
+		e.count(len(route))
+		for _, p := range route {
+			e.f64(p[:]...)
+		}
+	}
+	e.count(len(c.Areas))
+	for _, a := range c.Areas {
+		e.text(a.Name)
+		e.f64(a.Low[0], a.Low[1], a.High[0], a.High[1])
+		e.count(a.Bands)
+	}
 }
 
 func decodePlaces(c *contents, d *decoder) {
@@ -71,6 +86,8 @@ func decodePlaces(c *contents, d *decoder) {
 		c.Places[name] = d.pair()
 	}
 	c.Road = list(d, 24, func() [3]float64 { return [3]float64{d.f64(), d.f64(), d.f64()} })
+	c.Routes = list(d, 4+2*16, func() [][2]float64 { return list(d, 16, d.pair) })
+	c.Areas = list(d, 40, func() Area { return Area{Name: d.text(), Low: d.pair(), High: d.pair(), Bands: int(d.u32())} })
 }
 
 func encodeModels(c *contents, e *encoder) {
@@ -92,7 +109,7 @@ func encodeModels(c *contents, e *encoder) {
 		}
 		e.bytes4(byte(m.Kind), byte(m.Far), bit(m.IsCluster, flagCluster)|bit(m.Clustered, flagClustered), 0)
 		e.u32(m.PieceOf)
-		e.f32(m.Origin[:]...)
+		e.f32(m.Origin[0], m.Origin[1], m.Importance)
 		encodeFar(&m, e)
 	}
 }
@@ -127,7 +144,7 @@ func decodeModels(c *contents, d *decoder) {
 		}
 		b := d.bytes4()
 		m.Kind, m.Far, m.IsCluster, m.Clustered = Kind(b[0]), Far(b[1]), b[2]&flagCluster != 0, b[2]&flagClustered != 0
-		m.PieceOf, m.Origin = d.u32(), [2]float32{d.f32(), d.f32()}
+		m.PieceOf, m.Origin, m.Importance = d.u32(), [2]float32{d.f32(), d.f32()}, d.f32()
 		decodeFar(&m, d)
 		return m
 	})

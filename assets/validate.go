@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Limits on a world.
@@ -17,6 +18,10 @@ const (
 	MaxCells = 1 << 14
 	// MaxHeight bounds the distance of any height from zero, in metres.
 	MaxHeight = 1e7
+	// MaxBands bounds the bands of an Area.
+	MaxBands = 8
+	// MaxImportance bounds the importance of a Model.
+	MaxImportance = 1000
 
 	maxLevel    = 16
 	maxModels   = 1 << 18
@@ -69,6 +74,16 @@ func (in *Info) checkShape() error {
 			return fmt.Errorf("the road passes through %v", p)
 		}
 	}
+	for i, route := range in.Routes {
+		if len(route) < 2 || slices.ContainsFunc(route, func(p [2]float64) bool { return !finite(p[:]...) }) {
+			return fmt.Errorf("road %d needs two points or more, all of them finite", i+1)
+		}
+	}
+	for _, a := range in.Areas {
+		if !finite(a.Low[0], a.Low[1], a.High[0], a.High[1]) || a.Low[0] >= a.High[0] || a.Low[1] >= a.High[1] || a.Bands < 1 || a.Bands > MaxBands {
+			return fmt.Errorf("area %q is from %v to %v with %d bands: it needs an extent, and from 1 to %d bands", a.Name, a.Low, a.High, a.Bands, MaxBands)
+		}
+	}
 	return nil
 }
 
@@ -82,6 +97,12 @@ func (c *contents) check(fileBytes int64) error {
 	}
 	if c.Voids < 0 || c.Voids > int64(c.Samples[0])*int64(c.Samples[1]) || c.Objects < 0 || c.Objects > c.blocks(Cells)*MaxCellObjects {
 		return fmt.Errorf("it cannot hold %d voids and %d objects", c.Voids, c.Objects)
+	}
+	if err := c.checkZones(fileBytes); err != nil {
+		return err
+	}
+	if !c.Light.valid(fileBytes) {
+		return errors.New("its light map is not valid")
 	}
 	holds := func(b Block, size int64) bool { return b.within(fileBytes) && int64(b.Size) == size }
 
@@ -157,6 +178,9 @@ func (m *Model) check(in *Info) error {
 	}
 	if !finite(m.Origin[:]...) || int64(m.PieceOf) > int64(len(in.Models)) || m.PieceOf > 0 && in.Models[m.PieceOf-1].PieceOf > 0 {
 		return errors.New("it is a piece of no whole model")
+	}
+	if !(m.Importance > 0 && m.Importance <= MaxImportance) {
+		return fmt.Errorf("its importance is %g: it must be above 0 and at most %d", m.Importance, MaxImportance)
 	}
 	var finer float32
 	for i, level := range m.Levels {

@@ -1,6 +1,7 @@
 package assets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,9 @@ type Writer struct {
 	tails  []byte
 	sheets []byte
 	end    int64
+
+	light       LightMap
+	lightTexels []byte
 }
 
 // NewWriter starts a world, or names the limit that info passes. info has a Model for each mesh to come and the Name
@@ -37,8 +41,10 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 	}
 	info.Models, info.Textures = slices.Clone(info.Models), slices.Clone(info.Textures)
 	info.Heights, info.Objects, info.Tails, info.Impostors = [2]float64{math.Inf(1), math.Inf(-1)}, 0, nil, nil
+	info.Light = LightMap{}
 	for i := range info.Models {
 		m := &info.Models[i]
+		m.Importance = cmp.Or(m.Importance, 1)
 		if err := m.check(&info); err != nil {
 			return nil, fmt.Errorf("model %q: %w", m.Name, err)
 		}
@@ -62,9 +68,27 @@ func (w *Writer) PutTile(level, x, z int, t *QuantisedTile) error {
 	return w.put(Address{Tiles, level, x, z}, encodeTile(t, level > 0), low, high)
 }
 
-// PutPage adds a page of the virtual texture.
-func (w *Writer) PutPage(level, x, z int, page *[PageBytes]byte) error {
-	return w.put(Address{Pages, level, x, z}, page[:], 0, 0)
+// PutPage adds a page of the virtual texture that lies on level grass at height 0.
+func (w *Writer) PutPage(level, x, z int, texels *[PageBytes]byte) error {
+	return w.PutPageOn(level, x, z, texels, &meadow)
+}
+
+var (
+	meadow      Ground
+	pageBuffers = sync.Pool{New: func() any { return new([MaxPageBytes]byte) }}
+)
+
+// PutPageOn adds a page of the virtual texture, with the ground that it lies on.
+func (w *Writer) PutPageOn(level, x, z int, texels *[PageBytes]byte, ground *Ground) error {
+	a := Address{Pages, level, x, z}
+	if !ground.valid(level) {
+		return fmt.Errorf("%v has a facet, a height or a decal that is out of range", a)
+	}
+	buf := pageBuffers.Get().(*[MaxPageBytes]byte)
+	defer pageBuffers.Put(buf)
+	e := encoder(buf[:0])
+	w.info.encodePage(&e, level, texels, ground)
+	return w.put(a, e, 0, 0)
 }
 
 // PutCell sorts objects and adds them as a cell. A cell without objects need not be put.

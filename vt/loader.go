@@ -53,7 +53,7 @@ func (t *Texture) store(p page, slot int, data []byte) bool {
 		return gpu.Rect{Layer: layer, X: x * side, Y: y * side, Width: side, Height: side}
 	}
 	t.o.Uploads.InlineRect(t.colour, rect(assets.PageSide), data[:assets.PageColourBytes])
-	t.o.Uploads.InlineRect(t.normal, rect(assets.PageSide/2), data[assets.PageColourBytes:])
+	t.o.Uploads.InlineRect(t.normal, rect(assets.PageSide/2), data[assets.PageColourBytes:assets.PageBytes])
 	if replaced := t.cache.fill(slot, p); replaced != noPage {
 		t.o.Streamer.Forget(t.key(replaced))
 	}

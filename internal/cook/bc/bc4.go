@@ -13,10 +13,10 @@ func EncodeBC4(values *[16]uint16) uint64 {
 	if low == high {
 		return uint64(high) | uint64(low)<<8
 	}
-	scale := 7 << 32 / int64((high-low)*257)
+	halfSteps := 14 / float32((high-low)*257)
 	var codes uint64
 	for i := len(values) - 1; i >= 0; i-- {
-		step := min(max((int64(int32(values[i])-low*257)*scale+1<<31)>>32, 0), 7)
+		step := nearest(int32(values[i])-low*257, halfSteps, 7)
 		codes = codes<<3 | uint64("\x01\x07\x06\x05\x04\x03\x02\x00"[step])
 	}
 	return uint64(high) | uint64(low)<<8 | codes<<16

@@ -10,5 +10,9 @@
 //  2. Given the steps, the best ends follow by least squares, and so does the cost of each way to round them.
 //  3. A nearly flat block may do better as one colour, mixed from two ends that are both far from it.
 //
+// One block offers vector instructions little to do: most of its steps are a single chain of sums. But every block takes
+// the same steps, so [AppendBC1] and [AppendBC5] put a different block in each lane, and run the chain for eight at
+// once (lanes.c, for AVX2). Both ways give the same bits, so it does not matter which machine compressed a world.
+//
 // Blocks are handled as little-endian 64-bit words, and texels go row by row.
 package bc

@@ -41,6 +41,8 @@ type Options struct {
 	Size cli.Dims
 	VRAM int64 // 0 is DefaultVRAM plus the render targets
 	RAM  int64 // 0 is 256 MiB
+	// Quality chooses the costly effects. If it is nil, a software device gets the low and any other the high.
+	Quality *render.Quality
 
 	Device   string
 	Validate bool
@@ -132,7 +134,14 @@ func (e *Engine) open() (err error) {
 	if e.pages, err = vt.New(vt.Options{World: world, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
 		return err
 	}
-	if e.renderer, err = render.New(render.Options{World: world, Scene: e.scene, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads}); err != nil {
+	if o.Quality == nil {
+		if o.Quality = new(render.High); e.device.Info().Software {
+			*o.Quality = render.Low
+		}
+	}
+	if e.renderer, err = render.New(render.Options{
+		World: world, Scene: e.scene, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads, Quality: *o.Quality,
+	}); err != nil {
 		return err
 	}
 	if o.HUD {

@@ -65,7 +65,8 @@ func (e *Engine) reportSettings() report.Settings {
 	s, defaults := &e.Settings, DefaultSettings()
 	out := report.Settings{
 		Size: e.Size().String(), Clock: "real", Disk: e.o.Disk.Name, Cold: e.o.Cold, BudgetMs: report.Ms(s.Budget),
-		View: s.View.String(), FOV: s.FOV, ErrorPixels: s.Error, Anisotropy: 1, Switches: map[string]bool{}, Other: map[string]string{},
+		View: s.View.String(), FOV: s.FOV, ErrorPixels: s.Error, Anisotropy: 1, Switches: map[string]bool{},
+		Other: map[string]string{"quality": e.o.Quality.String()},
 	}
 	if e.o.Fixed {
 		out.Clock = "fixed"

@@ -38,6 +38,7 @@ type proxies struct {
 	impostors sheets
 	headers   []proxy.Header // by slot
 	refused   map[uint64]bool
+	shares    shareOut
 	shown     []shownProxy // in this frame
 	order     []uint64     // of those: the distance's bits, then the place in shown
 }
@@ -69,6 +70,11 @@ func (p *proxies) open(b *builder, cells *scene.Scene, layout *gpu.SetLayout) er
 		name: "impostors", blocks: w.Impostors, layers: w.ImpostorCount, perBlock: assets.ImpostorsPerBlock, perImage: max(w.ImpostorCount, 1),
 		image: gpu.ImageDesc{Format: gpu.RGBA8, Width: assets.ImpostorWidth, Height: assets.ImpostorHeight, Mips: assets.ImpostorMips},
 	}, layout, sampler)
+}
+
+// proxyPipeline describes the pipeline that draws proxies. Its sets follow the frame's.
+func (r *Renderer) proxyPipeline(wire bool) gpu.GraphicsDesc {
+	return gpu.GraphicsDesc{Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{proxyStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack, Wireframe: wire}
 }
 
 // proxyID names a proxy with the player's changes so far. No id is 0.

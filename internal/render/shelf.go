@@ -38,6 +38,7 @@ type shelf struct {
 	roomy    float32 // the share in use at which relaxed falls
 	freed    int64   // the last frame in which trim evicted
 	squeezed bool    // since then, an item has found no room, and nothing unused could make any
+	need     int     // the slabs that it would take not to be short
 }
 
 type shelfSlot struct {
@@ -183,26 +184,49 @@ const (
 // between its two thresholds is what lets a still camera come to rest.
 func (s *shelf) relax() bool {
 	s.trim(surveyFrames)
-	if s.frame < s.since+surveyFrames {
+	squeezed, was := s.squeezed, s.relaxed
+	turning := s.freed >= s.since
+	share, due := s.review()
+	if !due {
 		return false
 	}
-	share, was := float32(s.inUse)/float32(s.room()), s.relaxed
 	// Gaps can leave a shelf with no room for a large item well before it is full. It must then stay emptier than that.
-	if s.squeezed {
+	if squeezed {
 		s.roomy = min(s.roomy, 0.7*share)
-	} else if s.freed >= s.since {
+	} else if turning {
 		s.roomy = min(s.roomy+0.01, roomyShare) // as its contents turn over, so do its gaps
 	}
-	if share > 0.97 || s.squeezed {
+	if share > 0.97 || squeezed {
 		s.relaxed = min(s.relaxed*1.15, maxRelaxed)
 	} else if share <= s.roomy {
 		s.relaxed = max(s.relaxed/1.05, 1)
 	}
-	if s.squeezed = false; s.relaxed == 1 {
+	if s.relaxed == 1 {
 		s.roomy = roomyShare
 	}
-	s.inUse, s.since = 0, s.frame+1
 	return s.relaxed != was
+}
+
+// review ends a count of what is in use, when one is due, and returns that as a share of the room. The need rises
+// before the shelf is full, and falls only when a smaller one would be far from full.
+func (s *shelf) review() (share float32, due bool) {
+	if s.frame < s.since+surveyFrames {
+		return 0, false
+	}
+	share = float32(s.inUse) / float32(s.room())
+	s.need = max(s.need, slabsFor(s.inUse, 0.95))
+	if s.squeezed || s.relaxed > 1 && share > s.roomy {
+		s.need = max(s.need, s.slabs+1)
+	} else if s.relaxed == 1 {
+		s.need = min(s.need, slabsFor(s.inUse, 0.6))
+	}
+	s.inUse, s.since, s.squeezed = 0, s.frame+1, false
+	return share, true
+}
+
+// slabsFor returns how many slabs a shelf needs for some bytes to take less than a share of its room.
+func slabsFor(bytes int64, share float64) int {
+	return int(float64(bytes)/(share*fullShare*gpu.SlabBytes)) + 1
 }
 
 // trim makes room by evicting what has not been used for some frames, and empties any slab beyond the limit.

@@ -13,6 +13,7 @@ type SamplerDesc struct {
 	Linear     bool // blend between texels
 	LinearMips bool // blend between mips
 	Repeat     bool
+	Compare    bool // for a sampler2DShadow: a texel counts as 1 if the depth given is at least its own
 }
 
 // A Sampler is a way of filtering textures.
@@ -23,7 +24,7 @@ type Sampler struct {
 
 // NewSampler creates a sampler.
 func (d *Device) NewSampler(desc SamplerDesc) (*Sampler, error) {
-	sampler, err := d.vk.NewSampler(desc.Name, desc.Linear, desc.LinearMips, desc.Repeat)
+	sampler, err := d.vk.NewSampler(desc.Name, vk.SamplerInfo{Linear: desc.Linear, LinearMips: desc.LinearMips, Repeat: desc.Repeat, Compare: desc.Compare})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", desc.Name, err)
 	}

@@ -12,7 +12,9 @@ const (
 	R8                      // normalized
 	R32Uint                 // an integer
 	Depth32                 // a float; 0 is infinitely far
+	Depth16                 // normalized; for shadow maps
 	BC1                     // sRGB colour with one bit of alpha
+	BC4                     // one normalized channel
 	BC5                     // two normalized channels
 )
 
@@ -25,9 +27,13 @@ var formats = [...]struct {
 	R8:        {vk.FormatR8, vk.AspectColour, 1, 1},
 	R32Uint:   {vk.FormatR32Uint, vk.AspectColour, 1, 4},
 	Depth32:   {vk.FormatD32, vk.AspectDepth, 1, 4},
+	Depth16:   {vk.FormatD16, vk.AspectDepth, 1, 2},
 	BC1:       {vk.FormatBC1, vk.AspectColour, 4, 8},
+	BC4:       {vk.FormatBC4, vk.AspectColour, 4, 8},
 	BC5:       {vk.FormatBC5, vk.AspectColour, 4, 16},
 }
+
+func (f Format) isDepth() bool { return formats[f].aspect == vk.AspectDepth }
 
 // BlockSide returns the side, in texels, of the squares in which the format is stored.
 func (f Format) BlockSide() int { return formats[f].side }

@@ -34,11 +34,11 @@ func (d *Device) createImage(desc ImageDesc) (vk.Object, vk.Needs, error) {
 		return vk.Object{}, vk.Needs{}, fmt.Errorf("%s: cannot be %d×%d with %d layers; the device allows 1 to %d a side, and %d layers",
 			desc.Name, desc.Width, desc.Height, max(desc.Layers, 1), d.info.MaxImageSide, d.info.MaxLayers)
 	}
-	if desc.Clear && (desc.Format.BlockSide() > 1 || desc.Format == Depth32) {
+	if desc.Clear && (desc.Format.BlockSide() > 1 || desc.Format.isDepth()) {
 		panic("gpu: " + desc.Name + " cannot be cleared in its format")
 	}
 	usage := uint32(vk.ImageSource | vk.ImageDestination | vk.ImageSampled)
-	if desc.Target && desc.Format == Depth32 {
+	if desc.Target && desc.Format.isDepth() {
 		usage |= vk.ImageDepth
 	} else if desc.Target {
 		usage |= vk.ImageColour

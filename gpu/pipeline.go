@@ -86,6 +86,7 @@ type GraphicsDesc struct {
 	Streams          []Stream     // by the number given to BindVertices
 	Targets          []Target     // by location
 	Depth            DepthMode
+	ShortDepth       bool // the pass's depth image is Depth16, not Depth32
 	Cull             Cull
 	Wireframe        bool
 }
@@ -114,7 +115,9 @@ func (d *Device) NewGraphics(desc GraphicsDesc) (*Pipeline, error) {
 		Constants: desc.Constants, Cull: uint32(desc.Cull), Wireframe: desc.Wireframe,
 		DepthTest: desc.Depth == DepthWrite || desc.Depth == DepthTest, DepthWrite: desc.Depth == DepthWrite,
 	}
-	if desc.Depth != NoDepth {
+	if desc.Depth != NoDepth && desc.ShortDepth {
+		g.DepthFormat = vk.FormatD16
+	} else if desc.Depth != NoDepth {
 		g.DepthFormat = vk.FormatD32
 	}
 	for i, s := range desc.Streams {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"time"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/lod"
@@ -13,8 +14,9 @@ type Frame struct {
 	View     lod.View
 	Velocity [3]float64 // of the camera, in metres a second; zero turns prediction off
 	Window   vt.Window
-	Error    float32 // of the terrain, in pixels
-	Radius   float64 // within which cells are loaded, in metres
+	Time     time.Duration // on the engine's clock; it moves the water
+	Error    float32       // of the terrain, in pixels
+	Radius   float64       // within which cells are loaded, in metres
 
 	Marks []Mark // three for each triangle
 

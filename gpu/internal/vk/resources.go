@@ -51,12 +51,13 @@ static VkResult createView(u64 d, u64 image, u32 format, u32 aspect, u32 array, 
 	return vk.CreateImageView(AS(Device, d), &info, NULL, OUT(ImageView, out));
 }
 
-static VkResult createSampler(u64 d, u32 linear, u32 linearMips, u32 repeat, u64 *out) {
+static VkResult createSampler(u64 d, u32 linear, u32 linearMips, u32 repeat, u32 compare, u64 *out) {
 	VkFilter filter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
 	VkSamplerAddressMode edge = repeat ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
 	VkSamplerCreateInfo info = {TYPE(SAMPLER_CREATE_INFO), .magFilter = filter, .minFilter = filter,
 		.mipmapMode = linearMips ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-		.addressModeU = edge, .addressModeV = edge, .addressModeW = edge, .maxLod = VK_LOD_CLAMP_NONE};
+		.addressModeU = edge, .addressModeV = edge, .addressModeW = edge, .maxLod = VK_LOD_CLAMP_NONE,
+		.compareEnable = compare, .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
 	return vk.CreateSampler(AS(Device, d), &info, NULL, OUT(Sampler, out));
 }
 */
@@ -131,9 +132,14 @@ func (d *Device) NewView(name string, image Object, format, aspect uint32, array
 	return d.created("vkCreateImageView", result, KindView, out, name)
 }
 
+// A SamplerInfo describes a sampler.
+type SamplerInfo struct {
+	Linear, LinearMips, Repeat, Compare bool
+}
+
 // NewSampler creates a sampler.
-func (d *Device) NewSampler(name string, linear, linearMips, repeat bool) (Object, error) {
+func (d *Device) NewSampler(name string, i SamplerInfo) (Object, error) {
 	var out Handle
-	result := C.createSampler(d.handle, flag(linear), flag(linearMips), flag(repeat), &out)
+	result := C.createSampler(d.handle, flag(i.Linear), flag(i.LinearMips), flag(i.Repeat), flag(i.Compare), &out)
 	return d.created("vkCreateSampler", result, KindSampler, out, name)
 }

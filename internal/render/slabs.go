@@ -1,11 +1,5 @@
 package render
 
-import (
-	"math"
-
-	"github.com/farfield/farfield/gpu"
-)
-
 // The pools that share the slabs. Those before the textures are shelves.
 const (
 	tilePool = iota
@@ -52,6 +46,13 @@ func (s shareOut) fill(total int, caps shareOut) shareOut {
 // revised serves the needs first. What is left over stays where it is, and with the shelves by preference: a shelf
 // empties a slab by evicting what is in it, where textures move out of theirs unseen.
 func (s shareOut) revised(needs shareOut) shareOut {
+	short := false
+	for pool, need := range needs {
+		short = short || need > s[pool]
+	}
+	if !short {
+		return s
+	}
 	total := s.sum()
 	s[texturePool] = total
 	shelves := s
@@ -117,7 +118,7 @@ func (r *Renderer) needs() (needs shareOut) {
 	needs[texturePool] = reserveSlabs
 	for class := 1; class < classes; class++ {
 		if layers[class] > 0 {
-			needs[texturePool] += int(math.Ceil(float64(layers[class]) / float64(t.fitter.PerSlab[class])))
+			needs[texturePool] += (layers[class]-1)/t.fitter.PerSlab[class] + 1
 		}
 	}
 	return needs

@@ -14,20 +14,18 @@ import (
 //
 // The order of the blocks is what a slow drive feels: a seek costs as much as reading a megabyte, and the streamer
 // merges reads that touch. So blocks that are wanted at the same moment are made neighbours: the texture tails; the
-// impostors; the meshes; the mips of each size; then proxies, cells, tiles and pages, coarse levels first and each level
-// along a Morton curve; then the whole index.
+// impostors; the light map; the meshes; the mips of each size; then proxies, cells, tiles and pages, coarse levels first
+// and each level along a Morton curve; then the whole index.
 func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 	c := &contents{Info: w.info}
-	out := &output{
-		ctx: ctx, scratch: w.scratch, offset: headerBytes, buf: make([]byte, MaxBlockBytes),
-		file: bufio.NewWriterSize(io.NewOffsetWriter(dst, headerBytes), 1<<20),
-	}
+	out := newOutput(ctx, dst, w.scratch)
 	for tails := range slices.Chunk(w.tails, TailsPerBlock*TailBytes) {
 		c.Tails = append(c.Tails, out.add(tails))
 	}
 	for sheets := range slices.Chunk(w.sheets, ImpostorsPerBlock*ImpostorBytes) {
 		c.Impostors = append(c.Impostors, out.add(sheets))
 	}
+	c.Light = w.addLight(out)
 	for i := range c.Models {
 		out.move(&c.Models[i].Block)
 	}
@@ -44,15 +42,19 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 		}
 	}
 	c.directory = w.addIndex(out)
+	return out.finish(c, dst)
+}
 
-	tail, h := encodeContents(c, out.offset)
-	if out.write(tail); out.err != nil {
-		return out.err
+// finish ends the file with its sections, and then gives it its header.
+func (o *output) finish(c *contents, dst io.WriterAt) error {
+	tail, h := encodeContents(c, o.offset)
+	if o.write(tail); o.err != nil {
+		return o.err
 	}
 	if err := c.check(h.fileBytes); err != nil {
 		return fmt.Errorf("the world is incomplete: %w", err)
 	}
-	if err := out.file.Flush(); err != nil {
+	if err := o.file.Flush(); err != nil {
 		return err
 	}
 	// The header goes last, so a file that was cut short on the way never looks like a world.
@@ -119,12 +121,19 @@ func morton(nx, nz int) iter.Seq2[int, int] {
 
 // An output appends to the file, and does nothing after its first error.
 type output struct {
-	ctx     context.Context
-	scratch Scratch
-	file    *bufio.Writer
-	offset  int64
-	buf     []byte
-	err     error
+	ctx    context.Context
+	source io.ReaderAt // of the blocks that are moved
+	file   *bufio.Writer
+	offset int64
+	buf    []byte
+	err    error
+}
+
+func newOutput(ctx context.Context, dst io.WriterAt, source io.ReaderAt) *output {
+	return &output{
+		ctx: ctx, source: source, offset: headerBytes, buf: make([]byte, MaxBlockBytes),
+		file: bufio.NewWriterSize(io.NewOffsetWriter(dst, headerBytes), 1<<20),
+	}
 }
 
 func (o *output) write(b []byte) {
@@ -137,13 +146,13 @@ func (o *output) write(b []byte) {
 	o.offset += int64(len(b))
 }
 
-// move copies a parked block to the file and points b at its new place.
+// move copies a block to the file and points b at its new place.
 func (o *output) move(b *Block) {
 	if o.err != nil || b.Stored == 0 {
 		return
 	}
 	stored := o.buf[:b.Stored]
-	_, o.err = o.scratch.ReadAt(stored, b.Offset)
+	_, o.err = o.source.ReadAt(stored, b.Offset)
 	b.Offset = o.offset
 	o.write(stored)
 }

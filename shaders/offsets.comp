@@ -13,5 +13,5 @@ void main() {
         buckets[i] = uvec2(min(count, MAX_INSTANCES - min(next, MAX_INSTANCES)), next);
         next += count;
     }
-    if (lastThread()) result.instances = next;
+    if (lastThread()) atomicMax(result.instances, next); // the shadows run this too
 }

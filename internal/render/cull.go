@@ -29,6 +29,7 @@ type culler struct {
 
 	result, buckets, instances, commands, constants, counts *gpu.Buffer
 	constantsSet                                            *gpu.Set
+	layout                                                  *gpu.SetLayout
 	frames                                                  [gpu.FramesInFlight]cullFrame
 	readback                                                *upload.Readback[Drawn]
 
@@ -41,6 +42,7 @@ type cullFrame struct {
 	parts         []part
 	actors        []object
 	set, actorSet *gpu.Set
+	buffers       []*gpu.Buffer // what set binds
 }
 
 // cellRecord is the Cell of cull.glsl.
@@ -88,14 +90,15 @@ func (u *culler) open(r *Renderer, models []modelRecord, errors []float32) error
 	u.constantsSet = b.set(r.storageLayout, "object draw constants", u.constants)
 
 	const storage = gpu.StorageBuffer
-	layout := b.layout("culling", storage, storage, storage, storage, storage, storage, storage, storage, storage, storage)
+	u.layout = b.layout("culling", storage, storage, storage, storage, storage, storage, storage, storage, storage, storage)
 	for i := range u.frames {
 		f := &u.frames[i]
 		cells, partTable, actors := mapped(&b, "cells", maxCells, &f.cells), mapped(&b, "parts", parts, &f.parts), mapped(&b, "actors", maxActors, &f.actors)
-		f.set = b.set(layout, "culling", modelTable, errorTable, cells, partTable, u.result, u.buckets, u.instances, u.commands, u.constants, u.counts)
+		f.buffers = []*gpu.Buffer{modelTable, errorTable, cells, partTable, u.result, u.buckets, u.instances, u.commands, u.constants, u.counts}
+		f.set = b.set(u.layout, "culling", f.buffers...)
 		f.actorSet = b.set(r.storageLayout, "actors", actors)
 	}
-	sets := []*gpu.SetLayout{r.frameLayout, layout, r.storageLayout}
+	sets := []*gpu.SetLayout{r.frameLayout, u.layout, r.storageLayout}
 	u.classify, u.offsets, u.pack, u.scatter = b.compute("classify", sets), b.compute("offsets", sets), b.compute("commands", sets), b.compute("scatter", sets)
 	if b.err != nil {
 		return b.err

@@ -83,7 +83,7 @@ func relief(w *assets.World) (*image.RGBA, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(page) == assets.PageBytes { // Verify reports a page that is missing
+		if len(page) >= assets.PageBytes { // Verify reports a page that is missing
 			drawPage(ground, image.Pt(i%nx, i/nx).Mul(assets.PageTexels), page)
 		}
 	}

@@ -18,6 +18,7 @@ type verifier struct {
 	w       *assets.World
 	report  func(fault string)
 	tile    assets.Tile
+	page    assets.Page
 	objects []assets.Object
 }
 
@@ -29,6 +30,9 @@ func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Ve
 	v.uses, v.plants = map[uint32]int{}, map[assets.Address]int64{}
 	for i, b := range w.Impostors {
 		v.check(fmt.Sprintf("impostors %d", i), b, nil)
+	}
+	for i, b := range w.Light.Blocks {
+		v.check(fmt.Sprintf("light map %d", i), b, nil)
 	}
 	for i, b := range w.Tails {
 		v.check(fmt.Sprintf("texture tails %d", i), b, nil)
@@ -116,9 +120,7 @@ func (v *verifier) decode(a assets.Address, e assets.Entry, raw []byte) error {
 	case assets.Proxies:
 		return v.checkProxy(a, e, raw)
 	case assets.Pages:
-		if len(raw) != assets.PageBytes { // any bytes of that length are valid BC1 and BC5
-			return fmt.Errorf("it has %d bytes instead of %d", len(raw), assets.PageBytes)
-		}
+		return v.w.DecodePage(&v.page, raw, a.Level)
 	}
 	return nil
 }

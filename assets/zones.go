@@ -1,0 +1,115 @@
+package assets
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+)
+
+// Tables that only the visibility bake speaks of. They have no Grid.
+const (
+	// ZoneLists has a block for each zone: Level is its band, X and Z its column. The heights of its Entry are its
+	// floor and its ceiling. Its index has only the pages in Zones.Pages.
+	ZoneLists Table = tables + iota
+	// Meshes names the mesh of model X.
+	Meshes
+	// Mips names the mip of texture X whose side is TailSide<<Level.
+	Mips
+)
+
+// MaxZoneSide bounds the X and Z of a zone.
+const MaxZoneSide = 1 << 26
+
+// Zones is what `cook visibility` adds to a world. A world that has not been baked has the zero Zones.
+type Zones struct {
+	Radius float64 // of a zone's hexagon, from its middle to a corner, in metres
+	Focal  float64 // pixels that a metre covers at a metre's distance, in the picture that was baked for
+	// BytesPerMetre is the rate of the drive that the zones were fitted to, over the top speed.
+	BytesPerMetre float64
+
+	Count   int
+	Largest int       // bytes of the longest list, unpacked
+	Pages   []Address // of the index of ZoneLists: those that hold a zone, by band and then row by row
+
+	blocks []Block // of Pages
+}
+
+func comparePages(a, b Address) int {
+	return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
+}
+
+// indexBlock is World.IndexBlock for ZoneLists. Zones cover little of a world, so their directory is a sorted list.
+func (z *Zones) indexBlock(page Address) Block {
+	if i, ok := slices.BinarySearchFunc(z.Pages, page, comparePages); ok {
+		return z.blocks[i]
+	}
+	return Block{}
+}
+
+// BlockOf locates a mesh or a mip, for which there is no index. It returns the zero Block if there is no such thing.
+func (in *Info) BlockOf(a Address) Block {
+	if b := in.blockOf(a); b != nil {
+		return *b
+	}
+	return Block{}
+}
+
+func (in *Info) blockOf(a Address) *Block {
+	switch {
+	case a.X < 0 || a.Z != 0:
+	case a.Table == Meshes && a.X < len(in.Models) && a.Level == 0:
+		return &in.Models[a.X].Block
+	case a.Table == Mips && a.X < len(in.Textures):
+		if mips := in.Textures[a.X].Mips; a.Level >= 1 && a.Level <= len(mips) {
+			return &mips[len(mips)-a.Level]
+		}
+	}
+	return nil
+}
+
+// The section is empty unless the world has been baked.
+func encodeZones(c *contents, e *encoder) {
+	z := &c.Zones
+	if z.Count == 0 {
+		return
+	}
+	e.f64(z.Radius, z.Focal, z.BytesPerMetre)
+	e.count(z.Count)
+	e.count(z.Largest)
+	e.count(len(z.Pages))
+	for i, page := range z.Pages {
+		e.count(page.Level)
+		e.count(page.X)
+		e.count(page.Z)
+		e.block(z.blocks[i])
+	}
+}
+
+func decodeZones(c *contents, d *decoder) {
+	if len(d.rest) == 0 {
+		return
+	}
+	z := &c.Zones
+	*z = Zones{Radius: d.f64(), Focal: d.f64(), BytesPerMetre: d.f64(), Count: int(d.u32()), Largest: int(d.u32())}
+	for range d.count(12 + blockBytes) {
+		z.Pages = append(z.Pages, Address{ZoneLists, int(d.u32()), int(d.u32()), int(d.u32())})
+		z.blocks = append(z.blocks, d.block())
+	}
+}
+
+func (c *contents) checkZones(fileBytes int64) error {
+	z := &c.Zones
+	if z.Count == 0 && len(z.Pages) == 0 {
+		return nil
+	}
+	valid := finite(z.Radius, z.Focal, z.BytesPerMetre) && z.Radius >= 1 && z.Focal > 0 && z.BytesPerMetre > 0 &&
+		z.Count >= len(z.Pages) && z.Count <= len(z.Pages)*len(IndexPage{}) && z.Largest > 0 && z.Largest <= MaxBlockBytes
+	for i, page := range z.Pages {
+		valid = valid && page.Level < MaxBands && max(page.X, page.Z) < MaxZoneSide/IndexSide &&
+			(i == 0 || comparePages(z.Pages[i-1], page) < 0) && z.blocks[i].within(fileBytes) && z.blocks[i].Size == IndexBytes
+	}
+	if !valid {
+		return errors.New("its zones have impossible sizes or places")
+	}
+	return nil
+}

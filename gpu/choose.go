@@ -19,6 +19,8 @@ type Info struct {
 	Unfit    string // why the engine cannot use it; empty if it will do
 	Software bool   // it draws on the CPU
 
+	// MaxAnisotropy is the most that a sampler may ask for; 1 if the device has no such filtering.
+	MaxAnisotropy float32
 	Timestamps    bool // Device.Timings has figures
 	Wireframe     bool // GraphicsDesc.Wireframe works
 	TransferQueue bool // uploads run on a copy engine, beside the frames
@@ -99,7 +101,7 @@ func describeAll(physicals []vk.Physical, surface vk.Handle) []Info {
 
 func describe(p *vk.Physical, surface vk.Handle) Info {
 	info := Info{
-		Name: p.Name, Type: typeNames[0], Driver: p.Driver, Wireframe: p.Wireframe,
+		Name: p.Name, Type: typeNames[0], Driver: p.Driver, Wireframe: p.Wireframe, MaxAnisotropy: p.MaxAnisotropy,
 		MaxImageSide: p.MaxImageSide, MaxLayers: p.MaxLayers, MaxStorageBytes: p.MaxStorageBytes,
 		UniformAlignment: p.UniformAlignment, StorageAlignment: p.StorageAlignment,
 	}
@@ -114,12 +116,8 @@ func describe(p *vk.Physical, surface vk.Handle) Info {
 	switch {
 	case p.Major == 1 && p.Minor < 3:
 		info.Unfit = fmt.Sprintf("its driver has Vulkan %d.%d, not 1.3", p.Major, p.Minor)
-	case !p.BC:
-		info.Unfit = "it has no BC textures"
-	case !p.IndependentBlend:
-		info.Unfit = "it has no independentBlend"
-	case !p.Indirect:
-		info.Unfit = "it lacks drawIndirectCount, multiDrawIndirect, drawIndirectFirstInstance or shaderDrawParameters"
+	case p.Lacks != "":
+		info.Unfit = "it lacks " + p.Lacks
 	case surface != 0 && (graphics < 0 || !slices.Contains(p.Extensions, swapchainExtension)):
 		info.Unfit = "it cannot draw to this display"
 	case graphics < 0:

@@ -12,9 +12,8 @@ import (
 var ErrDeviceLost = vk.ErrDeviceLost
 
 const (
-	swapchainExtension   = "VK_KHR_swapchain"
-	budgetExtension      = "VK_EXT_memory_budget"
-	portabilityExtension = "VK_KHR_portability_subset"
+	swapchainExtension = "VK_KHR_swapchain"
+	budgetExtension    = "VK_EXT_memory_budget"
 )
 
 // Options says how to open a device. The zero value opens the best one, without a window.
@@ -89,10 +88,8 @@ func (d *Device) open(o Options, physicals []vk.Physical) (err error) {
 		return err
 	}
 	d.physical = physicals[d.info.Index]
-	for _, name := range []string{budgetExtension, portabilityExtension} {
-		if slices.Contains(d.physical.Extensions, name) {
-			extensions = append(extensions, name)
-		}
+	if slices.Contains(d.physical.Extensions, budgetExtension) {
+		extensions = append(extensions, budgetExtension)
 	}
 	graphics, transfer := families(&d.physical, d.screen.surface)
 	if d.vk, err = d.instance.NewDevice(&d.physical, graphics, transfer, extensions); err != nil {

@@ -37,6 +37,8 @@ type Memory struct {
 	Allocated, Peak int64 // device-local
 	Occupied        int64 // the part of Allocated that is in use: dedicated resources, ranges and layers
 	Host, HostPeak  int64 // mapped memory, which counts as RAM
+	Objects         int64 // Vulkan objects of all kinds; if it keeps growing, something leaks
+	Refusals        int64 // allocations that the budget allowed and the driver did not
 	// Pools divides the device-local figures by name. It belongs to the device, and changes with it.
 	Pools []PoolMemory
 }
@@ -74,7 +76,10 @@ func (m *memory) open(d *Device) {
 }
 
 // Memory returns the account.
-func (d *Device) Memory() Memory { return d.memory.Memory }
+func (d *Device) Memory() Memory {
+	d.memory.Objects = d.vk.Objects.Load()
+	return d.memory.Memory
+}
 
 // DriverMemory returns the driver's own figures for the device-local heap: what this process uses, and what it may.
 // They are missing without VK_EXT_memory_budget. Some drivers ask the kernel, so once a second is often enough.
@@ -178,7 +183,12 @@ func (m *memory) allocate(name string, account int, needs vk.Needs, place Place,
 		m.trim(m.Budget - needs.Bytes)
 	}
 	o, err := m.d.vk.Allocate(name, needs.Bytes, kind, image)
+	if errors.Is(err, ErrOutOfMemory) && len(m.spare) > 0 {
+		m.trim(0)
+		o, err = m.d.vk.Allocate(name, needs.Bytes, kind, image)
+	}
 	if err != nil {
+		m.Refusals++
 		return block{}, fmt.Errorf("%s needs %.1f MiB: %w", name, float64(needs.Bytes)/(1<<20), err)
 	}
 	m.charge(account, needs.Bytes)

@@ -33,12 +33,10 @@ func TestWhyADeviceWillNotDo(t *testing.T) {
 	for why, spoil := range map[string]func(*vk.Physical){
 		"":                  func(*vk.Physical) {},
 		"Vulkan 1.2":        func(p *vk.Physical) { p.Minor = 2 },
-		"BC":                func(p *vk.Physical) { p.BC = false },
-		"independentBlend":  func(p *vk.Physical) { p.IndependentBlend = false },
 		"graphics queue":    func(p *vk.Physical) { p.Families[0].Graphics = false },
-		"drawIndirectCount": func(p *vk.Physical) { p.Indirect = false },
+		"drawIndirectCount": func(p *vk.Physical) { p.Lacks = "drawIndirectCount" },
 	} {
-		p := vk.Physical{Major: 1, Minor: 3, BC: true, IndependentBlend: true, Indirect: true, Families: []vk.Family{{Graphics: true, Compute: true}, {Transfer: true}}}
+		p := vk.Physical{Major: 1, Minor: 3, Families: []vk.Family{{Graphics: true, Compute: true}, {Transfer: true}}}
 		spoil(&p)
 		// The copy engine takes only whole mips, and so is never used.
 		if info := describe(&p, 0); !strings.Contains(info.Unfit, why) || (why == "") != (info.Unfit == "") || info.TransferQueue {

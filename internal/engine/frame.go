@@ -153,6 +153,7 @@ func (e *Engine) prepare(camera Camera) error {
 		View: lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H), Window: e.pages.Window(position),
 		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
 		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing, Zones: s.Zones,
+		Time: e.now,
 	}
 	if s.Prediction {
 		e.frame.Velocity = camera.Velocity

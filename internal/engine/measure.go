@@ -14,7 +14,10 @@ import (
 )
 
 // Passes names the parts of a frame that the GPU times.
-var Passes = []string{"upload", "culling", "objects", "terrain", "proxies", "sky", "feedback", "thumbnail", "HUD"}
+var Passes = []string{
+	"upload", "culling", "casters", "shadows", "objects", "terrain", "proxies", "sky", "water", "anti-aliasing",
+	"feedback", "thumbnail", "HUD",
+}
 
 // A meter holds the figures of the last frame, and the peaks of all.
 type meter struct {

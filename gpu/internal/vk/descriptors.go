@@ -62,7 +62,10 @@ func (d *Device) NewSet(name string, pool, layout Object) (Object, error) {
 }
 
 // FreeSet gives a set back.
-func (d *Device) FreeSet(pool, set Object) { C.freeSet(d.handle, pool.Handle, set.Handle) }
+func (d *Device) FreeSet(pool, set Object) {
+	C.freeSet(d.handle, pool.Handle, set.Handle)
+	d.Objects.Add(-1)
+}
 
 // WriteBuffer points a binding at part of a buffer.
 func (d *Device) WriteBuffer(set Object, binding int, descriptor uint32, buffer Object, offset, bytes int64) {

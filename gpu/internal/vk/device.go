@@ -3,26 +3,6 @@ package vk
 /*
 #include "vk.h"
 
-static VkResult createDevice(u64 gpu, u32 graphics, u32 transfer, const char **extensions, u32 count, u32 wireframe, u64 *out) {
-	float priority = 1;
-	VkDeviceQueueCreateInfo queues[] = {
-		{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = graphics, .queueCount = 1, .pQueuePriorities = &priority},
-		{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = transfer, .queueCount = 1, .pQueuePriorities = &priority},
-	};
-	// Every 1.3 device has these. The last three are what a compiler that targets 1.3 may emit.
-	VkPhysicalDeviceVulkan13Features v13 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES), .synchronization2 = 1,
-		.dynamicRendering = 1, .maintenance4 = 1, .shaderDemoteToHelperInvocation = 1, .shaderTerminateInvocation = 1};
-	VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), .pNext = &v13, .shaderDrawParameters = 1};
-	VkPhysicalDeviceVulkan12Features v12 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &v11, .timelineSemaphore = 1,
-		.drawIndirectCount = 1};
-	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1, .fillModeNonSolid = wireframe,
-		.multiDrawIndirect = 1, .drawIndirectFirstInstance = 1};
-	VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .pNext = &v12, .pEnabledFeatures = &features,
-		.queueCreateInfoCount = graphics == transfer ? 1 : 2, .pQueueCreateInfos = queues,
-		.enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
-	return vk.CreateDevice(AS(PhysicalDevice, gpu), &info, NULL, OUT(Device, out));
-}
-
 static u64 deviceQueue(u64 d, u32 family) {
 	u64 queue;
 	vk.GetDeviceQueue(AS(Device, d), family, 0, OUT(Queue, &queue));
@@ -53,7 +33,7 @@ static void destroyObject(u64 device, u32 kind, u64 handle) {
 */
 import "C"
 
-import "unsafe"
+import "sync/atomic"
 
 // A Kind is a type of object.
 type Kind uint32
@@ -91,19 +71,8 @@ type Object struct {
 type Device struct {
 	handle   Handle
 	debug    bool
-	families [2]C.u32 // graphics and transfer; may be equal
-}
-
-// NewDevice opens a device with one queue in each of two families, which may be the same.
-func (in *Instance) NewDevice(p *Physical, graphics, transfer int, extensions []string) (*Device, error) {
-	names, free := cStrings(extensions)
-	defer free()
-	d := &Device{debug: in.Debug, families: [2]C.u32{C.u32(graphics), C.u32(transfer)}}
-	result := C.createDevice(p.Handle, d.families[0], d.families[1], unsafe.SliceData(names), C.u32(len(names)), flag(p.Wireframe), &d.handle)
-	if _, err := d.created("vkCreateDevice", result, KindDevice, d.handle, p.Name); err != nil {
-		return nil, err
-	}
-	return d, nil
+	families [2]C.u32     // graphics and transfer; may be equal
+	Objects  atomic.Int64 // created, and not yet destroyed
 }
 
 // created finishes every creation: it checks the result and names the object.
@@ -113,6 +82,7 @@ func (d *Device) created(call string, result C.VkResult, kind Kind, handle Handl
 	}
 	o := Object{kind, handle}
 	d.Name(o, name)
+	d.Objects.Add(1)
 	return o, nil
 }
 
@@ -128,6 +98,7 @@ func (d *Device) Destroy(objects ...Object) {
 	for _, o := range objects {
 		if o.Handle != 0 {
 			C.destroyObject(d.handle, C.u32(o.Kind), o.Handle)
+			d.Objects.Add(-1)
 		}
 	}
 }

@@ -31,14 +31,6 @@ static u32 answersFor13(u64 gpu) {
 	return v13.dynamicRendering && v13.synchronization2;
 }
 
-static u32 drawsIndirectly(u64 gpu) {
-	VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES)};
-	VkPhysicalDeviceVulkan12Features v12 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &v11};
-	VkPhysicalDeviceFeatures2 all = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &v12};
-	vk.GetPhysicalDeviceFeatures2(AS(PhysicalDevice, gpu), &all);
-	return all.features.multiDrawIndirect && all.features.drawIndirectFirstInstance && v11.shaderDrawParameters && v12.drawIndirectCount;
-}
-
 static void memoryProperties(u64 gpu, VkPhysicalDeviceMemoryProperties *p, u32 heap, u64 *usageAndBudget) {
 	VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT)};
 	VkPhysicalDeviceMemoryProperties2 all = {TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2), .pNext = usageAndBudget ? &budget : NULL};
@@ -62,7 +54,9 @@ type Physical struct {
 	Families     []Family
 	MemoryTypes  []MemoryType
 
-	BC, IndependentBlend, Wireframe, Indirect bool
+	Lacks         string // something that the engine needs; empty if it has all
+	Wireframe     bool
+	MaxAnisotropy float32
 
 	MaxImageSide, MaxLayers, MaxStorageBytes, UniformAlignment, StorageAlignment int
 	TickNanoseconds                                                              float64
@@ -108,9 +102,10 @@ func describe(handle Handle) Physical {
 		Major:  int(p.apiVersion >> 22 & 127), Minor: int(p.apiVersion >> 12 & 1023),
 		Extensions: extensionNames(list(func(n *C.u32, e *C.VkExtensionProperties) { C.listDeviceExtensions(handle, n, e) })),
 
-		BC: features.textureCompressionBC != 0, IndependentBlend: features.independentBlend != 0, Wireframe: features.fillModeNonSolid != 0,
+		Wireframe: features.fillModeNonSolid != 0, MaxAnisotropy: 1,
 
-		MaxImageSide: int(p.limits.maxImageDimension2D), MaxLayers: int(p.limits.maxImageArrayLayers),
+		MaxImageSide:    int(min(p.limits.maxImageDimension2D, p.limits.maxFramebufferWidth, p.limits.maxFramebufferHeight)),
+		MaxLayers:       int(p.limits.maxImageArrayLayers),
 		MaxStorageBytes: int(p.limits.maxStorageBufferRange), TickNanoseconds: float64(p.limits.timestampPeriod),
 		UniformAlignment: int(p.limits.minUniformBufferOffsetAlignment), StorageAlignment: int(p.limits.minStorageBufferOffsetAlignment),
 	}
@@ -118,7 +113,12 @@ func describe(handle Handle) Physical {
 	if d.Major == 1 && d.Minor == 2 && FindRenderDoc() != nil && C.answersFor13(handle) != 0 {
 		d.Minor = 3
 	}
-	d.Indirect = (d.Major > 1 || d.Minor >= 2) && C.drawsIndirectly(handle) != 0
+	if d.Major > 1 || d.Minor >= 3 {
+		d.Lacks = d.lacks()
+	}
+	if features.samplerAnisotropy != 0 {
+		d.MaxAnisotropy = float32(p.limits.maxSamplerAnisotropy)
+	}
 	for i, b := range p.pipelineCacheUUID {
 		d.CacheID[i] = byte(b)
 	}

@@ -24,7 +24,9 @@ static VkResult createSwapchain(u64 d, u64 surface, const VkSurfaceCapabilitiesK
 		.minImageCount = c->maxImageCount && images > c->maxImageCount ? c->maxImageCount : images,
 		.imageFormat = format, .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR, .imageExtent = {width, height},
 		.imageArrayLayers = 1, .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-		.preTransform = c->currentTransform, .presentMode = mode, .clipped = 1,
+		// Nothing is drawn turned, so a turned display is left to the compositor.
+		.preTransform = c->supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR : c->currentTransform,
+		.presentMode = mode, .clipped = 1,
 		.compositeAlpha = c->supportedCompositeAlpha & -c->supportedCompositeAlpha}; // the lowest bit: opaque, if offered
 	return vk.CreateSwapchainKHR(AS(Device, d), &info, NULL, OUT(SwapchainKHR, out));
 }
@@ -81,7 +83,8 @@ func (d *Device) NewSwapchain(name string, p *Physical, surface Handle, width, h
 	formats := list(func(n *C.u32, f *C.VkSurfaceFormatKHR) { C.listFormats(p.Handle, surface, n, f) })
 	plain := slices.IndexFunc(formats, func(f C.VkSurfaceFormatKHR) bool {
 		return f.colorSpace == C.VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && slices.Contains([]C.VkFormat{C.VK_FORMAT_B8G8R8A8_UNORM,
-			C.VK_FORMAT_R8G8B8A8_UNORM, C.VK_FORMAT_A2B10G10R10_UNORM_PACK32, C.VK_FORMAT_A2R10G10B10_UNORM_PACK32}, f.format)
+			C.VK_FORMAT_R8G8B8A8_UNORM, C.VK_FORMAT_A2B10G10R10_UNORM_PACK32, C.VK_FORMAT_A2R10G10B10_UNORM_PACK32}, f.format) &&
+			p.canBlitTo(uint32(f.format))
 	})
 	if plain < 0 || c.supportedUsageFlags&C.VK_IMAGE_USAGE_TRANSFER_DST_BIT == 0 {
 		return Swapchain{}, errors.New("the window offers no UNORM image that can be copied to")

@@ -3,9 +3,10 @@ package hlod
 import "github.com/farfield/farfield/lod"
 
 const (
-	// A node takes back over at this multiple of the distance at which it gave way, and its children are asked for at
-	// the next.
-	mergeAt, preloadAt = 1.08, 1.2
+	// PreloadAt is the multiple of the distance at which a node gives way, within which its children are asked for.
+	PreloadAt = 1.2
+	// mergeAt is the multiple at which it takes back over.
+	mergeAt = 1.08
 
 	// A fade has a step for each threshold of the dither. It takes one a frame, or several if the camera has left it far behind.
 	fadeSteps, hurry = 16, 4
@@ -122,7 +123,7 @@ func (t *Tree[P]) plan(n *Node[P]) {
 	switch wanted := near || n.fade > 0; {
 	case n.Level == 0:
 		below = wanted && t.Owner.CellReady(n)
-	case wanted || n.Distance < split*preloadAt || t.nearAhead(box, split):
+	case wanted || n.Distance < split*PreloadAt || t.nearAhead(box, split):
 		below = t.planChildren(n)
 	default:
 		t.prune(n)

@@ -45,6 +45,18 @@ func (f *Frame) swapDistance() float32 {
 	return min(float32(f.View.Focal/swapPixels*max(f.Radius/usualRadius, 1)), f.reach())
 }
 
+// usualSwap stops growing with the picture where the usual radius does, or the number of proxies would grow with the
+// number of pixels.
+func (f *Frame) usualSwap() float64 { return min(f.View.Focal/swapPixels, usualRadius*reachShare) }
+
+// splits gives, for each level, the distance within which a node gives way when memory is no object.
+func (f *Frame) splits(dst []float32, cellSize float64) {
+	dst[0] = f.swapDistance()
+	for level := 1; level < len(dst); level++ {
+		dst[level] = max(float32(f.usualSwap()*cellSize/usualCell)*float32(int(1)<<level), dst[0])
+	}
+}
+
 func (t *far) open(r *Renderer) {
 	w := r.o.World
 	levels := w.Levels(assets.Proxies)
@@ -57,16 +69,12 @@ func (t *far) open(r *Renderer) {
 
 func (t *far) choose(f *Frame) {
 	t.frame, t.tree.Hysteresis = f, f.Hysteresis
-	// The distances stop growing with the picture where the usual radius does, or the number of proxies would grow
-	// with the number of pixels.
-	swap, usual := f.swapDistance(), min(f.View.Focal/swapPixels, usualRadius*reachShare)
-	first := float32(usual * t.o.World.CellSize / usualCell)
-	// A small radius brings proxies nearer, but does not make them sharp there.
-	t.ideal[0], t.tree.Splits[0] = max(swap, float32(usual)), swap
-	for level := 1; level < len(t.ideal); level++ {
-		t.ideal[level] = max(first*float32(int(1)<<level), swap)
-		t.tree.Splits[level] = max(t.ideal[level]/t.proxies.relaxed, swap)
+	f.splits(t.ideal, t.o.World.CellSize)
+	for level, metres := range t.ideal {
+		t.tree.Splits[level] = max(metres/t.proxies.relaxed, t.ideal[0])
 	}
+	// A small radius brings proxies nearer, but does not make them sharp there.
+	t.ideal[0] = max(t.ideal[0], float32(f.usualSwap()))
 	t.tree.Update(&f.View, [3]float32{float32(f.Velocity[0] * lookAhead), float32(f.Velocity[1] * lookAhead), float32(f.Velocity[2] * lookAhead)})
 }
 

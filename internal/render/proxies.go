@@ -38,7 +38,6 @@ type proxies struct {
 	impostors sheets
 	headers   []proxy.Header // by slot
 	refused   map[uint64]bool
-	shares    shareOut
 	shown     []shownProxy // in this frame
 	order     []uint64     // of those: the distance's bits, then the place in shown
 }

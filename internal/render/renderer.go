@@ -46,6 +46,7 @@ type Renderer struct {
 	scene   *scene.Scene // nil for a world without models
 	terrain terrain
 
+	shares   shareOut // of the slabs
 	cells    cells
 	proxies  proxies
 	meshes   meshes

@@ -23,13 +23,14 @@ type shelf struct {
 	slabs    int  // the limit
 	beyond   bool // some item may lie in a slab whose number is not below it
 
-	frame  int64
-	slots  []shelfSlot
-	free   []int
-	byID   map[uint64]int
-	order  lru.List // of the live slots
-	held   int64    // bytes that are live or on their way in
-	failed int64    // bytes that found no room since the last trim
+	frame   int64
+	slots   []shelfSlot
+	free    []int
+	byID    map[uint64]int
+	order   lru.List // of the live slots
+	held    int64    // bytes that are live or on their way in
+	failed  int64    // bytes that found no room since the last trim
+	cramped int      // loads that were within the limit and found no gap
 
 	// relaxed is the factor by which the owner should lower its detail, so that what it uses fits.
 	relaxed  float32
@@ -104,7 +105,9 @@ func (s *shelf) reserve(id uint64, size int) (slot int, ok bool) {
 	bytes, err := s.pool.Alloc(int64(size))
 	if err != nil || bytes.Slab >= s.slabs {
 		bytes.Free()
-		s.failed += int64(size)
+		if s.failed += int64(size); s.held+int64(size) <= s.room() && !s.beyond {
+			s.cramped++
+		}
 		return 0, false
 	}
 	if len(s.free) == 0 {

@@ -75,7 +75,7 @@ func (r *Renderer) SetSlabs(slabs int) {
 		r.terrain.tiles.setLimit(slabs)
 		return
 	}
-	if slabs == r.proxies.shares.sum() {
+	if slabs == r.shares.sum() {
 		return
 	}
 	var meshBytes int64
@@ -83,7 +83,7 @@ func (r *Renderer) SetSlabs(slabs int) {
 		meshBytes += int64(r.o.World.Models[i].Block.Size)
 	}
 	useful := shareOut{slabs, slabs, slabs, slabsFor(meshBytes, 1), slabs}
-	r.proxies.shares = leastSlabs.fill(slabs, r.needs()).fill(slabs, useful)
+	r.shares = leastSlabs.fill(slabs, r.needs()).fill(slabs, useful)
 	r.enforce()
 }
 
@@ -97,7 +97,7 @@ func (r *Renderer) balance() (moving bool) {
 	r.meshes.inUse = max(r.meshes.inUse, wanted) // those that do not fit are not even asked for
 	r.meshes.review()
 	if _, due := r.cells.review(); due {
-		r.proxies.shares = r.proxies.shares.revised(r.needs())
+		r.shares = r.shares.revised(r.needs())
 	}
 	return r.enforce()
 }
@@ -131,14 +131,14 @@ func (r *Renderer) enforce() (moving bool) {
 	for pool, s := range r.shelves() {
 		limits[pool] = s.slabs
 	}
-	if limits == r.proxies.shares {
+	if limits == r.shares {
 		return false
 	}
-	for pool, share := range r.proxies.shares {
+	for pool, share := range r.shares {
 		limits[pool] = min(limits[pool], share)
 	}
 	if r.limit(limits); r.Fits() {
-		r.limit(r.proxies.shares)
+		r.limit(r.shares)
 	}
 	return true
 }

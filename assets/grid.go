@@ -3,6 +3,7 @@ package assets
 import (
 	"fmt"
 	"math"
+	"math/bits"
 )
 
 const tables = 4
@@ -32,6 +33,10 @@ func (in *Info) Size() [2]float64 {
 func (in *Info) Levels(t Table) int {
 	if t == Cells {
 		return 1
+	}
+	if t == Pages {
+		const least = PageTexels >> PageTailLevels
+		return 1 + bits.Len(uint(ceilDiv(max(in.Texels[0], in.Texels[1], 1), least)-1))
 	}
 	for level := 0; ; level++ {
 		if nx, nz := in.Grid(t, level); nx <= 1 && nz <= 1 {

@@ -28,6 +28,10 @@ const (
 	// PageBytes is the size of the two together, which is what a page takes in the cache. See page.go for what follows.
 	PageBytes = PageColourBytes + PageNormalBytes
 
+	// PageTailLevels is how many levels follow the first that is a single page, so that the distance does not shimmer.
+	// The world takes up the north-west 64, 32 ... 4 texels of these at most. One of 64 texels or less has fewer.
+	PageTailLevels = 5
+
 	// IndexSide is the side of an index page, in entries.
 	IndexSide = 32
 

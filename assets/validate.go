@@ -23,7 +23,7 @@ const (
 	// MaxImportance bounds the importance of a Model.
 	MaxImportance = 1000
 
-	maxLevel    = 16
+	maxLevel    = 17
 	maxModels   = 1 << 18
 	maxTextures = 1 << 16
 	minLength   = 1e-4 // metres, for spacings and cells

@@ -67,10 +67,12 @@ func (c *cooker) addCluster(cell image.Point, members []remesh.Member) {
 	c.added[cell] = append(c.added[cell], assets.Object{
 		ID: deriveID("cluster", members[0].ID, 0), Position: position, Scale: 1, Model: uint32(len(c.models)),
 	})
-	c.models = append(c.models, model{Model: source.Model{Name: name, Levels: levels}, isCluster: true})
+	cluster := model{Model: source.Model{Name: name, Levels: levels}, isCluster: true}
 	for _, m := range members {
 		c.models[m.Model].clustered = true
+		cluster.Importance = max(cluster.Importance, c.info.Models[m.Model].Importance)
 	}
+	c.models = append(c.models, cluster)
 }
 
 // drawAtlas repeats the first tile where there is none, so that coarse mips do not fade towards black.

@@ -1,10 +1,6 @@
 package cook
 
-import (
-	"math"
-
-	"github.com/farfield/farfield/internal/cook/bc"
-)
+import "math"
 
 // linear turns sRGB into light, with 65535 for white, and encoded turns it back. Texels are averaged as light:
 // the mean of the codes of black and white is far darker than the two look from afar.
@@ -38,24 +34,4 @@ func halveRow(dst, upper, lower [][3]uint8) {
 		}
 		dst[x][0], dst[x][1], dst[x][2] = mean(0), mean(1), mean(2)
 	}
-}
-
-// appendBC1 compresses a square of texels. solid tells texels from holes, and is nil if there are none.
-func appendBC1(dst []byte, texels [][3]uint8, solid []bool, side int) []byte {
-	var block [16][3]uint8
-	for z := 0; z < side; z += 4 {
-		for x := 0; x < side; x += 4 {
-			for row := range 4 {
-				*(*[4][3]uint8)(block[4*row:]) = [4][3]uint8(texels[(z+row)*side+x:])
-			}
-			mask := uint16(bc.Opaque)
-			for i := 0; solid != nil && i < 16; i++ {
-				if !solid[(z+i/4)*side+x+i%4] {
-					mask &^= 1 << i
-				}
-			}
-			dst = le.AppendUint64(dst, bc.EncodeBC1(&block, mask))
-		}
-	}
-	return dst
 }

@@ -10,11 +10,12 @@ import (
 	"path/filepath"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/light"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 5
+const Version = 6
 
 // A cooker is the state of one cook.
 type cooker struct {
@@ -23,6 +24,8 @@ type cooker struct {
 	out   *assets.Writer
 	dir   string // for scratch files
 	meter meter
+
+	decals *decalIndex
 
 	models   []model
 	usage    []usage // by model, without the clusters
@@ -111,7 +114,7 @@ func (c *cooker) describe() ([]mesh, error) {
 	s := c.src
 	c.info = assets.Info{
 		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
-		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road,
+		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
 	}
 	for _, t := range c.textures.list {
 		c.info.Textures = append(c.info.Textures, assets.Texture{Name: t.Name, Side: t.Side})
@@ -146,11 +149,19 @@ func (c *cooker) cookGround(ctx context.Context) error {
 	if err := c.cookTiles(ctx, f); err != nil {
 		return err
 	}
-	p := newPyramid(&c.info, squares)
-	if err := c.paint(ctx, f, p); err != nil {
+	c.decals = indexDecals(&c.info, c.src.Decals)
+	p, terrain := newPyramid(&c.info, squares), light.NewMap(&c.info)
+	if err := c.paint(ctx, f, p, terrain); err != nil {
 		return err
 	}
 	heights.discard()
+	texels, err := terrain.Bake(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.out.PutLight(terrain.Size, light.Sun, texels); err != nil {
+		return err
+	}
 	return c.cookPages(ctx, p)
 }
 

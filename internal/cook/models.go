@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -45,7 +46,8 @@ type mesh struct {
 func joinModel(src model) (assets.Model, mesh, error) {
 	inf := float32(math.Inf(1))
 	model := assets.Model{
-		Name: src.Name, Kind: src.Kind, Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf},
+		Name: src.Name, Kind: src.Kind, Importance: cmp.Or(src.Importance, 1),
+		Min: [3]float32{inf, inf, inf}, Max: [3]float32{-inf, -inf, -inf},
 		PieceOf: src.pieceOf, Origin: src.origin, IsCluster: src.isCluster, Clustered: src.clustered,
 	}
 	var m mesh

@@ -2,6 +2,7 @@ package cook
 
 import (
 	"context"
+	"math"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
@@ -16,6 +17,8 @@ type run struct {
 	x, z   int // the first slot read, which may lie outside it
 	slots  [3][(runPages + 2) * slotBytes]byte
 	page   [assets.PageBytes]byte
+	ground assets.Ground
+	tilts  [assets.PageSide / 2 * assets.PageSide / 2][2]uint16
 }
 
 // cookPages gives every page its border. That is one BC1 block wide, so it is copied, not compressed again, and a texel
@@ -40,7 +43,12 @@ func (c *cooker) cookPages(ctx context.Context, p *pyramid) error {
 		for x := a.X; x < min(a.X+runPages, r.nx); x++ {
 			r.copyColour(x, a.Z)
 			r.encodeNormals(x, a.Z)
-			if err := c.out.PutPage(a.Level, x, a.Z, &r.page); err != nil {
+			if r.copyFacets(x); a.Level == 0 {
+				r.copyMask(x, a.Z)
+				r.copyRelief(x, a.Z)
+				c.decals.fill(&r.ground.Page, x, a.Z)
+			}
+			if err := c.out.PutPageOn(a.Level, x, a.Z, &r.page, &r.ground); err != nil {
 				return err
 			}
 		}
@@ -82,20 +90,49 @@ func (r *run) encodeNormals(px, pz int) {
 		x := clamp(px*pageTilts+i-border, 0, r.nx*pageTilts-1)
 		columns[i] = (x/pageTilts-r.x)*slotBytes + x%pageTilts*4
 	}
-	out := r.page[assets.PageColourBytes:][:0]
-	for j := 0; j < stored; j += 4 {
-		var rows [4][]byte
-		for k := range rows {
-			z := clamp(pz*pageTilts+j+k-border, 0, r.nz*pageTilts-1)
-			rows[k] = r.slots[z/pageTilts-r.z][slotColourBytes+z%pageTilts*pageTilts*4:]
+	for j := range stored {
+		z := clamp(pz*pageTilts+j-border, 0, r.nz*pageTilts-1)
+		row, out := r.slots[z/pageTilts-r.z][slotColourBytes+z%pageTilts*pageTilts*4:], r.tilts[j*stored:][:stored]
+		for i, column := range &columns {
+			pair := le.Uint32(row[column:])
+			out[i] = [2]uint16{uint16(pair), uint16(pair >> 16)}
 		}
-		for i := 0; i < stored; i += 4 {
-			var east, south [16]uint16
-			for k := range east {
-				pair := le.Uint32(rows[k/4][columns[i+k%4]:])
-				east[k], south[k] = uint16(pair), uint16(pair>>16)
-			}
-			out = le.AppendUint64(le.AppendUint64(out, bc.EncodeBC4(&east)), bc.EncodeBC4(&south))
+	}
+	bc.AppendBC5(r.page[assets.PageColourBytes:][:0], r.tilts[:], stored)
+}
+
+func floatAt(b []byte, i int) float32 { return math.Float32frombits(le.Uint32(b[4*i:])) }
+
+func (r *run) copyFacets(px int) {
+	for i := range r.ground.Facets {
+		b := r.slots[1][(px-r.x)*slotBytes+slotFacets+i*5*4:]
+		r.ground.Facets[i] = assets.Facet{Low: floatAt(b, 0), High: floatAt(b, 1), Tilt: [2]float32{floatAt(b, 2), floatAt(b, 3)}, Spread: floatAt(b, 4)}
+	}
+}
+
+func (r *run) copyMask(px, pz int) {
+	const border, stored = assets.PageBorder / 2, assets.PageMaskSide
+	var columns [stored]int
+	for i := range columns {
+		x := clamp(px*pageTilts+i-border, 0, r.nx*pageTilts-1)
+		columns[i] = (x/pageTilts-r.x)*slotBytes + x%pageTilts
+	}
+	for j := range stored {
+		z := clamp(pz*pageTilts+j-border, 0, r.nz*pageTilts-1)
+		row := r.slots[z/pageTilts-r.z][slotMask+z%pageTilts*pageTilts:]
+		for i, column := range &columns {
+			r.ground.Mask[j*stored+i] = assets.Material(row[column])
+		}
+	}
+}
+
+func (r *run) copyRelief(px, pz int) {
+	for j := range assets.ReliefSide {
+		z := clamp(pz*pageNodes+j-1, 0, r.nz*pageNodes-1)
+		row := r.slots[z/pageNodes-r.z][slotRelief+z%pageNodes*pageNodes*4:]
+		for i := range assets.ReliefSide {
+			x := clamp(px*pageNodes+i-1, 0, r.nx*pageNodes-1)
+			r.ground.Relief[j*assets.ReliefSide+i] = floatAt(row[(x/pageNodes-r.x)*slotBytes:], x%pageNodes)
 		}
 	}
 }

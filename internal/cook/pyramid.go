@@ -7,15 +7,23 @@ import (
 	"sync"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/light"
 )
 
 const (
 	pageTexels = assets.PageTexels
-	pageTilts  = pageTexels / 2 // the side of a page in normals
+	pageTilts  = pageTexels / 2 // the side of a page in normals, and in texels of its mask
+	nodeTexels = 4              // from one node of the relief to the next
+	pageNodes  = pageTexels / nodeTexels
 
-	// A slot is a page without its border, as it waits on disk: BC1, then x and z of each normal in 16 bits.
+	// A slot is a page without its border, as it waits on disk: BC1, x and z of each normal in 16 bits, and the facets.
+	// On level 0 the mask and the relief follow.
 	slotColourBytes = pageTexels * pageTexels / 2
-	slotBytes       = slotColourBytes + pageTilts*pageTilts*4
+	slotFacets      = slotColourBytes + pageTilts*pageTilts*4
+	slotMask        = slotFacets + 4*5*4
+	slotRelief      = slotMask + pageTilts*pageTilts
+	slotBytes       = slotRelief + pageNodes*pageNodes*4
 )
 
 // A canvas is a page without its border, before compression.
@@ -23,7 +31,12 @@ type canvas struct {
 	colour [pageTexels * pageTexels][3]uint8
 	// normal is the mean of the finest unit normals. It is not made unit length, so that each of those counts equally.
 	normal  [pageTilts * pageTilts][3]float32
-	awaited int // children that have yet to draw their quarter
+	spans   [4][2]float32 // the lowest and the highest ground of each quarter
+	awaited int           // children that have yet to draw their quarter
+
+	// Level 0 only. A page owns the nodes on its north and west edges.
+	mask   [pageTilts * pageTilts]byte
+	relief [pageNodes * pageNodes]float32
 }
 
 // A pyramid builds the levels of the virtual texture from the finest one.
@@ -59,10 +72,11 @@ type paintWorker struct {
 	page    canvas
 	normals [pageTexels * pageTexels][3]float32
 	slot    [slotBytes]byte
+	stencil stencil
 }
 
 // paint makes the finest pages along a Morton curve, which finishes one parent before it begins the next.
-func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
+func (c *cooker) paint(ctx context.Context, f *field, p *pyramid, terrain *light.Map) error {
 	nx, nz := c.info.Grid(assets.Pages, 0)
 	rounding := c.terraces()
 	c.meter.begin(painting)
@@ -72,13 +86,20 @@ func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
 		if err := w.survey(f, &c.info, rounding, r); err != nil {
 			return err
 		}
+		w.Material = resize(w.Material, len(w.Height))
+		clear(w.Material)
+		ground := newPlot(&c.info, r, w.Surface)
+		ground.measure(&w.page)
+		ground.sampleLight(terrain, c.info.Texels)
 		colour := w.page.colour[:r.Dx()*r.Dy()]
 		if err := c.src.Painter.Paint(colour, r, w.Surface); err != nil {
 			return err
 		}
+		c.decals.paint(&w.stencil, colour, &ground)
 		if c.info.Water != nil {
 			flood(colour, w.Surface, &c.info)
 		}
+		ground.vote(&w.page)
 		normals := w.Normal
 		if len(colour) < len(w.page.colour) {
 			normals = w.normals[:]
@@ -109,7 +130,7 @@ func mortonAt(i, nx, nz, levels int) (x, z int) {
 
 // add stores a finished page and draws it into its parent. If it was the last child, the parent is added in turn.
 func (p *pyramid) add(page *canvas, a assets.Address, buf []byte) error {
-	if _, err := p.file.WriteAt(page.appendSlot(buf), p.offset(a.Level, a.X, a.Z)); err != nil || a.Level == len(p.starts)-1 {
+	if _, err := p.file.WriteAt(page.appendSlot(buf, a.Level), p.offset(a.Level, a.X, a.Z)); err != nil || a.Level == len(p.starts)-1 {
 		return err
 	}
 	up := assets.Address{Level: a.Level + 1, X: a.X / 2, Z: a.Z / 2}
@@ -128,6 +149,11 @@ func (p *pyramid) add(page *canvas, a assets.Address, buf []byte) error {
 		halveRow(quarter[z*pageTexels:][:pageTexels/2], page.colour[2*z*pageTexels:], page.colour[(2*z+1)*pageTexels:])
 	}
 	halveNormals(parent.normal[(a.Z%2*pageTilts+a.X%2)*pageTilts/2:], pageTilts, page.normal[:], pageTilts)
+	span := page.spans[0]
+	for _, s := range page.spans[1:] {
+		span = [2]float32{min(span[0], s[0]), max(span[1], s[1])}
+	}
+	parent.spans[a.Z%2*2+a.X%2] = span
 
 	p.mu.Lock()
 	parent.awaited--
@@ -141,18 +167,33 @@ func (p *pyramid) add(page *canvas, a assets.Address, buf []byte) error {
 	}
 	defer p.free.Put(parent)
 	if across*down < 4 {
+		extend(parent.spans[:], 2, 2, across, down)
 		extend(parent.colour[:], pageTexels, pageTexels, across*pageTexels/2, down*pageTexels/2)
 		extend(parent.normal[:], pageTilts, pageTilts, across*pageTilts/2, down*pageTilts/2)
 	}
 	return p.add(parent, up, buf)
 }
 
-func (c *canvas) appendSlot(dst []byte) []byte {
-	dst = appendBC1(dst, c.colour[:], nil, pageTexels)
+func (c *canvas) appendSlot(dst []byte, level int) []byte {
+	dst = bc.AppendBC1(dst, c.colour[:], nil, pageTexels)
 	for i := range c.normal {
 		n := &c.normal[i]
 		scale := 32767 / float32(math.Sqrt(float64(n[0]*n[0]+n[1]*n[1]+n[2]*n[2])))
 		dst = le.AppendUint32(dst, uint32(int32(32768+n[0]*scale))|uint32(int32(32768+n[2]*scale))<<16)
+	}
+	for quarter := range 4 {
+		f := c.facet(quarter)
+		dst = appendFloats(dst, f.Low, f.High, f.Tilt[0], f.Tilt[1], f.Spread)
+	}
+	if level > 0 { // the file must reach the end of every slot
+		return dst[:slotBytes]
+	}
+	return appendFloats(append(dst, c.mask[:]...), c.relief[:]...)
+}
+
+func appendFloats(dst []byte, values ...float32) []byte {
+	for _, v := range values {
+		dst = le.AppendUint32(dst, math.Float32bits(v))
 	}
 	return dst
 }

@@ -1,6 +1,10 @@
 package cook
 
-import "image"
+import (
+	"image"
+
+	"github.com/farfield/farfield/internal/cook/bc"
+)
 
 // A mipChain turns a picture into compressed mips. Each mip is made in the memory of the one before.
 type mipChain struct {
@@ -24,11 +28,11 @@ func (m *mipChain) compress(side int, cutout bool) []byte {
 	for ; side >= 4; side /= 2 {
 		if cutout && solids < n {
 			m.keepCoverage(side*side, float64(solids)/float64(n))
-			m.out = appendBC1(m.out, m.colour, m.solid, side)
+			m.out = bc.AppendBC1(m.out, m.colour, m.solid, side)
 			m.halveCutout(side)
 			continue
 		}
-		m.out = appendBC1(m.out, m.colour, nil, side)
+		m.out = bc.AppendBC1(m.out, m.colour, nil, side)
 		for z := range side / 2 {
 			halveRow(m.colour[z*side/2:][:side/2], m.colour[2*z*side:], m.colour[(2*z+1)*side:])
 		}

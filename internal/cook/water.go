@@ -49,6 +49,9 @@ func flood(colour [][3]uint8, ground source.Surface, info *assets.Info) {
 			continue
 		}
 		cover := min(max(0.5+depth/rise, 0), 1)
+		if cover > 0.5 {
+			ground.Material[i] = assets.MaterialSand
+		}
 		wet := min(max(1+depth/shoreMetres, 0), 1)
 		deep := max(depth, 0) / (max(depth, 0) + murkMetres)
 		hidden := cover * min(0.85+deep/2, 1) // shallow water shows a little of its bed

@@ -53,12 +53,10 @@ func (b *builder) paintDetails(ctx context.Context, m *manifest.Manifest, placer
 		b.opener.Say(m.Roads[i].Errorf("warning: the road is narrower than a texel, %.3g m, so it is faint; set texel_size", max(texel[0], texel[1])).Error())
 	}
 	placer.Roads = paint.NewRoads(placer.Canvas, roads)
-	layers := paint.Layers{b.world.Painter}
+	b.world.Decals = placer.Roads.Decals()
 	if materials != nil {
-		layers = append(layers, materials)
+		b.world.Painter = paint.Layers{b.world.Painter, materials}
 	}
-	layers = append(layers, placer.Roads)
-	b.world.Painter = layers
 	return masks, nil
 }
 
@@ -83,7 +81,7 @@ func (b *builder) fitMaterials(ctx context.Context, list []manifest.Material, pi
 		if pictures[m.Mask], err = pictures[m.Mask].Fit(ctx, canvas, b.opener.Scratch); err != nil {
 			return nil, nil, err
 		}
-		material := paint.Material{Mask: paint.Mask{Canvas: canvas, Picture: pictures[m.Mask], Channel: m.Channel}, Colour: m.Colour}
+		material := paint.Material{Mask: paint.Mask{Canvas: canvas, Picture: pictures[m.Mask], Channel: m.Channel}, Colour: m.Colour, Layer: m.Layer}
 		if m.Texture != "" {
 			material.Texture, err = b.readPattern(ctx, m, canvas)
 		}
@@ -124,7 +122,7 @@ func (b *builder) readRoads(list []manifest.Road, placer *place.Placer) (roads [
 		if r.Closed {
 			r.Points = append(r.Points, r.Points[0])
 		}
-		road := paint.Road{Width: r.Width, Colour: r.Colour}
+		road := paint.Road{Width: r.Width, Colour: r.Colour, Surface: r.Surface}
 		for i, p := range r.Points {
 			if err := placer.Check(p); err != nil {
 				return nil, r.Errorf("point %d of the road: %w", i+1, err)
@@ -141,7 +139,7 @@ func (b *builder) readRoads(list []manifest.Road, placer *place.Placer) (roads [
 			}
 			b.world.Road = lap[:len(lap)-1]
 		}
-		roads = append(roads, road)
+		roads, b.world.Routes = append(roads, road), append(b.world.Routes, r.Points)
 	}
 	return roads, nil
 }

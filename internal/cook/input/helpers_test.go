@@ -98,7 +98,7 @@ func (w *world) paint(r image.Rectangle) [][3]uint8 {
 	w.t.Helper()
 	n := r.Dx() * r.Dy()
 	texels := make([][3]uint8, n)
-	level := source.Surface{Height: slices.Repeat([]float32{float32(w.HeightBase)}, n), Normal: slices.Repeat([][3]float32{{0, 1, 0}}, n)}
+	level := source.Surface{Material: make([]assets.Material, n), Height: slices.Repeat([]float32{float32(w.HeightBase)}, n), Normal: slices.Repeat([][3]float32{{0, 1, 0}}, n)}
 	check(w.t, w.Painter.Paint(texels, r, level))
 	return texels
 }

@@ -201,9 +201,17 @@ func TestMaterialsAndRoadsArePainted(t *testing.T) {
 	w.wantColour(625, 990, [3]uint8{100, 0, 100}, 7)
 	w.wantColour(875, 990, [3]uint8{0, 0, 200}, 7)
 	w.wantColour(125, 990, open(t, project(t, head), input.Flags{}).colour(125, 990), 1)
-	w.wantColour(375, 104, [3]uint8{255, 255, 255}, 0)
-	w.wantColour(375, 108, [3]uint8{200, 0, 0}, 7)
-	w.wantColour(500, 500, [3]uint8{255, 255, 255}, 0) // on the way back
+	end, along := [2]float64{100, 100}, 0.0
+	for _, d := range w.Decals {
+		if d.From != end || d.HalfWidth != 6 || d.Colour != [3]uint8{255, 255, 255} || d.Surface != assets.SurfaceRoad || math.Abs(d.Along-along) > 1e-6 {
+			t.Errorf("%g m along the road, at %v, follows %+v", along, end, d)
+		}
+		end, along = d.To, along+math.Hypot(d.To[0]-d.From[0], d.To[1]-d.From[1])
+	}
+	near(t, "the length of the decals", along, 1600+800*math.Sqrt2, 1e-6)
+	if len(w.Routes) != 1 || len(w.Routes[0]) != 4 {
+		t.Errorf("the routes are %v", w.Routes)
+	}
 
 	whole, part := w.paint(image.Rect(60, 60, 160, 160)), w.paint(image.Rect(77, 103, 140, 104))
 	if !slices.Equal(whole[43*100+17:][:63], part) {

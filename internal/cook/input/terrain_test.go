@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/cook/input/fixture"
@@ -208,7 +209,7 @@ func TestGroundIsColouredByHeightAndSlope(t *testing.T) {
 		const n = 100 * 100
 		normal := [3]float32{float32(math.Sqrt(float64(1 - up*up))), up, 0}
 		texels := make([][3]uint8, n)
-		check(t, w.Painter.Paint(texels, image.Rect(0, 0, 100, 100), source.Surface{Height: slices.Repeat([]float32{height}, n), Normal: slices.Repeat([][3]float32{normal}, n)}))
+		check(t, w.Painter.Paint(texels, image.Rect(0, 0, 100, 100), source.Surface{Material: make([]assets.Material, n), Height: slices.Repeat([]float32{height}, n), Normal: slices.Repeat([][3]float32{normal}, n)}))
 		for _, c := range texels {
 			red, green, blue = red+float64(c[0])/n, green+float64(c[1])/n, blue+float64(c[2])/n
 		}

@@ -46,6 +46,15 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 		}
 		w.Places[p.Name] = p.At
 	}
+	for _, a := range m.Active {
+		if err := placer.Check(a.Low); err != nil {
+			return a.Errorf("%w", err)
+		}
+		if err := placer.Check(a.High); err != nil {
+			return a.Errorf("%w", err)
+		}
+		w.Areas = append(w.Areas, a.Area)
+	}
 	masks, err := b.paintDetails(ctx, m, placer)
 	if err != nil {
 		return err
@@ -128,6 +137,9 @@ func (b *builder) readModels(ctx context.Context, models []manifest.Model) (name
 			return nil, m.Errorf("a %v must be one piece, and %s has too many vertices for that; reduce it to about 20,000, or make it a prop", m.Kind, m.Files[0])
 		}
 		library.Models[entry.First].Kind = m.Kind
+		for i := range entry.Pieces {
+			library.Models[entry.First+i].Importance = float32(m.Importance)
+		}
 		for _, note := range entry.Notes {
 			b.sayf("%s: %s", m.Files[0], note)
 		}

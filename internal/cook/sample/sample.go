@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/kit"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -14,7 +15,7 @@ import (
 
 const (
 	// Version changes whenever the same options give a different world, so that a cached sample is cooked again.
-	Version = 9
+	Version = 10
 	// DefaultSeed is the seed of the samples that the explorer cooks for itself.
 	DefaultSeed = 1
 
@@ -76,14 +77,20 @@ func New(o Options) (*source.World, error) {
 	ground := land.New(seed, p.size, p.spacing)
 	pieces := kit.New(seed.For("kit"), p.textures, p.draft)
 	plan := place.New(seed.For("plan"), ground, pieces)
+	painter, town := paint.New(seed, ground, plan, p.texel), ground.Sites[0]
 
 	samples, texels := int(p.size/p.spacing)+1, int(p.size/p.texel)
 	w := &source.World{
 		Samples: [2]int{samples, samples}, Spacing: [2]float64{p.spacing, p.spacing},
 		HeightBase: land.LakeLevel, HeightStep: 1.0 / 32, Ground: ground, Water: new(float64(land.LakeLevel)),
-		Texels: [2]int{texels, texels}, Painter: paint.New(seed, ground, plan, p.texel),
+		Texels: [2]int{texels, texels}, Painter: painter, Decals: painter.Decals(),
 		CellSize: place.CellSize, Placer: plan, Models: pieces.Models, Textures: pieces.Textures,
 		Places: map[string][2]float64{},
+		Areas: []assets.Area{{
+			Name: "town", Bands: 2,
+			Low:  [2]float64{max(town.Centre.X-town.Radius, 0), max(town.Centre.Z-town.Radius, 0)},
+			High: [2]float64{min(town.Centre.X+town.Radius, p.size), min(town.Centre.Z+town.Radius, p.size)},
+		}},
 	}
 	for name, at := range map[string]field.Point{
 		"town": plan.Town, "village": plan.Village, "forest": ground.Forest,

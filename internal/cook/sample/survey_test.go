@@ -87,7 +87,7 @@ func (s *survey) height(p field.Point) float64 {
 func (s *survey) paint(r image.Rectangle) [][3]uint8 {
 	n := r.Dx() * r.Dy()
 	dst := make([][3]uint8, n)
-	return must(dst, s.Painter.Paint(dst, r, source.Surface{Height: make([]float32, n), Normal: slices.Repeat([][3]float32{{0, 1, 0}}, n)}))
+	return must(dst, s.Painter.Paint(dst, r, source.Surface{Material: make([]assets.Material, n), Height: make([]float32, n), Normal: slices.Repeat([][3]float32{{0, 1, 0}}, n)}))
 }
 
 // vertices visits an object's vertices on one level, on the map.

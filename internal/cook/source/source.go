@@ -24,6 +24,7 @@ type World struct {
 
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter
+	Decals  []Decal // in painting order; the cooker paints them over the Painter's colours
 
 	CellSize float64 // metres
 	Placer   Placer  // nil for bare terrain
@@ -31,7 +32,18 @@ type World struct {
 	Textures []Texture
 
 	Places map[string][2]float64
-	Road   [][3]float64 // as assets.Info.Road
+	Road   [][3]float64 // these are as in assets.Info
+	Routes [][][2]float64
+	Areas  []assets.Area
+}
+
+// A Decal is an assets.Decal in the world's own x and z.
+type Decal struct {
+	From, To         [2]float64
+	HalfWidth, Along float64 // metres; Along may have any value
+	Colour           [3]uint8
+	Surface          assets.Surface
+	Square           bool
 }
 
 // Ground gives heights.
@@ -44,6 +56,8 @@ type Ground interface {
 type Surface struct {
 	Height []float32    // metres
 	Normal [][3]float32 // unit length, y up
+	// Material is all grass when a Painter gets it, which changes it to agree with the colours that it paints.
+	Material []assets.Material
 }
 
 // A Painter colours the ground.
@@ -63,6 +77,8 @@ type Model struct {
 	Name   string
 	Kind   assets.Kind
 	Levels []Level
+
+	Importance float32 // as assets.Model.Importance; 0 means 1
 }
 
 // A Level is one level of detail.

@@ -2,7 +2,9 @@ package manifest
 
 import (
 	"encoding/hex"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/farfield/farfield/assets"
@@ -31,6 +33,9 @@ func material(t *Table) Material {
 	t.Want(ok, "channel", "grey, red, green, blue or alpha")
 	t.Want(t.Has("colour") || m.Texture != "", "colour", `a colour like "#8a7f6d", unless there is a texture`)
 	m.Channel, m.Colour = channel, t.colour([3]uint8{255, 255, 255})
+	if t.Has("layer") {
+		m.Layer = new(assets.Material(t.choice("layer", "grass", "forest", "rock", "scree", "snow", "sand", "soil", "asphalt")))
+	}
 	return m
 }
 
@@ -39,7 +44,37 @@ func road(t *Table) Road {
 	t.Want(len(r.Points) >= 2 && r.CSV == "" || r.Points == nil && r.CSV != "", "points", "two or more like [[0, 0], [120, 40]], or else give a file")
 	t.Want(r.Width <= 1000, "width", "at most 1000 m")
 	r.Colour = t.colour([3]uint8{0x58, 0x56, 0x54})
+	if t.Has("surface") {
+		r.Surface = assets.Surface(t.choice("surface", "road", "lane", "path", "flagstones", "cobbles"))
+	} else if red, blue := int(r.Colour[0]), int(r.Colour[2]); 5*blue < 4*red { // brown
+		r.Surface = assets.SurfacePath
+	} else if r.Width < twoLanes {
+		r.Surface = assets.SurfaceLane
+	}
 	return r
+}
+
+// twoLanes is the least width, in metres, at which a road has markings unless it asks for them.
+const twoLanes = 6
+
+func active(t *Table) Active {
+	a := Active{t.Line, assets.Area{Name: t.Text("name")}}
+	const what = "two opposite corners of a rectangle, like [[0, 0], [500, 300]]"
+	r := t.points("region")
+	if t.Want(len(r) == 2 && r[0][0] != r[1][0] && r[0][1] != r[1][1], "region", what); len(r) == 2 {
+		a.Low, a.High = Point{min(r[0][0], r[1][0]), min(r[0][1], r[1][1])}, Point{max(r[0][0], r[1][0]), max(r[0][1], r[1][1])}
+	}
+	bands := t.number("bands", 1)
+	a.Bands = int(bands)
+	t.Want(bands >= 1 && bands <= assets.MaxBands && float64(a.Bands) == bands, "bands", fmt.Sprintf("a whole number from 1 to %d", assets.MaxBands))
+	return a
+}
+
+// choice returns which of some words a key holds.
+func (t *Table) choice(key string, words ...string) int {
+	i := slices.Index(words, spelling.Fold(t.Text(key)))
+	t.Want(i >= 0, key, strings.Join(words[:len(words)-1], ", ")+" or "+words[len(words)-1])
+	return max(i, 0)
 }
 
 func model(t *Table) Model {
@@ -51,6 +86,8 @@ func model(t *Table) Model {
 		m.Kind++
 	}
 	t.Want(m.Kind <= assets.KindRoamer, "kind", "prop, door, chest, npc, spawner or roamer")
+	m.Importance = t.number("importance", 1)
+	t.Want(m.Importance >= 0.001 && m.Importance <= assets.MaxImportance, "importance", fmt.Sprintf("a factor from 0.001 to %d", assets.MaxImportance))
 	return m
 }
 

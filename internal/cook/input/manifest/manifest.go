@@ -19,6 +19,13 @@ type Manifest struct {
 	Placements []Placement
 	Lists      []List
 	Scatters   []Scatter
+	Active     []Active
+}
+
+// An Active is an area in which the camera may leave the roads.
+type Active struct {
+	Line
+	assets.Area
 }
 
 // A Point is x and z in metres.
@@ -38,17 +45,19 @@ type Material struct {
 	Channel     int // red or grey, green, blue, alpha
 	Colour      [3]uint8
 	Texture     string
-	TextureSize float64 // metres that it covers
+	TextureSize float64          // metres that it covers
+	Layer       *assets.Material // nil if it is to be guessed
 }
 
 // A Road is a line of points, given in place or in a CSV file.
 type Road struct {
 	Line
-	Points []Point
-	CSV    string
-	Width  float64
-	Colour [3]uint8
-	Closed bool
+	Points  []Point
+	CSV     string
+	Width   float64
+	Colour  [3]uint8
+	Closed  bool
+	Surface assets.Surface
 }
 
 // A Model is a glTF file, and any coarser ones.
@@ -58,6 +67,8 @@ type Model struct {
 	Files []string
 	Scale float64
 	Kind  assets.Kind
+
+	Importance float64
 }
 
 // A Placement is one object.
@@ -97,12 +108,13 @@ var sections = []section{
 		"imagery", "cell_size", "texel_size", "water_level", "allow_outside",
 	}},
 	{"[places]", nil},
-	{"[[model]]", []string{"name", "file", "levels", "scale", "kind"}},
+	{"[[model]]", []string{"name", "file", "levels", "scale", "kind", "importance"}},
 	{"[[place]]", []string{"model", "at", "yaw", "scale", "id"}},
 	{"[[placements]]", []string{"file", "model"}},
 	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "seed", "name"}},
-	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "texture_size"}},
-	{"[[road]]", []string{"points", "file", "width", "colour", "closed"}},
+	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "texture_size", "layer"}},
+	{"[[road]]", []string{"points", "file", "width", "colour", "closed", "surface"}},
+	{"[[active]]", []string{"name", "region", "bands"}},
 }
 
 // Read reads a manifest. path is for messages, and for the files that it names.
@@ -133,7 +145,7 @@ func Read(r io.Reader, path string) (*Manifest, error) {
 	m := &Manifest{
 		Terrain: tables["terrain"][0], Materials: each(tables["material"], material), Roads: each(tables["road"], road),
 		Models: each(tables["model"], model), Placements: each(tables["place"], placement), Lists: each(tables["placements"], placements),
-		Scatters: each(tables["scatter"], scatter), Places: slices.Concat(each(tables["places"], places)...),
+		Scatters: each(tables["scatter"], scatter), Places: slices.Concat(each(tables["places"], places)...), Active: each(tables["active"], active),
 	}
 	m.Terrain.Want(len(m.Terrain.Paths("heightmap")) > 0, "heightmap", "a file, a folder of tiles or a list of them")
 	return m, top.Err()

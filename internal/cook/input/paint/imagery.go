@@ -39,7 +39,9 @@ func (m Imagery) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface)
 	}
 	for _, layer := range slices.Backward(layers) {
 		for i, c := range layer {
-			dst[i] = over(dst[i], [3]uint8(c[:3]), float64(c[3])/255)
+			if dst[i] = over(dst[i], [3]uint8(c[:3]), float64(c[3])/255); c[3] >= 128 {
+				ground.Material[i] = guess(dst[i], ground.Normal[i][1])
+			}
 		}
 	}
 	return nil

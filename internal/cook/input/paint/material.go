@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
@@ -38,7 +39,8 @@ func (m Mask) Values(dst []float32, r image.Rectangle) error {
 type Material struct {
 	Mask    Mask
 	Colour  [3]uint8
-	Texture *Pattern // may be nil
+	Texture *Pattern         // may be nil
+	Layer   *assets.Material // what it is made of; nil to guess from its colour
 }
 
 // Materials paints a splat map. The shares are weights, not layers: where they add up to one or more, nothing of the
@@ -46,10 +48,13 @@ type Material struct {
 type Materials []Material
 
 // Paint implements source.Painter.
-func (materials Materials) Paint(dst [][3]uint8, r image.Rectangle, _ source.Surface) error {
+func (materials Materials) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) error {
 	n := r.Dx() * r.Dy()
 	shares, totals, mixed := make([]float32, n), make([]float64, n), make([]colour.RGB, n)
+	most := make([]float32, n) // the largest share so far, whose material the texel is
+	layers := make([]assets.Material, n)
 	for _, m := range materials {
+		mean := m.mean()
 		if err := m.Mask.Values(shares, r); err != nil {
 			return err
 		}
@@ -58,12 +63,31 @@ func (materials Materials) Paint(dst [][3]uint8, r image.Rectangle, _ source.Sur
 				totals[i] += float64(share)
 				mixed[i] = mixed[i].Mix(m.at(r.Min.X+i%r.Dx(), r.Min.Y+i/r.Dx()), float64(share)/totals[i])
 			}
+			if share > most[i] && m.Layer != nil {
+				most[i], layers[i] = share, *m.Layer
+			} else if share > most[i] {
+				most[i], layers[i] = share, guess(mean, ground.Normal[i][1])
+			}
 		}
 	}
 	for i, total := range totals {
-		dst[i] = over(dst[i], mixed[i].Bytes(), total)
+		if dst[i] = over(dst[i], mixed[i].Bytes(), total); total > 0.5 {
+			ground.Material[i] = layers[i]
+		}
 	}
 	return nil
+}
+
+// mean returns the material's colour from afar.
+func (m *Material) mean() [3]uint8 {
+	if m.Texture == nil {
+		return m.Colour
+	}
+	return tint(widen(m.Colour), m.Texture.mean).Bytes()
+}
+
+func tint(c, t colour.RGB) colour.RGB {
+	return colour.RGB{R: c.R * t.R / 255, G: c.G * t.G / 255, B: c.B * t.B / 255}
 }
 
 func (m *Material) at(x, z int) colour.RGB {
@@ -71,8 +95,7 @@ func (m *Material) at(x, z int) colour.RGB {
 	if m.Texture == nil {
 		return c.Shade(0.97 + 0.06*field.Seed(1).At(x, z).Unit(0))
 	}
-	t := m.Texture.at(x, z)
-	return colour.RGB{R: c.R * t.R / 255, G: c.G * t.G / 255, B: c.B * t.B / 255}
+	return tint(c, m.Texture.at(x, z))
 }
 
 // maxPatternPixels bounds a pattern, which is held in memory.
@@ -82,6 +105,7 @@ const maxPatternPixels = 4096 * 4096
 type Pattern struct {
 	pixels   [][4]uint8
 	size     image.Point
+	mean     colour.RGB
 	toPixels raster.Affine // from texels
 }
 
@@ -97,7 +121,11 @@ func NewPattern(ctx context.Context, r *raster.Raster, width float64, c Canvas, 
 		return nil, fmt.Errorf("%s: a texture that repeats may have %d pixels at most; scale it down, or give it as imagery", r.Name, maxPatternPixels)
 	}
 	p.pixels = make([][4]uint8, p.size.X*p.size.Y)
-	return p, fitted.Raster.Colours(p.pixels, fitted.Raster.Bounds())
+	err = fitted.Raster.Colours(p.pixels, fitted.Raster.Bounds())
+	for i, c := range p.pixels {
+		p.mean = p.mean.Mix(widen([3]uint8(c[:3])), 1/float64(i+1))
+	}
+	return p, err
 }
 
 func (p *Pattern) at(x, z int) colour.RGB {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
@@ -59,13 +60,19 @@ func (n Natural) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface)
 		normal, height := ground.Normal[i], float64(ground.Height[i])
 		east, up, south := float64(normal[0]), float64(normal[1]), float64(normal[2])
 		steep := math.Sqrt(east*east+south*south) / (up * cliff)
-		c := v.cover((height-n.Low)/n.Relief+0.014*v.patches+0.016*v.regions, steep, south)
+		c, material := v.cover((height-n.Low)/n.Relief+0.014*v.patches+0.016*v.regions, steep, south)
 		if n.Water != nil {
-			c = c.Mix(sand.Shade(1+0.08*v.grain), field.Smooth(2, 0.6, height-*n.Water+0.4*v.patches)*field.Smooth(0.7, 0.4, steep))
+			beach := field.Smooth(2, 0.6, height-*n.Water+0.4*v.patches) * field.Smooth(0.7, 0.4, steep)
+			if c = c.Mix(sand.Shade(1+0.08*v.grain), beach); beach > 0.5 {
+				material = assets.MaterialSand
+			}
 		} else if n.Sea && math.Abs(height) < 0.3 {
-			c = c.Mix(sea, field.Smooth(0.3, 0.05, math.Abs(height))*field.Smooth(0.01, 0.002, steep))
+			wet := field.Smooth(0.3, 0.05, math.Abs(height)) * field.Smooth(0.01, 0.002, steep)
+			if c = c.Mix(sea, wet); wet > 0.5 {
+				material = assets.MaterialSand
+			}
 		}
-		dst[i] = c.Bytes()
+		dst[i], ground.Material[i] = c.Bytes(), material
 	}
 	return nil
 }
@@ -74,11 +81,16 @@ func (n Natural) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface)
 type variation struct{ regions, patches, crags, grain float64 }
 
 // cover takes the height as a share of the relief, the slope as a share of a cliff's, and how far the ground faces south.
-func (v variation) cover(level, steep, south float64) colour.RGB {
-	c := lushGrass.Mix(dryGrass, field.Clamp(0.35+0.16*v.regions-0.12*v.patches+0.05*v.crags+0.6*south, 0, 1))
+func (v variation) cover(level, steep, south float64) (c colour.RGB, material assets.Material) {
+	lay := func(paint colour.RGB, amount float64, m assets.Material) {
+		if c = c.Mix(paint, amount); amount > 0.5 {
+			material = m
+		}
+	}
+	c = lushGrass.Mix(dryGrass, field.Clamp(0.35+0.16*v.regions-0.12*v.patches+0.05*v.crags+0.6*south, 0, 1))
 	if level > 0.5 {
 		c = c.Mix(highGrass, field.Smooth(0.5, 0.66, level))
-		c = c.Mix(scree, field.Smooth(0.7, 0.82, level+0.1*steep+0.025*v.crags))
+		lay(scree, field.Smooth(0.7, 0.82, level+0.1*steep+0.025*v.crags), assets.MaterialScree)
 	}
 	c = c.Shade(1 + 0.08*v.grain + 0.02*v.crags)
 
@@ -86,16 +98,16 @@ func (v variation) cover(level, steep, south float64) colour.RGB {
 	trees := 0.33*v.patches + 0.36*v.regions - 0.1*v.crags + 0.4*v.grain + 3.6*min(steep, 0.42) - 0.8 - 1.1*south - 3.4*field.Smooth(0.46, 0.7, level)
 	if trees > -0.25 {
 		forest := broadleaf.Mix(conifer, field.Smooth(0.05, 0.5, level+0.05*v.regions)).Shade(1 + 0.26*v.grain + 0.04*v.patches)
-		c = c.Mix(forest, field.Smooth(-0.25, 0.25, trees))
+		lay(forest, field.Smooth(-0.25, 0.25, trees), assets.MaterialForest)
 	}
 	bare := steep + 0.05*v.patches + 0.07*v.crags + 0.1*v.grain + 0.34*field.Smooth(0.55, 0.85, level)
 	if bare > 0.9 {
 		rock := paleRock.Mix(darkRock, field.Clamp(0.45+0.3*(steep-1)-0.12*v.patches+0.17*v.crags, 0, 1)).Warm(0.012 * v.regions).Shade(1 + 0.14*v.grain)
-		c = c.Mix(rock, field.Smooth(0.9, 1.1, bare))
+		lay(rock, field.Smooth(0.9, 1.1, bare), assets.MaterialRock)
 	}
 	// Snow lies longer in the shade and in gullies, and slides off walls.
 	if cold := level - 0.09*south - 0.2*field.Smooth(0.7, 1.7, steep) - 0.016*v.crags + 0.02*v.grain; cold > 0.8 {
-		c = c.Mix(snow, field.Smooth(0.8, 0.83, cold)*field.Smooth(1.7, 1.35, steep+0.1*v.patches+0.18*v.crags))
+		lay(snow, field.Smooth(0.8, 0.83, cold)*field.Smooth(1.7, 1.35, steep+0.1*v.patches+0.18*v.crags), assets.MaterialSnow)
 	}
-	return c
+	return c, material
 }

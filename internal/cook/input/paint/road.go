@@ -5,15 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
 // A Road is a line of points.
 type Road struct {
-	Points []field.Point
-	Width  float64 // metres
-	Colour [3]uint8
+	Points  []field.Point
+	Width   float64 // metres
+	Colour  [3]uint8
+	Surface assets.Surface
 }
 
 // A Stretch is a straight piece of a road.
@@ -22,7 +24,7 @@ type Stretch struct {
 	From, To field.Point
 }
 
-// Roads paints roads, each over those before it, and finds those near a place.
+// Roads cuts roads into stretches, and finds those near a place.
 type Roads struct {
 	canvas    Canvas
 	stretches []Stretch
@@ -43,6 +45,21 @@ func NewRoads(c Canvas, roads []Road) *Roads {
 		}
 	}
 	return r
+}
+
+// Decals returns the stretches of all roads.
+func (r *Roads) Decals() []source.Decal {
+	decals, along := make([]source.Decal, len(r.stretches)), 0.0
+	for i, s := range r.stretches {
+		if i > 0 && s.Road != r.stretches[i-1].Road {
+			along = 0
+		}
+		decals[i] = source.Decal{
+			From: [2]float64{s.From.X, s.From.Z}, To: [2]float64{s.To.X, s.To.Z}, HalfWidth: s.Width / 2, Along: along, Colour: s.Colour, Surface: s.Surface,
+		}
+		along += s.From.To(s.To).Length()
+	}
+	return decals
 }
 
 // Subdivide returns a line with no step longer than longest, and none of zero length.
@@ -90,38 +107,4 @@ func (r *Roads) Near(low, high field.Point, margin float64) []Stretch {
 		near = append(near, r.stretches[i])
 	}
 	return near
-}
-
-// Paint implements source.Painter.
-func (r *Roads) Paint(dst [][3]uint8, rect image.Rectangle, _ source.Surface) error {
-	size := r.canvas.Texel()
-	texel := max(size[0], size[1])
-	centre := func(x, z int) field.Point {
-		return field.Point{X: (float64(x) + 0.5) * size[0], Z: (float64(z) + 0.5) * size[1]}
-	}
-	near := r.Near(centre(rect.Min.X, rect.Min.Y), centre(rect.Max.X, rect.Max.Y), texel)
-	if near == nil {
-		return nil
-	}
-	// A road's stretches overlap at its bends, so its cover is gathered first, and painted once.
-	cover := make([]float64, rect.Dx()*rect.Dy())
-	for k, s := range near {
-		low, high := s.box(texel)
-		box := image.Rect(int(low.X/size[0]), int(low.Z/size[1]), int(high.X/size[0])+1, int(high.Z/size[1])+1).Intersect(rect)
-		for z := box.Min.Y; z < box.Max.Y; z++ {
-			for x := box.Min.X; x < box.Max.X; x++ {
-				i := (z-rect.Min.Y)*rect.Dx() + x - rect.Min.X
-				cover[i] = max(cover[i], min(0.5-s.Outside(centre(x, z))/texel, s.Width/texel, 1))
-			}
-		}
-		if k+1 < len(near) && near[k+1].Road == s.Road {
-			continue
-		}
-		for i, c := range cover {
-			if c > 0 {
-				dst[i], cover[i] = over(dst[i], s.Colour, c), 0
-			}
-		}
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package paint
 import (
 	"image"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/kit"
@@ -20,7 +21,7 @@ var (
 		land.Ploughed: {colour.Hex(0x6c5840), 0.14}, land.Greens: {colour.Hex(0x486830), 0.16},
 		land.Rapeseed: {colour.Hex(0xa09c38), 0.05},
 	}
-	surfaces = [...]colour.RGB{place.Gravel: colour.Hex(0x8c8068), place.Flagstones: colour.Hex(0x787570), place.Cobbles: colour.Hex(0x585756)}
+	surfaces = [...]colour.RGB{assets.SurfacePath: colour.Hex(0x8c8068), assets.SurfaceFlagstones: colour.Hex(0x787570), assets.SurfaceCobbles: colour.Hex(0x585756)}
 
 	hedge, asphalt  = colour.Hex(0x3a5226), colour.Hex(0x484a48)
 	litter          = colour.Hex(0x444424)
@@ -48,7 +49,11 @@ func (s sheet) fields(square image.Rectangle, corners [4]*recipe) {
 			if crop == land.Pasture {
 				strength = 0.45
 			}
-			s.blend(x, z, paint, farm*strength*s.covered(1.5-plot.Edge))
+			material := assets.MaterialGrass
+			if crop == land.Ploughed {
+				material = assets.MaterialSoil
+			}
+			s.cover(x, z, paint, farm*strength*s.covered(1.5-plot.Edge), material)
 			if plot.Hedged {
 				s.blend(x, z, hedge, 0.8*farm*s.covered(plot.Edge-1.5))
 			}
@@ -62,29 +67,9 @@ func (s sheet) lake(square image.Rectangle) {
 		for x := square.Min.X; x < square.Max.X; x++ {
 			at := s.centre(x, z)
 			shore, grain := s.land.Shore(at), s.grain.Entry(x, z)
-			s.blend(x, z, beach.Shade(1+0.04*grain), field.Smooth(7, 2, shore+grain))
+			s.cover(x, z, beach.Shade(1+0.04*grain), field.Smooth(7, 2, shore+grain), assets.MaterialSand)
 			depth, breeze := max(-shore, 0), s.land.Mottle(at.X/9, at.Z/3)
 			s.blend(x, z, shallows.Mix(deeps, depth/(depth+18)).Shade(1+0.018*breeze), field.Smooth(1.5, -3, shore))
-		}
-	}
-}
-
-func (s sheet) paving(p place.Paving) {
-	r := s.within(p.Bounds(s.texel))
-	for z := r.Min.Y; z < r.Max.Y; z++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			s.blend(x, z, surfaces[p.Surface].Shade(1+0.025*s.grain.Entry(x, z)), s.covered(p.Outside(s.centre(x, z))))
-		}
-	}
-}
-
-// road has no gravel shoulder: a compressed block holds only the blends of two colours, and a third makes the edge ragged.
-func (s sheet) road() {
-	for z := s.Min.Y; z < s.Max.Y; z++ {
-		for x := s.Min.X; x < s.Max.X; x++ {
-			if distance, _ := s.land.Road.Near(s.centre(x, z)); distance < land.RoadHalfWidth+1+s.texel {
-				s.blend(x, z, asphalt.Shade(1+0.018*s.grain.Entry(x, z)), s.covered(0.8*(distance-land.RoadHalfWidth)))
-			}
 		}
 	}
 }

@@ -4,7 +4,7 @@
 // quarter of a billion texels. Nearly all of the answers change slowly, so they are worked out on a lattice of every
 // fourth texel, as a recipe: two colours, and the slope and height at which rock and snow begin. A texel interpolates
 // the recipe and compares it with its own slope and with noise, which keeps edges crisp. What has an outline (fields,
-// streets, the road, crowns and roofs) is then drawn on top, only where it lies.
+// crowns and roofs) is then drawn on top, only where it lies. Streets and the road are decals, which the cooker paints.
 //
 // Colours are albedo: no sun is baked in.
 package paint
@@ -14,6 +14,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -62,12 +63,6 @@ func (p *Painter) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface
 	s := sheet{p, r, dst, ground}
 	s.country()
 	low, high := s.centre(r.Min.X-1, r.Min.Y-1), s.centre(r.Max.X, r.Max.Y)
-	for _, paving := range p.plan.Pavings(low, high) {
-		s.paving(paving)
-	}
-	if p.land.Road.Passes(low, high) {
-		s.road()
-	}
 	p.plan.Objects(low, high, s.object)
 	return nil
 }
@@ -108,6 +103,13 @@ func (s sheet) blend(x, z int, paint colour.RGB, amount float64) {
 		t := &s.texels[s.index(x, z)]
 		under := colour.RGB{R: float64(t[0]), G: float64(t[1]), B: float64(t[2])}.Mix(paint, amount)
 		t[0], t[1], t[2] = colour.Byte(under.R), colour.Byte(under.G), colour.Byte(under.B)
+	}
+}
+
+// cover is blend for a paint that is another material, which the texel becomes if it takes more than half.
+func (s sheet) cover(x, z int, paint colour.RGB, amount float64, m assets.Material) {
+	if s.blend(x, z, paint, amount); amount > 0.5 {
+		s.ground.Material[s.index(x, z)] = m
 	}
 }
 

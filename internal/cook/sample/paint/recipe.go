@@ -3,6 +3,7 @@ package paint
 import (
 	"image"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -25,6 +26,8 @@ type recipe struct {
 	cliff      float64 // rock shows where the normal's y is less than this
 	snow       float64 // above 0, level ground is under snow
 	farm       float64
+	stony      float64 // the share of scree in soil
+	wooded     float64 // and of the forest's floor
 	shore      float64 // metres
 }
 
@@ -36,11 +39,12 @@ func (p *Painter) recipe(r *recipe, at field.Point) {
 	barren := field.Smooth(land.TreeLine, land.SnowLine, altitude+0.025*(broad+fine))
 
 	dry := field.Clamp(0.4+0.17*broad+0.1*fine-0.35*cover.Hollow-0.3*cover.Stream, 0, 1)
-	r.soil = lush.Mix(parched, dry)
+	r.soil, r.stony = lush.Mix(parched, dry), 0
 	if high > 0 {
 		r.soil = r.soil.Mix(heath.Mix(alpine, dry), high)
 		// Stones gather in the gullies, and reach down them into the grass.
-		r.soil = r.soil.Mix(scree, field.Smooth(0.45, 0.85, barren+high*(0.55*cover.Hollow+0.3*cover.Stream)+0.05*fine))
+		r.stony = field.Smooth(0.45, 0.85, barren+high*(0.55*cover.Hollow+0.3*cover.Stream)+0.05*fine)
+		r.soil = r.soil.Mix(scree, r.stony)
 	}
 	wooded := field.Smooth(0.3, 0.62, cover.Forest)
 	if wooded > 0 {
@@ -50,7 +54,7 @@ func (p *Painter) recipe(r *recipe, at field.Point) {
 	r.rock = darkRock.Mix(paleRock, field.Clamp(0.48+0.1*strata+0.12*broad+0.08*fine-0.35*cover.Hollow, 0, 1))
 	r.cliff = 0.64 + 0.07*high + 0.17*barren + 0.018*fine - 0.2*wooded - 0.05*cover.Hollow
 	r.snow = field.Clamp((altitude-land.SnowLine)*5+0.35*cover.Hollow+0.07*broad+0.03*fine, -1, 0.85)
-	r.farm, r.shore = cover.Farm, l.Shore(at)
+	r.farm, r.shore, r.wooded = cover.Farm, l.Shore(at), wooded
 }
 
 // weights are the bilinear weights of a square's corners at a texel.
@@ -74,6 +78,12 @@ func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
 				G: mix(nw.soil.G, ne.soil.G, sw.soil.G, se.soil.G) * (1 + 0.04*grain),
 				B: mix(nw.soil.B, ne.soil.B, sw.soil.B, se.soil.B) * (1 + 0.04*grain),
 			}
+			material := assets.MaterialGrass
+			if mix(nw.wooded, ne.wooded, sw.wooded, se.wooded) > 0.5 {
+				material = assets.MaterialForest
+			} else if mix(nw.stony, ne.stony, sw.stony, se.stony) > 0.5 {
+				material = assets.MaterialScree
+			}
 			if bare := (mix(nw.cliff, ne.cliff, sw.cliff, se.cliff) - level + 0.014*grain) * 16; bare > 0 {
 				rock := colour.RGB{
 					R: mix(nw.rock.R, ne.rock.R, sw.rock.R, se.rock.R),
@@ -83,11 +93,17 @@ func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
 				ledges := s.grain.Entry(int(s.ground.Height[i]*0.7), (x+z)>>4)
 				crack := field.Clamp(s.cracks.Entry(x, z)-0.2, 0, 2)
 				paint = paint.Mix(rock.Shade(0.84+0.3*level+0.05*grain+0.045*ledges-0.17*crack), field.Clamp(bare, 0, 1))
+				if bare > 0.5 {
+					material = assets.MaterialRock
+				}
 			}
 			if snowy { // snow slides off steep ground
 				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 2.2*(level-0.86) + 0.025*grain
-				paint = paint.Mix(snow, field.Clamp(depth*9, 0, 1))
+				if paint = paint.Mix(snow, field.Clamp(depth*9, 0, 1)); depth*9 > 0.5 {
+					material = assets.MaterialSnow
+				}
 			}
+			s.ground.Material[i] = material
 			t := &s.texels[i]
 			t[0], t[1], t[2] = colour.Byte(paint.R), colour.Byte(paint.G), colour.Byte(paint.B)
 		}

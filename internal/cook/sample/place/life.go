@@ -3,6 +3,7 @@ package place
 import (
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/kit"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -82,6 +83,6 @@ func (s surveyor) yard(at, facing field.Point) bool {
 		}
 	}
 	s.stake(s.kit.Chest, at.Step(facing, -1.5), facing)
-	s.pave(plot, Gravel) // where nothing grows
+	s.pave(plot, assets.SurfacePath) // where nothing grows
 	return true
 }

@@ -29,18 +29,9 @@ func (o Object) Footprint() Footprint { return Footprint{o.At, o.Facing, o.Half}
 // A Paving is a stretch of street.
 type Paving struct {
 	Footprint
-	Surface Surface
+	Surface assets.Surface // those with higher numbers are laid over the others
+	Along   float64        // metres along its street at its rear edge
 }
-
-// A Surface is what a paving is made of. Later ones are laid over earlier ones.
-type Surface int
-
-// The surfaces.
-const (
-	Gravel Surface = iota
-	Flagstones
-	Cobbles
-)
 
 // A Plan knows where everything stands. It does not change once made, so goroutines may share it.
 type Plan struct {
@@ -89,7 +80,7 @@ func (p *Plan) Objects(low, high field.Point, visit func(Object)) {
 // Pavings returns at least the pavings between two corners, in the order in which they are laid.
 func (p *Plan) Pavings(low, high field.Point) []Paving {
 	list := p.pavings.within(low, high)
-	slices.SortStableFunc(list, func(a, b Paving) int { return int(a.Surface - b.Surface) })
+	slices.SortStableFunc(list, func(a, b Paving) int { return int(a.Surface) - int(b.Surface) })
 	return list
 }
 

@@ -3,6 +3,7 @@ package place
 import (
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/kit"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -46,11 +47,12 @@ func (s surveyor) town(site land.Site) {
 	from, to := site.Along-site.Radius, site.Along+site.Radius
 	const kerb = land.RoadHalfWidth
 	for metres := from; metres < to; metres += 10 {
-		s.pave(between(s.land.Road.At(metres), s.land.Road.At(metres+10), kerb+3), Flagstones)
+		f := between(s.land.Road.At(metres), s.land.Road.At(metres+10), kerb+3)
+		s.pavings.add(Paving{f, assets.SurfaceFlagstones, metres + 5 - f.Half.Z}, f)
 	}
 	for _, street := range streets {
-		s.pave(between(street[0], street[1], streetHalf+pavement), Flagstones)
-		s.pave(between(street[0], street[1], streetHalf), Cobbles)
+		s.pave(between(street[0], street[1], streetHalf+pavement), assets.SurfaceFlagstones)
+		s.pave(between(street[0], street[1], streetHalf), assets.SurfaceCobbles)
 	}
 	s.market(site)
 
@@ -86,7 +88,7 @@ func (s surveyor) market(site land.Site) {
 	s.put(s.kit.Church, middle.Step(forward, 11), field.Point{}.Step(forward, -1))
 	for t := 0.1; t < 1; t += 0.2 { // the block is no rectangle, so it is paved in strips
 		from, to := corners[0].Step(corners[0].To(corners[2]), t), corners[1].Step(corners[1].To(corners[3]), t)
-		s.pave(between(from, to, 8), Flagstones)
+		s.pave(between(from, to, 8), assets.SurfaceFlagstones)
 	}
 	fountain := middle.Step(forward, -18)
 	s.put(s.kit.Fountain, fountain, forward)
@@ -111,7 +113,7 @@ func (s surveyor) village(site land.Site, houses []*kit.Piece) {
 				break
 			}
 			lanes = append(lanes, [2]field.Point{at, next})
-			s.pave(between(at, next, 2), Gravel)
+			s.pave(between(at, next, 2), assets.SurfacePath)
 			at, heading = next, heading.Step(heading.Right(), s.Range(-0.35, 0.35)).Unit()
 		}
 	}
@@ -144,7 +146,7 @@ func (s surveyor) farms() {
 			if s.put(barns.top(), at.Step(facing, 15).Step(facing.Right(), -16), facing.Right()) {
 				barns.dealt++
 			}
-			s.pave(Footprint{at.Step(facing, 12), facing, field.Point{X: 11, Z: 8}}, Gravel)
+			s.pave(Footprint{at.Step(facing, 12), facing, field.Point{X: 11, Z: 8}}, assets.SurfacePath)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package place
 import (
 	"math"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/sample/kit"
 	"github.com/farfield/farfield/internal/cook/sample/land"
@@ -35,7 +36,10 @@ func (s surveyor) road(metres float64) (at, forward field.Point) {
 	return s.land.Road.At(metres), s.land.Road.Forward(metres)
 }
 
-func (s surveyor) pave(f Footprint, surface Surface) { s.pavings.add(Paving{f, surface}, f) }
+// pave lays a paving whose pattern agrees with that of any other that faces the same way.
+func (s surveyor) pave(f Footprint, surface assets.Surface) {
+	s.pavings.add(Paving{f, surface, f.Centre.Dot(f.Facing) - f.Half.Z}, f)
+}
 
 // put stands a piece on the ground unless it would be in the way, or on too steep a slope.
 func (s surveyor) put(piece *kit.Piece, at, facing field.Point) bool {

@@ -48,9 +48,7 @@ func (r *Renderer) Show(view View) (err error) {
 			p.objects[s] = build(name+" objects", shader, uint32(holes), desc)
 		}
 	}
-	p.proxies = build("proxies", "proxy", 0, gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{proxyStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack, Wireframe: wire,
-	})
+	p.proxies = build("proxies", "proxy", 0, r.proxyPipeline(wire))
 
 	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
 	if view == shaders.ViewSharp {

@@ -17,17 +17,17 @@ const module = "github.com/farfield/farfield/"
 
 // rows lists the packages from the bottom up. A package's subfolders belong to it.
 var rows = [][]string{
-	{"internal/cli", "internal/lru", "internal/remote", "internal/textio"},
+	{"internal/cli", "internal/fit", "internal/lru", "internal/promise", "internal/textio", "tools/baseline"},
 	{"assets", "gpu", "internal/report", "lod"},
 	{"internal/flight", "internal/hlod", "internal/judge", "internal/proxy", "internal/zone", "shaders"},
 	{"internal/cook", "internal/window", "streamer", "upload"},
-	{"internal/block"},
+	{"internal/block", "internal/remote"},
 	{"internal/index", "scene", "vt"},
 	{"internal/hud", "internal/render"},
 	{"internal/engine"},
 	{"internal/bench", "internal/console", "internal/visibility"},
 	{"internal/viewer"},
-	{"cmd/explorer", "tools/cook"},
+	{"cmd/explorer", "examples", "tools/cook", "tools/peer"},
 }
 
 // withoutGPU are the packages that must work on a machine that has no Vulkan headers.

@@ -21,11 +21,12 @@ const (
 type StandIn struct {
 	Object         // x and z count from the block's north-west corner; of merged plants, this is the one that is shown
 	Count  uint32  // how many objects it stands for
-	Widen  float32 // a further scale along x and z, at least 1
+	Widen  float32 // the square root of their cards' area over its own, so at least 1; solids ignore it
 	Bin    uint32  // for the plants of a bin, 1 + its place on the grid, row by row; else 0
 }
 
-// FarSize returns how many vertices a stand-in for the model has, and their bytes together with its indices.
+// FarSize returns how many vertices a stand-in for the model has, and their bytes with its indices as a plain mesh.
+// The format's limits count in these; a renderer may well need less.
 func (m *Model) FarSize() (vertices, bytes int) {
 	indices := 0
 	switch m.Far {

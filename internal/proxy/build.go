@@ -2,15 +2,16 @@ package proxy
 
 import (
 	"errors"
+	"math"
 	"unsafe"
 
 	"github.com/farfield/farfield/assets"
 )
 
 const (
-	// maxMeshBytes is more than any block within the format's limits needs, short of two triangles a vertex.
-	maxMeshBytes = assets.MaxProxyVertices * (vertexBytes + 12)
-	// addedBytes is the room for what a player adds to one block: 1,200 trees, or about 200 houses.
+	// maxMeshBytes is more than any block within the format's limits needs, short of three triangles a vertex.
+	maxMeshBytes = assets.MaxProxyVertices * (RecordBytes + 20)
+	// addedBytes is the room for what a player adds to one block: 8,000 trees, or about 300 houses.
 	addedBytes = 128 << 10
 )
 
@@ -37,28 +38,30 @@ func (b *Builder) Build(out []byte, a assets.Address, raw []byte, changes []Chan
 	if len(out) < b.Bound(len(raw), false) || uintptr(unsafe.Pointer(&out[0]))%4 != 0 {
 		return errBuffer
 	}
-	m := mesh{Header: &view[Header](out, 1)[0]}
+	m := mesh{Header: &view[Header](out, 1)[0], side: float32(math.Ldexp(b.world.CellSize, min(max(a.Level, 0), 30)))}
 	*m.Header = Header{}
 	e := newEdits(b.world, a, changes)
 
-	// The indices follow the vertices, so both are counted first.
+	// Each part follows the last, so all are counted first.
 	room := min(len(out)-headerBytes, maxMeshBytes)
-	vertices, bytes, err := b.visit(raw, e, room, func(*assets.Model, assets.StandIn) {})
+	all, err := b.visit(raw, e, room, m.side, func(*assets.Model, assets.StandIn) {})
 	if err != nil {
 		return err
 	}
-	m.vertices = view[Vertex](out[headerBytes:], vertices)
-	m.indices = view[uint16](out[headerBytes+vertices*vertexBytes:], (bytes-vertices*vertexBytes)/2)
-	_, _, err = b.visit(raw, e, room, m.add)
+	records := out[headerBytes:]
+	m.Origin, m.Step, m.cards = all.Origin, all.Step, view[Card](records, all.Cards)
+	m.vertices = view[Vertex](records[all.Cards*RecordBytes:], all.Vertices)
+	m.indices = view[uint16](records[(all.Cards+all.Vertices)*RecordBytes:], all.Indices)
+	_, err = b.visit(raw, e, room, m.side, m.add)
 	return err
 }
 
-// visit calls each for the stand-ins that remain after the edits, as far as they fit into room bytes.
-func (b *Builder) visit(raw []byte, e *edits, room int, each func(*assets.Model, assets.StandIn)) (vertices, bytes int, err error) {
+// visit counts the stand-ins that remain after the edits and calls each for them, as far as they fit into room bytes.
+func (b *Builder) visit(raw []byte, e *edits, room int, side float32, each func(*assets.Model, assets.StandIn)) (all Header, err error) {
 	fit := func(s assets.StandIn) {
-		model := &b.world.Models[s.Model]
-		if v, n := model.FarSize(); vertices+v <= assets.MaxProxyVertices && bytes+n <= room {
-			vertices, bytes = vertices+v, bytes+n
+		model, more := &b.world.Models[s.Model], all
+		if more.count(model, &s, side); 4*more.Cards+more.Vertices <= assets.MaxProxyVertices && more.bytes() <= room {
+			all = more
 			each(model, s)
 		}
 	}
@@ -72,5 +75,5 @@ func (b *Builder) visit(raw []byte, e *edits, room int, each func(*assets.Model,
 			fit(s)
 		}
 	}
-	return vertices, bytes, err
+	return all, err
 }

@@ -81,56 +81,78 @@ func (s *scene) over(level, cell int) (assets.Address, []byte) {
 	return a, must(s.Read(must(s.Lookup(a)).Block))
 }
 
-// vertices checks that a mesh is safe to draw.
-func vertices(t *testing.T, out []byte) []proxy.Vertex {
+type built struct {
+	*proxy.Header
+	cards    []proxy.Card
+	vertices []proxy.Vertex
+}
+
+// open checks that a mesh is safe to draw.
+func open(t *testing.T, out []byte) (m built) {
 	t.Helper()
 	h, mesh := proxy.Open(out)
-	list := unsafe.Slice((*proxy.Vertex)(unsafe.Pointer(unsafe.SliceData(mesh))), h.Vertices)
-	for index := range slices.Chunk(mesh[24*len(list):], 2) {
-		if int(index[0])|int(index[1])<<8 >= len(list) {
-			t.Fatalf("index %v of %d vertices", index, len(list))
+	start := unsafe.Pointer(unsafe.SliceData(mesh))
+	m = built{h, unsafe.Slice((*proxy.Card)(start), h.Cards), unsafe.Slice((*proxy.Vertex)(start), h.Cards+h.Vertices)[h.Cards:]}
+	for index := range slices.Chunk(mesh[proxy.RecordBytes*(h.Cards+h.Vertices):], 2) {
+		if int(index[0])|int(index[1])<<8 >= len(m.vertices) {
+			t.Fatalf("index %v of %d vertices", index, len(m.vertices))
 		}
 	}
-	for _, v := range list {
-		reach := float32(max(v.Card&0xffff, v.Card>>16)) / 16
-		for axis, p := range v.Position {
+	within := func(place proxy.Place, reach float32) {
+		for axis, p := range h.Metres(place) {
 			if !(p-reach >= h.Min[axis] && p+reach <= h.Max[axis]) {
-				t.Fatalf("%+v is outside %+v", v, h)
+				t.Fatalf("%+v is outside %+v", place, h)
 			}
 		}
 	}
-	return list
+	for _, c := range m.cards {
+		within(c.Place, float32(max(c.Above, c.Side, c.HalfHeight))/16)
+	}
+	for _, v := range m.vertices {
+		within(v.Place, 0)
+	}
+	return m
 }
 
-func (s *scene) build(t *testing.T, level, cell int, changes ...proxy.Change) []proxy.Vertex {
+func (m built) away(place proxy.Place, x, y, z float32) float64 {
+	p := m.Metres(place)
+	return math.Sqrt(float64((p[0]-x)*(p[0]-x) + (p[1]-y)*(p[1]-y) + (p[2]-z)*(p[2]-z)))
+}
+
+func (s *scene) build(t *testing.T, level, cell int, changes ...proxy.Change) built {
 	t.Helper()
 	a, raw := s.over(level, cell)
 	b := proxy.NewBuilder(s.World)
 	out := make([]byte, b.Bound(len(raw), changes != nil))
 	check(b.Build(out, a, raw, changes))
-	return vertices(t, out)
+	return open(t, out)
 }
 
 func TestStandInsAreWhereTheirObjectsAre(t *testing.T) {
 	s := newScene(t)
 	// A quarter turn takes the model's north to the east. Its yaw is stored to a degree.
-	if v := s.build(t, 0, 2)[0]; v.Position[1] != 22 || math.Hypot(float64(v.Position[0]-20), float64(v.Position[2]-30)) > 0.1 ||
-		v.Normal[0] != 127 || v.Normal[3] != 90 || v.Colour != [4]uint8{1, 2, 3, proxy.Tint(1)} || v.Card != 0 {
+	m := s.build(t, 0, 2)
+	if v := m.vertices[0]; m.away(v.Place, 20, 22, 30) > 0.1 || v.Normal[0] != 127 || v.Normal[3] != 90 || v.Colour != [4]uint8{1, 2, 3, proxy.Tint(1)} {
 		t.Errorf("the house starts at %+v", v)
+	}
+	giant := proxy.Change{CellX: 1, Object: assets.Object{Position: [3]float32{1, 0, 2}, Scale: 100, Model: house}}
+	if m = s.build(t, 0, 1, giant); m.away(m.vertices[0].Place, 1, 100, -498) > 0.1 {
+		t.Errorf("a house that reaches far out of its block starts at %v", m.Metres(m.vertices[0].Place))
 	}
 	planted := proxy.Change{CellX: 1, Object: assets.Object{ID: 7, Position: [3]float32{1, 2, 3}, Scale: 2, Model: tree}}
 	lawn := proxy.Change{CellX: 1, Object: assets.Object{Scale: 1, Model: grass}}
-	want := proxy.Vertex{Position: [3]float32{257, 20, 3}, Normal: [4]int8{127, 127}, Colour: [4]uint8{2, 0, 0, proxy.Tint(7)}, Card: 8*16 | 20*16<<16}
-	if got := s.build(t, 1, 0, planted, lawn, s.home); len(got) != 4 || got[2] != want {
-		t.Errorf("a tree in a block that was empty is %+v", got)
+	m = s.build(t, 1, 0, planted, lawn, s.home)
+	want := proxy.Card{Place: m.cards[0].Place, Above: 8 * 16, Side: 8 * 16, HalfHeight: 20 * 16, Sheet: 2, Tint: proxy.Tint(7)}
+	if m.Cards+m.Vertices != 1 || m.cards[0] != want || m.away(want.Place, 257, 20, 3) > 0.01 {
+		t.Errorf("a tree in a block that was empty is %+v", m)
 	}
 }
 
 func TestAFelledWoodShrinksAndThenIsGoneOnEveryLevel(t *testing.T) {
 	s := newScene(t)
 	crowns := func(level int, changes []proxy.Change) (area float64) {
-		for _, v := range s.build(t, level, 3, changes...) {
-			area += math.Pow(float64(v.Card&0xffff), 2)
+		for _, c := range s.build(t, level, 3, changes...).cards {
+			area += math.Pow(float64(c.Above), 2)
 		}
 		return area
 	}
@@ -138,16 +160,16 @@ func TestAFelledWoodShrinksAndThenIsGoneOnEveryLevel(t *testing.T) {
 		if share := crowns(level, s.wood[:450]) / crowns(level, nil); share < 0.45 || share > 0.6 {
 			t.Errorf("level %d keeps %.2f of a wood that has lost half", level, share)
 		}
-		if last := s.build(t, level, 3, append(slices.Clone(s.wood[1:]), s.home)...); len(last) != 4 {
-			t.Errorf("level %d has %d vertices for the last tree", level, len(last))
+		if last := s.build(t, level, 3, append(slices.Clone(s.wood[1:]), s.home)...); last.Cards != 1 || last.Vertices != 0 {
+			t.Errorf("level %d has %+v for the last tree", level, last.Header)
 		}
-		if left, want := s.build(t, level, 3, s.wood...), min(level, 1)*3; len(left) != want {
-			t.Errorf("level %d has %d vertices without the wood, want the %d of the house", level, len(left), want)
+		if left, want := s.build(t, level, 3, s.wood...), min(level, 1)*3; left.Cards != 0 || len(left.vertices) != want {
+			t.Errorf("level %d has %+v without the wood, want the %d vertices of the house", level, left.Header, want)
 		}
 	}
 }
 
-func TestBoundIsTightAndAdditionsStopWhenItIsFull(t *testing.T) {
+func TestACardIsOneRecordAndAdditionsStopWhenTheRoomIsFull(t *testing.T) {
 	s := newScene(t)
 	b := proxy.NewBuilder(s.World)
 	a, raw := s.over(0, 3)
@@ -155,18 +177,18 @@ func TestBoundIsTightAndAdditionsStopWhenItIsFull(t *testing.T) {
 	if n := testing.AllocsPerRun(5, func() { check(b.Build(out, a, raw, nil)) }); n != 0 {
 		t.Errorf("%g allocations", n)
 	}
-	if _, mesh := proxy.Open(out); len(out) > len(mesh)*5/4 || b.Bound(assets.MaxBlockBytes, true) >= 3<<20 {
-		t.Errorf("%d bytes are set aside for %d", len(out), len(mesh))
+	if _, mesh := proxy.Open(out); len(mesh) != 900*16 || b.Bound(assets.MaxBlockBytes, true) >= 3<<20 {
+		t.Errorf("%d bytes are set aside, and 900 trees take %d", len(out), len(mesh))
 	}
 	if b.Build(out[:100], a, raw, nil) == nil {
 		t.Error("a short buffer was accepted")
 	}
 	planted := slices.Repeat([]proxy.Change{{CellX: 3, Object: assets.Object{Scale: 1}}}, 20000)
-	if n := len(s.build(t, 0, 3, planted...)) / 4; n < 900+1000 || n > 900+2000 {
+	if n := s.build(t, 0, 3, planted...).Cards; n < 900+8000 || n >= proxy.MaxCards {
 		t.Errorf("%d trees are shown", n)
 	}
 	out = make([]byte, 4<<20)
-	if check(b.Build(out, a, raw, planted)); len(vertices(t, out)) != assets.MaxProxyVertices&^3 {
+	if check(b.Build(out, a, raw, planted)); open(t, out).Cards != proxy.MaxCards {
 		t.Error("a large buffer is not filled to the limit of its indices")
 	}
 }
@@ -187,6 +209,6 @@ func FuzzBuild(f *testing.F) {
 		if err != nil && !errors.Is(err, assets.ErrDamaged) {
 			t.Fatal(err)
 		}
-		vertices(t, out)
+		open(t, out)
 	})
 }

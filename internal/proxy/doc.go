@@ -5,8 +5,11 @@
 // replace, so a slow drive delivers the horizon last. And a baked mesh has forgotten its objects, so a wood that the
 // player felled grows back as they walk away.
 //
-// So the file holds only a list of stand-ins, and a [Builder] makes the mesh when the block arrives: a card for each
-// plant, a few flat triangles for each building. The player's changes are applied on the way. A stand-in for one object
+// So the file holds only a list of stand-ins, and a [Builder] makes the mesh when the block arrives: one record for
+// each plant, of which the vertex shader makes a card, and a few flat triangles for each building (mesh.go). A card for
+// several plants is widened to hide as much as they did (grove.go).
+//
+// The player's changes are applied on the way. A stand-in for one object
 // is found by its id. One for all the plants of a bin knows only how many they are, which is enough: the position of a
 // removed plant names its bin ([Bin]), the card shrinks, and it goes with the last of them.
 //

@@ -7,43 +7,86 @@ import (
 	"github.com/farfield/farfield/assets"
 )
 
-// A Vertex is a corner of a card or of a solid shape, as the GPU reads it.
-type Vertex struct {
-	Position [3]float32 // x, z from the block's north-west corner, y absolute. A card's four all have its middle
-	Normal   [4]int8    // solid: normal and ambient light over 127. Card: the corner's x and y as ±127 (y up), 0, 0
-	Colour   [4]uint8   // solid: sRGB colour and Tint. Card: the sheet's number, 0, 0 and Tint
-	Card     uint32     // 0 for a solid; else radius | half height << 16, in sixteenths of a metre, at least 1 each
+// A Place is a point of a block.
+type Place struct {
+	X, Z uint16  // steps, as the Header has them
+	Y    float32 // metres
 }
 
-// A Header starts what Build writes. The vertices follow it, and then 16-bit indices.
+// A Card is one impostor. The vertex shader makes its four corners. Lengths are sixteenths of a metre, at least 1.
+type Card struct {
+	Place              // of its middle
+	Above, Side uint16 // its radius, as seen from straight above and from SideElevation or lower
+	HalfHeight  uint16
+	Sheet, Tint uint8
+}
+
+// A Vertex is a corner of a solid shape.
+type Vertex struct {
+	Place
+	Normal [4]int8  // and ambient light, over 127
+	Colour [4]uint8 // sRGB, and Tint
+}
+
+// A Header starts what Build writes. The cards follow it, then the solids' vertices, and then their 16-bit indices.
 type Header struct {
-	Vertices, Indices uint32
-	Min, Max          [3]float32 // in the vertices' coordinates, with cards turned any way; zero if there are no vertices
+	Cards, Vertices, Indices uint32
+	Min, Max                 [3]float32 // metres from the block's corner, with cards turned any way; zero if it is empty
+	Origin, Step             float32    // a Place's x or z is Origin + Step·n metres from that corner
 }
 
 const (
 	headerBytes = int(unsafe.Sizeof(Header{}))
-	vertexBytes = int(unsafe.Sizeof(Vertex{}))
+	far         = 1e9 // metres; products of a damaged block's finite numbers need not be finite
+	// RecordBytes is the size of a Card, and of a Vertex.
+	RecordBytes = 16
+	// MaxCards is the most that a mesh has.
+	MaxCards = assets.MaxProxyVertices / 4
 )
 
-// Open returns the parts of what Build wrote, without a copy: mesh is the vertices and then the indices.
+func (h *Header) bytes() int { return int(h.Cards+h.Vertices)*RecordBytes + 2*int(h.Indices) }
+
+// Metres returns a place with its x and z from the block's corner.
+func (h *Header) Metres(p Place) [3]float32 {
+	return [3]float32{h.Origin + h.Step*float32(p.X), p.Y, h.Origin + h.Step*float32(p.Z)}
+}
+
+// count makes room for a stand-in in a block of the given side: in the numbers, and in the span of the steps.
+func (h *Header) count(model *assets.Model, s *assets.StandIn, side float32) {
+	var reach float32
+	if model.Far == assets.FarImpostor {
+		h.Cards++
+	} else {
+		h.Vertices, h.Indices = h.Vertices+uint32(len(model.Shape.Vertices)), h.Indices+uint32(len(model.Shape.Indices))
+		reach = 2 * s.Scale * max(-model.Min[0], model.Max[0], -model.Min[2], model.Max[2])
+	}
+	x, z := s.Position[0], s.Position[2]
+	if margin := reach + max(-x, -z, x-side, z-side); margin > -h.Origin && margin < far {
+		h.Origin = -margin
+	}
+	h.Step = (side - 2*h.Origin) / math.MaxUint16
+}
+
+// Open returns the parts of what Build wrote, without a copy.
 func Open(out []byte) (h *Header, mesh []byte) {
 	h = &view[Header](out, 1)[0]
-	return h, out[headerBytes:][:int(h.Vertices)*vertexBytes+2*int(h.Indices)]
+	return h, out[headerBytes:][:h.bytes()]
 }
 
 // view returns the start of b as n values.
-func view[T Header | Vertex | uint16](b []byte, n int) []T {
+func view[T Header | Card | Vertex | uint16](b []byte, n uint32) []T {
 	if n == 0 {
 		return nil
 	}
-	b = b[:n*int(unsafe.Sizeof(*new(T)))]
+	b = b[:int(n)*int(unsafe.Sizeof(*new(T)))]
 	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), n)
 }
 
 // A mesh is being written. Its slices have their final length from the start, and its Header counts what is in them.
 type mesh struct {
 	*Header
+	side     float32 // of the block, in metres
+	cards    []Card
 	vertices []Vertex
 	indices  []uint16
 }
@@ -57,16 +100,20 @@ func (m *mesh) add(model *assets.Model, s assets.StandIn) {
 }
 
 func (m *mesh) addCard(card assets.Card, s assets.StandIn) {
-	sixteenths := func(metres float32) uint32 { return uint32(min(max(metres*16+0.5, 1), math.MaxUint16)) }
-	r, h := sixteenths(card.Radius*s.Scale*s.Widen), sixteenths(card.HalfHeight*s.Scale)
-	v := Vertex{Position: s.Position, Colour: [4]uint8{card.Sheet, 0, 0, Tint(s.ID)}, Card: r | h<<16}
-	v.Position[1] += card.Middle * s.Scale
-	m.addIndices([]uint8{0, 1, 2, 0, 2, 3})
-	// A card is tallest when it is seen across its diagonal.
-	reach := float32(math.Sqrt(2*float64(r)*float64(r)+float64(h)*float64(h))) / 16
-	for _, v.Normal = range [4][4]int8{{-127, -127}, {127, -127}, {127, 127}, {-127, 127}} {
-		m.addVertex(v, reach)
+	sixteenths := func(metres float32) uint16 {
+		if n := metres*16 + 0.5; n < math.MaxUint16 {
+			return uint16(max(n, 1))
+		}
+		return math.MaxUint16
 	}
+	above, side := Radii(card, &s, m.side/assets.ProxyBins)
+	c := Card{Above: sixteenths(above), Side: sixteenths(side), HalfHeight: sixteenths(card.HalfHeight * s.Scale), Sheet: card.Sheet, Tint: Tint(s.ID)}
+	// A card is tallest when it is seen across its diagonal.
+	r, h := float64(max(c.Above, c.Side)), float64(c.HalfHeight)
+	s.Position[1] += card.Middle * s.Scale
+	c.Place = m.place(s.Position, float32(math.Sqrt(2*r*r+h*h))/16)
+	m.cards[m.Cards] = c
+	m.Cards++
 }
 
 func (m *mesh) addShape(shape assets.Shape, s assets.StandIn) {
@@ -74,40 +121,38 @@ func (m *mesh) addShape(shape assets.Shape, s assets.StandIn) {
 	sin, cos, tint := float32(sin64), float32(cos64), Tint(s.ID)
 	turn := func(x, z float32) (float32, float32) { return x*cos - z*sin, x*sin + z*cos }
 	round := func(n float32) int8 { return int8(math.Round(float64(min(max(n, -127), 127)))) }
-	m.addIndices(shape.Indices)
-	for _, v := range shape.Vertices {
-		x, z := turn(v.Position[0], v.Position[2])
-		nx, nz := turn(float32(v.Normal[0]), float32(v.Normal[2]))
-		m.addVertex(Vertex{
-			Position: [3]float32{s.Position[0] + x*s.Scale*s.Widen, s.Position[1] + v.Position[1]*s.Scale, s.Position[2] + z*s.Scale*s.Widen},
-			Normal:   [4]int8{round(nx), v.Normal[1], round(nz), v.Normal[3]},
-			Colour:   [4]uint8{v.Colour[0], v.Colour[1], v.Colour[2], tint},
-		}, 0)
-	}
-}
-
-// addIndices adds indices of the vertices that are about to be added.
-func (m *mesh) addIndices(indices []uint8) {
-	for _, i := range indices {
+	for _, i := range shape.Indices {
 		m.indices[m.Indices] = uint16(m.Vertices) + uint16(i)
 		m.Indices++
 	}
+	for _, v := range shape.Vertices {
+		x, z := turn(v.Position[0], v.Position[2])
+		nx, nz := turn(float32(v.Normal[0]), float32(v.Normal[2]))
+		m.vertices[m.Vertices] = Vertex{
+			Place:  m.place([3]float32{s.Position[0] + x*s.Scale, s.Position[1] + v.Position[1]*s.Scale, s.Position[2] + z*s.Scale}, 0),
+			Normal: [4]int8{round(nx), v.Normal[1], round(nz), v.Normal[3]},
+			Colour: [4]uint8{v.Colour[0], v.Colour[1], v.Colour[2], tint},
+		}
+		m.Vertices++
+	}
 }
 
-// addVertex adds a vertex that the shader may move by up to reach metres.
-func (m *mesh) addVertex(v Vertex, reach float32) {
-	const far = 1e9 // metres; products of a damaged block's finite numbers need not be finite
-	for axis, p := range v.Position {
+// place packs a point that the shader may move by up to reach metres, and takes it into the bounds.
+func (m *mesh) place(point [3]float32, reach float32) Place {
+	for axis, p := range point {
 		if !(p > -far && p < far) {
-			p, v.Position[axis] = 0, 0
+			point[axis] = 0
 		}
-		if m.Vertices == 0 || p-reach < m.Min[axis] {
+	}
+	steps := func(metres float32) uint16 { return uint16(min(max((metres-m.Origin)/m.Step+0.5, 0), math.MaxUint16)) }
+	at, first := Place{steps(point[0]), steps(point[2]), point[1]}, m.Cards+m.Vertices == 0
+	for axis, p := range m.Metres(at) {
+		if first || p-reach < m.Min[axis] {
 			m.Min[axis] = p - reach
 		}
-		if m.Vertices == 0 || p+reach > m.Max[axis] {
+		if first || p+reach > m.Max[axis] {
 			m.Max[axis] = p + reach
 		}
 	}
-	m.vertices[m.Vertices] = v
-	m.Vertices++
+	return at
 }

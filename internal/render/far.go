@@ -128,7 +128,7 @@ func (t *far) ShowProxy(n *node, d hlod.Dither) {
 	box := t.tree.Box(n)
 	if s := &n.Proxy; s.id != 0 && t.proxies.impostors.whole() {
 		corner := [3]float32{box.Min[0], float32(-t.frame.View.Position[1]), box.Min[2]}
-		t.proxies.show(s, n.Distance, proxyConstants{corner, float32(n.Level), d, t.ideal[n.Level] / 2}, &t.frame.View)
+		t.proxies.show(s, n.Distance, proxyConstants{corner: corner, level: float32(n.Level), dither: d, sharpFrom: t.ideal[n.Level] / 2}, &t.frame.View)
 	} else if !s.known || s.block.Size > 0 {
 		t.miss(&t.frame.View, addressOf(n, assets.Proxies), box)
 	}

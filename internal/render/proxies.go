@@ -3,7 +3,6 @@ package render
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
@@ -16,17 +15,12 @@ import (
 )
 
 const (
-	proxyVertexBytes = int(unsafe.Sizeof(proxy.Vertex{}))
-
 	// A proxy's id is, from the lowest bit: x, z, level + 1, and its version.
 	placeBits    = 15 // enough for assets.MaxCells
 	versionShift = 2*placeBits + 5
 )
 
-var proxyStream = gpu.Stream{Stride: proxyVertexBytes, Attributes: []gpu.Attribute{
-	{Location: 0, Type: gpu.Vec3}, {Location: 1, Type: gpu.Snorm8x4, Offset: 12},
-	{Location: 2, Type: gpu.Unorm8x4, Offset: 16}, {Location: 3, Type: gpu.Uint, Offset: 20},
-}}
+var sideSlope = float32(math.Tan(proxy.SideElevation))
 
 // proxies keeps proxies on the GPU, and draws them. The file has a list of stand-ins, which a worker turns into a mesh
 // with the player's changes in it. After a further change the proxy is a new item, and the old one stays until that is there.
@@ -36,6 +30,7 @@ type proxies struct {
 	scene     *scene.Scene
 	builder   *proxy.Builder
 	impostors sheets
+	corners   *gpu.Buffer    // the indices of any run of cards
 	headers   []proxy.Header // by slot
 	refused   map[uint64]bool
 	shown     []shownProxy // in this frame
@@ -43,8 +38,8 @@ type proxies struct {
 }
 
 type shownProxy struct {
-	bytes             gpu.Range
-	vertices, indices uint32
+	bytes                    gpu.Range
+	cards, vertices, indices uint32
 	proxyConstants
 }
 
@@ -54,11 +49,19 @@ type proxyConstants struct {
 	level     float32
 	dither    hlod.Dither
 	sharpFrom float32
+	step      float32
+	sideSlope float32
+	solid     uint32
 }
 
-func (p *proxies) open(b *builder, cells *scene.Scene, layout *gpu.SetLayout) error {
+func (p *proxies) open(b *builder, cells *scene.Scene, records, layout *gpu.SetLayout) error {
 	o, w := b.o, b.o.World
-	p.shelf = newShelf(o, gpu.BufferPoolDesc{Name: PoolMeshes, Usage: gpu.Vertices | gpu.Indices, Align: proxyVertexBytes})
+	var corners []uint16
+	for card := range uint16(proxy.MaxCards) {
+		corners = append(corners, 4*card, 4*card+1, 4*card+2, 4*card, 4*card+2, 4*card+3)
+	}
+	p.corners = b.filled("corners of cards", gpu.Indices, block.Bytes(corners))
+	p.shelf = newShelf(o, gpu.BufferPoolDesc{Name: PoolMeshes, Usage: gpu.Storage | gpu.Indices, Align: proxy.RecordBytes, Layout: records})
 	p.world, p.scene, p.builder, p.refused = w, cells, proxy.NewBuilder(w), map[uint64]bool{}
 	p.kind = o.Streamer.Register("proxy", p)
 	sampler := b.sampler(gpu.SamplerDesc{Name: "impostors", Linear: true})
@@ -73,7 +76,7 @@ func (p *proxies) open(b *builder, cells *scene.Scene, layout *gpu.SetLayout) er
 
 // proxyPipeline describes the pipeline that draws proxies. Its sets follow the frame's.
 func (r *Renderer) proxyPipeline(wire bool) gpu.GraphicsDesc {
-	return gpu.GraphicsDesc{Sets: []*gpu.SetLayout{r.textureLayout}, Streams: []gpu.Stream{proxyStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack, Wireframe: wire}
+	return gpu.GraphicsDesc{Sets: []*gpu.SetLayout{r.textureLayout, r.storageLayout}, Depth: gpu.DepthWrite, Cull: gpu.CullBack, Wireframe: wire}
 }
 
 // proxyID names a proxy with the player's changes so far. No id is 0.
@@ -132,29 +135,46 @@ func (p *proxies) show(s *square, distance float32, constants proxyConstants, v 
 	for c, corner := range constants.corner {
 		box.Min[c], box.Max[c] = corner+h.Min[c], corner+h.Max[c]
 	}
-	if h.Indices > 0 && v.SeesBox(&box) {
-		p.order = append(p.order, uint64(math.Float32bits(distance))<<32|uint64(len(p.shown)))
-		p.shown = append(p.shown, shownProxy{p.slots[s.slot].bytes, h.Vertices, h.Indices, constants})
+	if h.Cards+h.Indices == 0 || !v.SeesBox(&box) {
+		return
 	}
+	constants.corner[0], constants.corner[2] = constants.corner[0]+h.Origin, constants.corner[2]+h.Origin
+	constants.step, constants.sideSlope = h.Step, sideSlope
+	p.order = append(p.order, uint64(math.Float32bits(distance))<<32|uint64(len(p.shown)))
+	p.shown = append(p.shown, shownProxy{p.slots[s.slot].bytes, h.Cards, h.Vertices, h.Indices, constants})
 }
 
+// drawProxies draws the solids, which hide most, and then the cards, each nearest first. There are no vertex streams:
+// proxy.vert fetches a record by the vertex's number. Instances would do for cards, but a software driver takes them one by one.
 func (r *Renderer) drawProxies(c *gpu.Commands) {
 	p := &r.proxies
 	slices.Sort(p.order)
 	c.Bind(r.shown.proxies)
 	c.BindSet(0, r.frameSet())
 	c.BindSet(1, p.impostors.sets[0])
-	var bound *gpu.Buffer
-	for _, key := range p.order {
-		s := &p.shown[uint32(key)]
-		if buffer := s.bytes.Buffer(); buffer != bound {
-			c.BindVertices(0, buffer, 0)
-			c.BindIndices(buffer, 0)
-			bound = buffer
+	for _, solid := range [...]uint32{1, 0} {
+		c.BindIndices(p.corners, 0)
+		slab := -1
+		for _, key := range p.order {
+			s := &p.shown[uint32(key)]
+			first := int(s.bytes.Offset) / proxy.RecordBytes
+			indices, firstIndex, firstVertex := 6*int(s.cards), 0, 4*first
+			if s.solid = solid; solid == 1 {
+				firstVertex = first + int(s.cards)
+				indices, firstIndex = int(s.indices), (firstVertex+int(s.vertices))*proxy.RecordBytes/2
+			}
+			if indices == 0 {
+				continue
+			}
+			if s.bytes.Slab != slab {
+				slab = s.bytes.Slab
+				if c.BindSet(2, p.pool.Set(slab)); solid == 1 {
+					c.BindIndices(s.bytes.Buffer(), 0)
+				}
+			}
+			c.Push(gpu.AsBytes(&s.proxyConstants))
+			r.drawIndexed(c, indices, 1, firstIndex, firstVertex, 0)
 		}
-		firstVertex := int(s.bytes.Offset) / proxyVertexBytes
-		c.Push(gpu.AsBytes(&s.proxyConstants))
-		r.drawIndexed(c, int(s.indices), 1, (firstVertex+int(s.vertices))*proxyVertexBytes/2, firstVertex, 0)
 	}
 }
 

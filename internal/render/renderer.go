@@ -94,7 +94,7 @@ func (r *Renderer) openObjects(b *builder) error {
 	r.cells.open(&r.o, &r.models, r.storageLayout)
 	r.meshes.open(&r.o)
 	r.far.open(r)
-	if err := errors.Join(r.proxies.open(b, r.scene, r.textureLayout), r.textures.open(&r.o, r.textureLayout)); err != nil {
+	if err := errors.Join(r.proxies.open(b, r.scene, r.storageLayout, r.textureLayout), r.textures.open(&r.o, r.textureLayout)); err != nil {
 		return err
 	}
 	records, levelErrors := r.models.open(r.o.World, r.textures.tails.kind)

@@ -10,6 +10,6 @@
 // takes the mean colour of what it hides (solid.go). If that outline is a poor match, it gets a card too (dress.go).
 //
 // The proxies form a quadtree over the cells (tree.go). Buildings stay themselves until they are under a pixel. Plants
-// are merged in a grid, where one of them is widened to cover as much as they all did (bin.go); dropping all but one
+// are merged in a grid, where one of them takes on the area of all (bin.go) and is drawn wider; dropping all but one
 // instead would thin the woods out at every level.
 package far

@@ -142,7 +142,7 @@ func (t *Tree) standIns(a assets.Address, n *node) (list []assets.StandIn) {
 	}
 	for i := range n.bins {
 		if b := &n.bins[i]; a.Level > 0 && b.count > 0 {
-			o, widen := b.show(t.Info.Models[b.chosen.Model].Card, side/bins)
+			o, widen := b.show(t.Info.Models[b.chosen.Model].Card)
 			add(o, assets.StandIn{Count: b.count, Widen: widen, Bin: uint32(1 + i)})
 		}
 	}

@@ -103,7 +103,9 @@ func hidden(info *assets.Info, blocks map[assets.Address]block, level int, degre
 			s, side := b.standIns[i], float64(int(256)<<level)
 			card := info.Models[s.Model].Card
 			x, z := (float64(a.X)*side+float64(s.Position[0]))/metres, (float64(a.Z)*side+float64(s.Position[2]))/metres
-			rx := 0.8 * float64(card.Radius*s.Scale*s.Widen) / metres
+			above, low := proxy.Radii(card, &s, float32(side/bins))
+			sideways := min(cos/sin*math.Tan(proxy.SideElevation), 1)
+			rx := 0.8 * math.Sqrt(float64(above*above)+sideways*float64(low*low-above*above)) / metres
 			rz := rx + 0.8*float64(card.HalfHeight*s.Scale)*cos/sin/metres
 			for v := int(z-rz) - 1; v <= int(z+rz); v++ {
 				for u := int(x-rx) - 1; u <= int(x+rx); u++ {
@@ -123,14 +125,14 @@ func TestWoodsNeitherThinOutNorGrow(t *testing.T) {
 	info := testInfo(16, 16)
 	for _, trees := range []int{30, 200, 600, 1500} {
 		blocks := grow(info, 0, func(x, z int) []assets.Object { return scatter(x, z, trees, spruce, spruce, bush) })
-		for _, degrees := range []float64{15, 40, 90} {
+		for _, degrees := range []float64{20, 40, 60, 90} {
 			var shares []float64
 			for level := range info.Levels(assets.Proxies) {
 				shares = append(shares, hidden(info, blocks, level, degrees))
 			}
 			t.Logf("%4d a cell, from %2g degrees: %.2f", trees, degrees, shares)
-			if degrees == 40 && (slices.Min(shares) < 0.85*shares[0] || slices.Max(shares) > 1.15*shares[0]) {
-				t.Errorf("%d trees a cell hide %.2f of the ground, level by level", trees, shares)
+			if slices.Min(shares) < 0.8*shares[0] || slices.Max(shares) > 1.2*shares[0] {
+				t.Errorf("%d trees a cell hide %.2f of the ground from %g degrees, level by level", trees, shares, degrees)
 			}
 		}
 	}

@@ -22,9 +22,12 @@ type chunk struct {
 	number       int64
 	data         *[chunkBytes]byte
 	newer, older *chunk
+	index        int32 // its place in memory
+	used         int64 // the cache's clock when it was last let go
 	users        int32 // reads and requests; while there are any, the chunk is not in the LRU list
 	known        bool  // in cache.chunks
 	ready        bool
+	backed       bool   // not in cache.blank
 	fault        *fault // why it never will be ready
 }
 
@@ -32,23 +35,26 @@ type chunk struct {
 type fault struct {
 	err  error
 	read extent
+	away bool // the source was unavailable
 }
 
 type cache struct {
+	memory []byte
+	all    []chunk // in the order of their memory
+	clock  int64
 	chunks table[*chunk]
 	lru    chunk    // the ring of unused chunks: lru.newer is the oldest, and free ones are put there
 	blank  []*chunk // without memory behind them
-	total  int
-	limit  int // on backed
+	limit  int      // on backed
 	backed int
 	busy   int // chunks with users
 }
 
 func (c *cache) init(memory []byte) {
 	all := make([]chunk, len(memory)/chunkBytes)
-	c.total, c.blank = len(all), make([]*chunk, len(all))
+	c.memory, c.all, c.blank = memory, all, make([]*chunk, len(all))
 	for i := range all {
-		all[i].data = (*[chunkBytes]byte)(memory[i*chunkBytes:])
+		all[i].index, all[i].data = int32(i), (*[chunkBytes]byte)(memory[i*chunkBytes:])
 		c.blank[len(all)-1-i] = &all[i]
 	}
 	c.chunks.reserve(len(all))
@@ -57,10 +63,10 @@ func (c *cache) init(memory []byte) {
 
 // setLimit bounds the cache, and gives what is over back to the system. The busy chunks must fit.
 func (c *cache) setLimit(bytes int64) {
-	for c.limit = int(min(bytes/chunkBytes, int64(c.total))); c.backed > c.limit; c.backed-- {
+	for c.limit = int(min(bytes/chunkBytes, int64(len(c.all)))); c.backed > c.limit; c.backed-- {
 		k := c.takeOldest()
 		discardMemory(k.data[:])
-		c.blank = append(c.blank, k)
+		k.backed, c.blank = false, append(c.blank, k)
 	}
 }
 
@@ -72,16 +78,34 @@ func (c *cache) get(number int64) *chunk { return c.chunks.get(Key{ID: uint64(nu
 // add returns an empty chunk for a read to fill and then let go.
 func (c *cache) add(number int64) (k *chunk) {
 	if oldest := c.lru.newer; c.backed == c.limit || oldest != &c.lru && !oldest.known {
-		k = c.takeOldest()
+		k = c.takeFor(number)
 	} else {
 		k, c.blank = c.blank[len(c.blank)-1], c.blank[:len(c.blank)-1]
 		c.backed++
 	}
-	*k = chunk{number: number, data: k.data, users: 1, known: true}
+	*k = chunk{number: number, data: k.data, index: k.index, users: 1, known: true, backed: true}
 	c.busy++
 	c.chunks.put(Key{ID: uint64(number)}, k)
 	return k
 }
+
+// takeFor frees a chunk for a place in the file. What lies together in the file should do so in memory, where it can be
+// decoded without being gathered first. So the chunk after that of the place before is taken, if it is nearly as old
+// as the oldest.
+func (c *cache) takeFor(number int64) *chunk {
+	if before := c.get(number - 1); before != nil && int(before.index)+1 < len(c.all) {
+		k, oldest := &c.all[before.index+1], c.lru.newer.used
+		if k.backed && k.users == 0 && k.used-oldest <= (c.clock-oldest)/4 {
+			k.unlink()
+			c.drop(k)
+			return k
+		}
+	}
+	return c.takeOldest()
+}
+
+// from returns the memory from the start of a chunk on.
+func (c *cache) from(k *chunk) []byte { return c.memory[int(k.index)*chunkBytes:] }
 
 func (c *cache) takeOldest() *chunk {
 	k := c.lru.newer
@@ -113,8 +137,9 @@ func (c *cache) letGo(k *chunk) {
 		return
 	}
 	c.busy--
-	if k.known {
-		k.older, k.newer = c.lru.older, &c.lru
+	if k.used = 0; k.known {
+		c.clock++
+		k.used, k.older, k.newer = c.clock, c.lru.older, &c.lru
 	} else {
 		k.older, k.newer = &c.lru, c.lru.newer
 	}
@@ -156,47 +181,4 @@ func (c *cache) trim(e extent) extent {
 		e.end--
 	}
 	return e
-}
-
-// A claim is one link in the list of chunks that a request keeps in the cache.
-type claim struct {
-	chunk *chunk
-	next  *claim
-}
-
-// claim moves a request to Reading or Cached, if no further read is needed for it.
-func (s *Streamer) claim(r *request) bool {
-	e := chunksOf(r.item)
-	if !s.cache.has(e) {
-		return false
-	}
-	state := Cached
-	for n := e.end - 1; n >= e.first; n-- {
-		c := s.claims.get()
-		c.chunk, c.next, r.claims = s.cache.get(n), r.claims, c
-		if s.cache.use(c.chunk); !c.chunk.ready {
-			state = Reading
-		}
-	}
-	if s.move(r, state); state == Cached {
-		s.arrive(r)
-	}
-	return true
-}
-
-// arrive ends the reading of a request whose chunks are all ready.
-func (s *Streamer) arrive(r *request) {
-	if r.times.Read = s.now; r.prefetch {
-		s.unload(r)
-	} else {
-		s.move(r, Cached)
-	}
-}
-
-func (s *Streamer) unclaim(r *request) {
-	for c := r.claims; c != nil; c = r.claims {
-		s.cache.letGo(c.chunk)
-		r.claims = c.next
-		s.claims.put(c)
-	}
 }

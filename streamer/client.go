@@ -22,7 +22,13 @@ type Item struct {
 	Decoded uint32 // bytes of pooled buffer that Decode needs
 	Size    uint32 // the client's, for the unpacked size
 	Check   uint32 // the client's, for a checksum
+
+	// InPlace says that Decode only checks the bytes, so that they need not be copied: out is then stored itself,
+	// unaligned and not to be changed. It counts only if Decoded equals Stored.
+	InPlace bool
 }
+
+func (it *Item) inPlace() bool { return it.InPlace && it.Decoded == it.Stored }
 
 // A Client gives one kind of item its meaning.
 //
@@ -77,7 +83,7 @@ type State uint8
 // The states, in the order of the road.
 const (
 	Absent    State = iota
-	Queued          // waits for the drive
+	Queued          // waits for the drive, or for an outage to end
 	Reading         // its read has been given to the drive
 	Cached          // compressed in RAM; waits for a decode buffer, or for another try after NoRoom
 	Decoding        // with the workers
@@ -86,9 +92,9 @@ const (
 	Uploading       // waits for its ticket and its needs
 	Live            // activated
 	Releasing       // being unloaded
-	Failed          // given up, and reported
+	Failed          // reported, and tried again now and then
 
-	resting // between tries after NoRoom; callers see Cached
+	resting // between tries; callers see Cached after NoRoom, and Queued during an outage
 	stages
 )
 

@@ -161,13 +161,18 @@ func (a ranked) before(b ranked) bool {
 
 // fill makes the heap hold the requests of some stages.
 func (h *heap) fill(lists ...*list) {
+	h.copy(lists...)
+	h.arrange()
+}
+
+// copy is fill for those who want the requests in the order of their lists.
+func (h *heap) copy(lists ...*list) {
 	*h = (*h)[:0]
 	for _, l := range lists {
 		for r := l.first; r != nil; r = r.next {
 			*h = append(*h, ranked{priority: r.priority, request: r})
 		}
 	}
-	h.arrange()
 }
 
 func (h *heap) arrange() {

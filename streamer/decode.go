@@ -8,19 +8,22 @@ func (s *Streamer) decodeRoom() int {
 	return maxDecoded - s.stage[Decoding].len - s.stage[Decoded].len - s.stage[Staging].len
 }
 
-func (s *Streamer) startDecodes() {
-	if s.decodeRoom() <= 0 {
+func (s *Streamer) startDecodes(m *meter) {
+	if s.stage[Cached].len == 0 || s.decodeRoom() <= 0 {
 		return
 	}
 	s.order.fill(&s.stage[Cached])
-	for len(s.order) > 0 && s.decodeRoom() > 0 {
+	for n := 1; len(s.order) > 0 && s.decodeRoom() > 0 && (n%32 != 0 || !m.overdue()); n++ {
 		r := s.order.pop().request
-		var gather uint32
-		if r.claims != nil && r.claims.next != nil {
-			gather = r.item.Stored
+		gather, out := r.item.Stored, r.item.Decoded
+		if r.together() {
+			gather = 0
+		}
+		if r.item.inPlace() {
+			out = 0
 		}
 		var ok bool
-		if r.out, ok = s.pool.get(r.item.Decoded); ok {
+		if r.out, ok = s.pool.get(out); ok {
 			r.stored, ok = s.pool.get(gather)
 		}
 		if !ok {
@@ -28,6 +31,7 @@ func (s *Streamer) startDecodes() {
 			s.pool.put(&r.out)
 			break
 		}
+		s.stats.Bytes.Gathered += int64(gather)
 		s.move(r, Decoding)
 		r.skew = s.skew
 		r.finished.Store(false)
@@ -41,28 +45,41 @@ func (s *Streamer) startDecodes() {
 func (s *Streamer) work(worker int) {
 	for r := range s.decodes {
 		r.worker, r.start = worker, s.wall()
-		r.err = r.kind.client.Decode(r.item, s.gather(r), s.pool.bytes(r.out))
+		s.gather(r)
+		r.decodeErr = r.kind.client.Decode(r.item, s.stored(r), s.decoded(r))
 		r.end = s.wall()
 		r.finished.Store(true)
 		s.busy.Done()
 	}
 }
 
-// gather returns a request's stored bytes in one piece.
-func (s *Streamer) gather(r *request) []byte {
-	if r.claims == nil {
-		return nil
+// gather copies a request's stored bytes into one piece, if the cache does not hold them so.
+func (s *Streamer) gather(r *request) {
+	to, skip := s.pool.bytes(r.stored), r.item.Offset%chunkBytes
+	for c := r.claims; len(to) > 0; c, skip = c.next, 0 {
+		to = to[copy(to, c.chunk.data[skip:]):]
 	}
-	skip := int(r.item.Offset % chunkBytes)
-	if r.claims.next == nil {
-		end := skip + int(r.item.Stored)
-		return r.claims.chunk.data[skip:end:end]
+}
+
+func (s *Streamer) stored(r *request) []byte {
+	if r.stored.bytes > 0 || r.claims == nil {
+		return s.pool.bytes(r.stored)
 	}
-	stored := s.pool.bytes(r.stored)
-	for c, at := r.claims, 0; c != nil; c, skip = c.next, 0 {
-		at += copy(stored[at:], c.chunk.data[skip:])
+	return s.cache.from(r.claims.chunk)[r.item.Offset%chunkBytes:][:r.item.Stored:r.item.Stored]
+}
+
+func (s *Streamer) decoded(r *request) []byte {
+	if r.item.inPlace() {
+		return s.stored(r)
 	}
-	return stored
+	return s.pool.bytes(r.out)
+}
+
+// dropBytes gives back a request's chunks and buffers.
+func (s *Streamer) dropBytes(r *request) {
+	s.unclaim(r)
+	s.pool.put(&r.stored)
+	s.pool.put(&r.out)
 }
 
 // collectDecodes takes results in the order in which the work was given out, whichever worker was first.
@@ -71,26 +88,32 @@ func (s *Streamer) collectDecodes() {
 		if !r.finished.Load() {
 			continue
 		}
-		if r.err != nil {
+		if r.decodeErr != nil {
 			// The damage may have happened on the way from the drive, so the retry must not find the same bytes.
 			for c := r.claims; c != nil; c = c.next {
 				s.cache.drop(c.chunk)
 			}
-			s.pool.put(&r.out)
+			s.dropBytes(r)
+		} else if !r.item.inPlace() || r.stored.bytes > 0 {
+			s.unclaim(r)
 		}
-		s.unclaim(r)
-		s.pool.put(&r.stored)
+		if !r.item.inPlace() {
+			s.pool.put(&r.stored)
+		}
 		s.traceDecode(r)
 		s.move(r, Decoded)
 		r.done, r.ticket, r.wake = 0, 0, 0
 		switch {
 		case r.dropped && !r.held():
 			s.cancel(r)
-		case r.err != nil:
-			s.retry(r, r.err)
+		case r.decodeErr != nil:
+			s.retry(r, r.decodeErr)
 		default:
 			r.times.Decoded = s.now
 			s.stats.Bytes.Decoded += int64(r.item.Decoded)
+			if r.onTrial {
+				s.acquit(r)
+			}
 		}
 	}
 }

@@ -9,7 +9,10 @@ func (s *Streamer) Unpin(key Key) {
 	if r == nil || r.pins == 0 {
 		panic("streamer: Unpin without Pin")
 	}
-	r.pins--
+	if r.pins--; r.pins == 0 && r.resume && r.seen() == Failed {
+		r.resume = false
+		s.dropNeeds(r)
+	}
 }
 
 // Held reports whether an item is pinned or needed by another, so that Evict would refuse it.
@@ -27,7 +30,7 @@ func (s *Streamer) Evict(key Key) bool {
 	if r == nil || r.held() {
 		return false
 	}
-	switch r.state {
+	switch r.seen() {
 	case Absent, Failed:
 		return false
 	case Releasing:
@@ -46,7 +49,7 @@ func (s *Streamer) Evict(key Key) bool {
 // The item is absent at once and Release is not called. It is for the client to spare what is [Streamer.Held].
 func (s *Streamer) Forget(key Key) {
 	r := s.requests.get(key)
-	if r == nil || r.state == Absent || r.state == Failed {
+	if r == nil || r.state == Absent || r.seen() == Failed {
 		return
 	}
 	r.touched = false
@@ -81,9 +84,8 @@ func (s *Streamer) cancel(r *request) {
 
 // unload gives back what the streamer holds for a request, and has the client do the same.
 func (s *Streamer) unload(r *request) {
-	s.unclaim(r)
-	s.pool.put(&r.out)
-	r.again, r.wake, r.blocked = false, 0, false
+	s.dropBytes(r)
+	r.again, r.wake, r.blocked, r.stranded = false, 0, false, false
 	if r.touched {
 		s.move(r, Releasing)
 		return
@@ -124,4 +126,6 @@ func (s *Streamer) sweep() {
 	}
 }
 
-func (s *Streamer) lapsed(r *request) bool { return s.frame-r.wanted >= patience && !r.held() }
+func (s *Streamer) lapsed(r *request) bool {
+	return s.frame-r.wanted >= patience && !r.held() && !r.onTrial
+}

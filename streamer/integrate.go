@@ -8,6 +8,9 @@ import (
 // maxBackoff is the power of two that the frames between tries after NoRoom rise to.
 const maxBackoff = 6
 
+// lateTries is how many items are offered a step past the budget, in search of one that can take it.
+const lateTries = 16
+
 // A meter follows the time that a frame has spent, by the wall clock or by the steps' modelled costs.
 type meter struct {
 	s             *Streamer
@@ -29,6 +32,9 @@ func (m *meter) read() time.Duration {
 	return m.s.wall() - m.start
 }
 
+// overdue reports that bookkeeping has had its half of the budget. On the fixed clock it takes no time.
+func (m *meter) overdue() bool { return !m.s.options.Fixed && m.read() > m.budget/2 }
+
 // fits reports whether a step of the expected length would end within limit.
 func (m *meter) fits(expected, limit time.Duration) bool {
 	m.spent = m.read()
@@ -45,16 +51,16 @@ func (m *meter) took(step Step, expected *time.Duration) {
 // integrate gives steps to the decoded requests, the most urgent first.
 func (s *Streamer) integrate(m *meter) {
 	s.order.fill(&s.stage[Decoded], &s.stage[Staging])
-	for progress := false; len(s.order) > 0; {
+	for progress, tries := false, 0; len(s.order) > 0; tries++ {
 		r := s.order.pop().request
 		// The state is looked at again and again because a client may evict anything from inside a step.
 		for r.state == Decoded || r.state == Staging {
-			if !m.fits(r.kind.integrate, m.budget) && progress {
+			if !m.fits(r.kind.integrate, m.budget) && (progress || tries >= lateTries) {
 				return
 			}
 			touched := r.touched
 			r.touched = true
-			step := r.kind.client.Integrate(r.item, s.pool.bytes(r.out), r.done)
+			step := r.kind.client.Integrate(r.item, s.decoded(r), r.done)
 			m.took(step, &r.kind.integrate)
 			r.ticket, r.blocked = max(r.ticket, step.Ticket), step.Status == Blocked
 			if r.state != Decoded && r.state != Staging {
@@ -80,7 +86,7 @@ func (s *Streamer) integrate(m *meter) {
 }
 
 func (s *Streamer) staged(r *request) {
-	s.pool.put(&r.out)
+	s.dropBytes(r)
 	r.refusals, r.times.Staged = 0, s.now
 	s.stats.Bytes.Staged += int64(r.item.Decoded)
 	s.move(r, Uploading)
@@ -88,7 +94,7 @@ func (s *Streamer) staged(r *request) {
 }
 
 func (s *Streamer) refuse(r *request) {
-	s.pool.put(&r.out)
+	s.dropBytes(r)
 	r.refusals = min(r.refusals+1, maxBackoff)
 	s.stats.NoRoom++
 	if r.touched {
@@ -152,10 +158,7 @@ func (r *request) missingNeed() *request {
 
 // release gives steps to what is being unloaded, the oldest first, until limit. With insist it takes one regardless.
 func (s *Streamer) release(m *meter, limit time.Duration, insist bool) {
-	s.order = s.order[:0]
-	for r := s.stage[Releasing].first; r != nil; r = r.next {
-		s.order = append(s.order, ranked{request: r})
-	}
+	s.order.copy(&s.stage[Releasing])
 	for _, o := range s.order {
 		for r := o.request; r.state == Releasing && r.ticket <= s.ticket && r.wake <= s.frame; {
 			if !m.fits(r.kind.release, limit) && !insist {

@@ -27,9 +27,13 @@ const (
 	// would cost a seek of its own later.
 	bargain = 0.25
 
-	// around is how much of a seek's worth is read on each side of a stretch. What lies near in the file lies near in
+	// Stretches that gain at least alike times as fast as the best are read in the order of the file, but put the best
+	// off by no more than deadline.
+	alike, deadline = 0.75, 250 * time.Millisecond
+
+	// padding is how much of a seek's worth is read on each side of a stretch. What lies near in the file lies near in
 	// the world, and is likely to be wanted next.
-	around = 0.125
+	padding = 0.125
 )
 
 type planner struct {
@@ -38,6 +42,8 @@ type planner struct {
 	leaders  []int32 // the most urgent of waiting, in order
 	seek     float64 // in chunks
 	longest  int64   // chunks in one read
+
+	passed, deadline float64 // how long the best stretch has been put off, and may be, in chunks
 }
 
 // A stretch is a possible read, which serves waiting[from:to].
@@ -49,12 +55,12 @@ type stretch struct {
 
 // startReads gives the drive what it can begin before the next frame. Priorities do not change until then, so this is
 // as late as a choice can usefully be made, and the drive is never left idle.
-func (s *Streamer) startReads() {
+func (s *Streamer) startReads(m *meter) {
 	if s.stage[Queued].len == 0 || !s.canRead() {
 		return
 	}
 	p, d := &s.planner, s.drive.expected()
-	p.seek = d.Seek.Seconds() * d.Rate / chunkBytes
+	p.seek, p.deadline = d.Seek.Seconds()*d.Rate/chunkBytes, deadline.Seconds()*d.Rate/chunkBytes
 	// A read cannot be taken back, so it is no longer than it takes to be worth its seek.
 	p.longest = int64(min(max(2*d.Seek, 8*time.Millisecond).Seconds()*d.Rate/chunkBytes, maxReadChunks))
 	p.longest = min(p.longest, int64(s.cache.limit/4))
@@ -71,9 +77,11 @@ func (s *Streamer) startReads() {
 			s.cache.touch(leader.extent)
 			e = s.cache.trim(leader.extent)
 		}
-		s.startRead(e)
+		s.startRead(e, leader.request.failures > 0)
 		s.serve(e)
-		chunks += e.len()
+		if chunks += e.len(); m.overdue() {
+			break
+		}
 	}
 }
 
@@ -87,10 +95,7 @@ func (p *planner) choose(head int64) extent {
 		if w.weight == 0 || slices.ContainsFunc(tried[:n], func(t stretch) bool { return t.from <= i && i < t.to }) {
 			continue
 		}
-		// Whatever gains faster than the stretch so far improves it. The second round drops what only the first's low
-		// rate let in.
-		seed := stretch{w.extent, i, i + 1, w.weight}
-		t := p.grow(seed, p.rate(p.grow(seed, p.rate(seed))))
+		t := p.around(i)
 		if n == 0 || p.rate(t) > p.rate(best) {
 			best = t
 		}
@@ -108,7 +113,46 @@ func (p *planner) choose(head int64) extent {
 	if on := p.growUp(stretch{extent{head, head}, i, i, 0}, rate); head >= 0 && on.len() > 0 {
 		return p.growUp(on, rate*bargain).extent
 	}
-	return p.grow(best, rate*bargain).extent
+	return p.grow(p.sweep(best, i), rate*bargain).extent
+}
+
+// sweep returns the next stretch up the file from waiting[from] that is nearly as good as the best, going round at the
+// end. A real drive seeks faster over a short way, and the next stretch may come near enough to need no seek at all.
+// The best is passed over only until its deadline.
+func (p *planner) sweep(best stretch, from int) stretch {
+	if p.seek < dearSeek {
+		return best
+	}
+	urgent := p.waiting[p.leaders[0]].weight * alike
+	for n, tried := 0, 0; n < len(p.waiting) && tried < trials; n++ {
+		i := (from + n) % len(p.waiting)
+		if best.from <= i && i < best.to {
+			break
+		} else if p.waiting[i].weight < urgent {
+			continue
+		}
+		t := p.around(i)
+		if p.rate(t) < p.rate(best)*alike {
+			tried, n = tried+1, n+t.to-i-1
+			continue
+		}
+		if p.rate(t) < p.rate(best) {
+			p.passed += p.seek + float64(t.len())
+		}
+		if p.passed <= p.deadline {
+			return t
+		}
+		break
+	}
+	p.passed = 0
+	return best
+}
+
+// around returns the best stretch with a waiter in it. Whatever gains faster than the stretch so far improves it. The
+// second round drops what only the first's low rate let in.
+func (p *planner) around(i int) stretch {
+	seed := stretch{p.waiting[i].extent, i, i + 1, p.waiting[i].weight}
+	return p.grow(seed, p.rate(p.grow(seed, p.rate(seed))))
 }
 
 func (p *planner) rate(t stretch) float64 { return t.weight / (p.seek + float64(t.len())) }
@@ -166,6 +210,6 @@ func (s *Streamer) widen(e extent) extent {
 	if gap := e.first - head; head >= 0 && gap >= 0 && float64(gap) <= p.seek && gap+e.len() <= maxReadChunks {
 		return extent{head, e.end}
 	}
-	pad := min(int64(p.seek*around), room/2)
+	pad := min(int64(p.seek*padding), room/2)
 	return s.cache.trim(extent{max(e.first-pad, 0), min(e.end+pad, (s.size+chunkBytes-1)/chunkBytes)})
 }

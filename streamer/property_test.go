@@ -35,6 +35,9 @@ func (c storm) run(t *rapid.T, o Options, flaky bool) Stats {
 		size := rng.Uint32N([]uint32{2, 3000, 20000, 20000, 20000, 100000, 100000, MaxStored}[rng.IntN(8)])
 		offset += rng.Int64N([]int64{1, 1, 50000, 1 << 20}[rng.IntN(4)])
 		items[i] = Item{ID: uint64(i), Offset: min(offset, testSize-int64(size)), Stored: size, Decoded: rng.Uint32N(2*size + 1)}
+		if rng.IntN(3) == 0 {
+			items[i].Decoded, items[i].InPlace = size, true
+		}
 		offset += int64(size)
 		for i > 0 && rng.IntN(4) == 0 {
 			needs[i] = append(needs[i], Key{0, uint64(max(i-1-rng.IntN(5), 0))})
@@ -64,6 +67,8 @@ func (c storm) run(t *rapid.T, o Options, flaky bool) Stats {
 			return len(p) / 2, nil
 		case flaky && chance < 15:
 			clear(p)
+		case flaky && chance < 18:
+			return 0, ErrUnavailable
 		case c.faults && covers(p, offset, corrupt):
 			p[corrupt-offset]++
 		}
@@ -154,7 +159,8 @@ func (c storm) run(t *rapid.T, o Options, flaky bool) Stats {
 		}
 	}
 	stats := g.Stats()
-	if len(g.errors) != stats.Depth[Failed] || !c.faults && !flaky && len(g.errors) > 0 {
+	g.errors = slices.DeleteFunc(g.errors, func(err error) bool { return errors.Is(err, ErrUnavailable) })
+	if int64(len(g.errors)) != stats.IO.Failed || len(g.errors) < stats.Depth[Failed] || !c.faults && !flaky && len(g.errors) > 0 {
 		t.Fatalf("%d items have failed, with errors %v", stats.Depth[Failed], g.errors)
 	}
 

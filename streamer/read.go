@@ -2,24 +2,24 @@ package streamer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync/atomic"
 	"time"
 )
 
-const (
-	maxReads = 64 // under way at once
-	readers  = 4  // goroutines, where there is no io_uring
-)
+// maxReads is how many reads may be under way at once.
+const maxReads = 64
 
 // A read is one visit to the source.
 type read struct {
 	extent
 	chunks     [maxReadChunks]*chunk // nil where the cache has the chunk already
 	bytes      int64                 // less than the extent at the end of the file
+	whole      []byte                // the memory of all the chunks, if they lie together
 	seek       bool
+	again      bool          // the bytes were bad before
 	start, due time.Duration // by the model
 	expected   time.Duration
 	issued     time.Duration // by the wall clock
@@ -31,85 +31,41 @@ type read struct {
 	finished atomic.Bool
 }
 
-type reader struct {
-	src     io.ReaderAt
-	aligned bool // the source wants whole chunks, even at its end
-	queue   chan *read
-	active  []*read
-	idle    []*read
-	done    []*read       // scratch for collectReads
-	backlog time.Duration // what the active reads are expected to take
-}
-
-func (s *Streamer) startReaders(src io.ReaderAt, scratch []byte) {
-	all := make([]read, maxReads)
-	s.reader = reader{
-		src: src, queue: make(chan *read, maxReads), active: make([]*read, 0, maxReads), done: make([]*read, 0, maxReads),
-	}
-	for i := range all {
-		s.reader.idle = append(s.reader.idle, &all[i])
-	}
-	if f, ok := src.(*File); ok {
-		s.reader.src, s.reader.aligned = streamed{f}, true
-		if s.startRing(f, scratch) {
-			s.stats.IO.Ring = true
-			return
-		}
-	}
-	for buf := range slices.Chunk(scratch, len(scratch)/readers) {
-		s.running.Go(func() {
-			for r := range s.reader.queue {
-				s.reader.fill(r, buf)
-				s.finishRead(r)
-			}
-		})
-	}
-}
-
-// fill does a read through a buffer, since the chunks do not lie together and ReadAt cannot scatter.
-func (rd *reader) fill(r *read, buf []byte) {
-	for r.got, r.err = 0, nil; r.got < r.bytes && r.err == nil; {
-		want := min(r.bytes-r.got, int64(len(buf)))
-		ask := want
-		if rd.aligned {
-			ask = (want + chunkBytes - 1) / chunkBytes * chunkBytes
-		}
-		n, err := rd.src.ReadAt(buf[:ask], r.first*chunkBytes+r.got)
-		if int64(n) < want {
-			if r.err = err; err == nil || err == io.EOF {
-				r.err = io.ErrUnexpectedEOF
-			}
-		}
-		for at := 0; at < n; at += chunkBytes {
-			if k := r.chunks[(r.got+int64(at))/chunkBytes]; k != nil {
-				copy(k.data[:], buf[at:n])
-			}
-		}
-		r.got += min(max(int64(n), 0), want)
-	}
-}
-
 func (s *Streamer) finishRead(r *read) {
+	if f := s.reader.file; f != nil {
+		if err := f.changed(); err != nil {
+			r.got, r.err = 0, err
+		}
+	}
 	r.ended = s.wall()
 	r.finished.Store(true)
 	s.busy.Done()
 }
 
+// learning reports whether reads are planned by how long they have really taken.
+func (s *Streamer) learning() bool { return !s.options.Fixed && s.drive.model == Drive{} }
+
 // canRead reports whether there is room for a read, and the drive would run out of work before the next frame.
 func (s *Streamer) canRead() bool {
-	return len(s.reader.idle) > 0 && !s.cache.crowded() && s.drive.free < s.now+s.interval &&
-		(s.options.Fixed || s.drive.model != Drive{} || s.reader.backlog < s.interval)
+	rd := &s.reader
+	return len(rd.idle) > 0 && !s.cache.crowded() && s.drive.free < s.now+s.interval &&
+		(!s.learning() || rd.backlog < s.interval || rd.remote != nil && len(rd.active) < lanes)
 }
 
-func (s *Streamer) startRead(e extent) {
+func (s *Streamer) startRead(e extent, again bool) {
 	rd, d := &s.reader, &s.drive
 	r := rd.idle[len(rd.idle)-1]
 	rd.idle, rd.active = rd.idle[:len(rd.idle)-1], append(rd.active, r)
 	r.extent, r.bytes, r.seek = e, min(e.end*chunkBytes, s.size)-e.first*chunkBytes, e.first != d.head
+	together := true
 	for i := range e.len() {
 		if r.chunks[i] = nil; s.cache.get(e.first+i) == nil {
 			r.chunks[i] = s.cache.add(e.first + i)
 		}
+		together = together && r.chunks[i] != nil && r.chunks[i].index == r.chunks[0].index+int32(i)
+	}
+	if r.whole, r.again = nil, again; together {
+		r.whole = s.cache.from(r.chunks[0])[:e.len()*chunkBytes]
 	}
 	s.notePeak()
 
@@ -121,7 +77,9 @@ func (s *Streamer) startRead(e extent) {
 		}
 		r.due = r.start + imposed.time(r.bytes, r.seek)
 	}
-	d.head, d.free = e.end, r.due
+	if d.head, d.free = e.end, r.due; rd.remote != nil && s.learning() {
+		d.head = -1 // every request pays for its round trip
+	}
 	r.expected = d.observed.time(r.bytes, r.seek)
 	rd.backlog += r.expected
 
@@ -152,7 +110,7 @@ func (s *Streamer) collectReads() {
 	}
 
 	// OnError may do anything to the list, so walk a copy.
-	s.order.fill(&s.stage[Reading])
+	s.order.copy(&s.stage[Reading])
 	for _, o := range s.order {
 		if o.request.state == Reading {
 			s.checkRead(o.request)
@@ -162,8 +120,11 @@ func (s *Streamer) collectReads() {
 
 func (s *Streamer) endRead(r *read) {
 	var f *fault
-	if r.err != nil {
-		f = &fault{fmt.Errorf("reading %d bytes at offset %d: %w", r.bytes, r.first*chunkBytes, r.err), r.extent}
+	if errors.Is(r.err, ErrUnavailable) {
+		f = &fault{away: true}
+		s.noteOutage(r.err)
+	} else if r.err != nil {
+		f = &fault{err: fmt.Errorf("reading %d bytes at offset %d: %w", r.bytes, r.first*chunkBytes, r.err), read: r.extent}
 	} else if !s.options.Fixed {
 		s.drive.observe(r.bytes, r.seek, r.issued, r.ended)
 	}
@@ -196,10 +157,12 @@ func (s *Streamer) checkRead(r *request) {
 			ready = ready && c.chunk.ready
 			continue
 		}
-		// A retry is not held to account for a read that took in more than its own chunks.
-		if s.unclaim(r); r.failures == 0 || chunksOf(r.item).contains(f.read) {
+		switch s.unclaim(r); {
+		case f.away:
+			s.strand(r)
+		case r.failures == 0 || chunksOf(r.item).contains(f.read):
 			s.retry(r, f.err)
-		} else {
+		default: // a retry is not held to account for a read that took in more than its own chunks
 			s.enqueue(r)
 		}
 		return

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -87,6 +88,29 @@ func TestACrowdOutweighsOneUrgentItem(t *testing.T) {
 		}
 	})
 	if g.activated[20] != 100 {
+		t.Errorf("loaded %v", g.activated)
+	}
+}
+
+func TestAlikeReadsGoUpTheFileUntilTheDeadline(t *testing.T) {
+	g := fixedRig(t, Options{})
+	g.SetDrive(HDD)
+	items := scattered(40)
+	g.settle(g.wanting(items[9]))
+	g.settle(func() {
+		for i, it := range items {
+			g.Want(g.kind, it, 1-float32(i*7%40)/200) // the first is the most urgent, and lies behind the head
+		}
+	})
+	first := slices.Index(g.activated, 0)
+	inOrder := 0
+	for i := 1; i < len(g.activated); i++ {
+		if g.activated[i] > g.activated[i-1] {
+			inOrder++
+		}
+	}
+	// A read takes 15 ms, and those of one frame become live together, by priority.
+	if first < 10 || first > 20 || inOrder < 34 {
 		t.Errorf("loaded %v", g.activated)
 	}
 }

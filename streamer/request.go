@@ -14,14 +14,8 @@ const (
 	// maxQueued bounds the requests that wait for the drive. Beyond it a new Want is ignored, and heard when repeated.
 	maxQueued = 1 << 15
 
-	// maxFailed bounds the failures that are remembered. Beyond it, those that are no longer wanted are forgotten.
-	maxFailed = 1 << 12
-
 	// reloadWindow is how long an absent item is remembered, so that its return counts as a reload.
 	reloadWindow = 2 * time.Second
-
-	// attempts is the first try and two more.
-	attempts = 3
 )
 
 // A request is all that is known of one item. What Want touches comes first, to share a cache line.
@@ -30,6 +24,7 @@ type request struct {
 	state      State
 	prefetch   bool // goes no further than the block cache
 	listed     bool // in planner.waiting
+	onTrial    bool // failed, as far as callers know, and being tried again
 	dropped    bool // to be cancelled when its worker is done
 	priority   float32
 	wanted     int64 // the frame of the last Want
@@ -39,12 +34,15 @@ type request struct {
 	pins, holders int32 // holders counts the requests that need this one
 	item          Item
 	kind          *kind
-	claims        *claim // its chunks in file order, from Reading until it is decoded
+	claims        *claim // its chunks in file order, from Reading for as long as they are read from
 	stored, out   buffer
 	done          int
 	ticket        uint64
-	wake          int64 // the frame before which it takes no step, and does not leave resting
+	wake          int64 // the frame before which it takes no step, and does not leave resting or Failed
 	failures      uint8
+	trials        uint8 // since it failed
+	resume        bool  // it was pinned when it failed, and has kept its needs
+	stranded      bool  // its last read met an outage
 	refusals      uint8 // NoRoom answers since it last finished
 	touched       bool  // the client may hold something for it
 	again         bool  // to be queued when it has been released
@@ -53,9 +51,10 @@ type request struct {
 	evictedAt     time.Duration
 	absentAt      time.Duration
 	times         Times
+	err           error // why it failed
 
 	// The worker writes these, and then sets finished.
-	err        error
+	decodeErr  error
 	worker     int
 	start, end time.Duration
 	finished   atomic.Bool
@@ -89,7 +88,7 @@ func (s *Streamer) Want(kind Kind, it Item, priority float32, needs ...Key) {
 		r.prefetch, r.times.Requested = false, s.now
 	}
 	s.raise(r, priority)
-	switch r.state {
+	switch r.seen() {
 	case Live, Failed:
 		return
 	case Releasing:
@@ -126,9 +125,19 @@ func (s *Streamer) Prefetch(kind Kind, it Item, priority float32) {
 
 // State returns how far an item has come.
 func (s *Streamer) State(key Key) State {
-	switch r := s.requests.get(key); {
-	case r == nil:
-		return Absent
+	if r := s.requests.get(key); r != nil {
+		return r.seen()
+	}
+	return Absent
+}
+
+// seen is the state that callers are told.
+func (r *request) seen() State {
+	switch {
+	case r.onTrial:
+		return Failed
+	case r.state == resting && r.stranded:
+		return Queued
 	case r.state == resting:
 		return Cached
 	default:
@@ -164,7 +173,7 @@ func (s *Streamer) find(key Key) *request {
 // open starts a request's life.
 func (s *Streamer) open(r *request, it Item, prefetch bool) {
 	r.item, r.prefetch, r.failures, r.refusals, r.err = it, prefetch, 0, 0, nil
-	r.times = noTimes
+	r.times, r.trials, r.stranded = noTimes, 0, false
 	r.times.Requested = s.now
 	s.enqueue(r)
 }
@@ -172,6 +181,7 @@ func (s *Streamer) open(r *request, it Item, prefetch bool) {
 // enqueue puts a request at the start of the road, or further on if its bytes are cached.
 func (s *Streamer) enqueue(r *request) {
 	if err := s.check(r.item); err != nil {
+		r.trials = neverAgain
 		s.fail(r, err)
 	} else if !s.claim(r) {
 		s.move(r, Queued)
@@ -221,27 +231,5 @@ func (s *Streamer) dropNeeds(r *request) {
 		n.on.holders--
 		r.needs = n.next
 		s.needs.put(n)
-	}
-}
-
-// retry sends a request back to the source after a failed read or decode, or gives it up.
-func (s *Streamer) retry(r *request, err error) {
-	if r.failures++; r.failures >= attempts {
-		s.fail(r, err)
-		return
-	}
-	s.stats.IO.Retries++
-	s.enqueue(r)
-}
-
-func (s *Streamer) fail(r *request, cause error) {
-	s.dropNeeds(r)
-	s.move(r, Failed)
-	s.stats.IO.Failed++
-	s.changed = true
-	r.err = fmt.Errorf("%s: %w", r.kind.client.Describe(r.key.ID), cause)
-	s.traceRequest(r)
-	if s.options.OnError != nil {
-		s.options.OnError(r.err)
 	}
 }

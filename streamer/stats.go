@@ -29,7 +29,8 @@ type RAMStats struct {
 }
 
 // StageBytes is the total that has passed each stage: stored bytes for Read, and decoded bytes from there on.
-type StageBytes struct{ Read, Decoded, Staged, Live int64 }
+// Gathered counts the stored bytes that had to be copied into one piece before they were decoded.
+type StageBytes struct{ Read, Gathered, Decoded, Staged, Live int64 }
 
 // Counts follows one kind of item.
 type Counts struct {
@@ -50,7 +51,9 @@ func (s *Streamer) Stats() Stats {
 	for state := Queued; state <= Failed; state++ {
 		st.Depth[state] = s.stage[state].len
 	}
-	st.Depth[Cached] += s.stage[resting].len
+	for r := s.stage[resting].first; r != nil; r = r.next {
+		st.Depth[r.seen()]++
+	}
 	return st
 }
 
@@ -68,8 +71,8 @@ func (s *Streamer) digest(key Key, event State) {
 const hopeless = 4
 
 // Idle reports, after Run, that waiting would change nothing. A frame in which something became live is not idle,
-// since that may lead to new wants. Idle does not wait for prefetches, for items that have failed or have met NoRoom
-// four times running, or for what needs those.
+// since that may lead to new wants. Idle does not wait for prefetches, for items that have failed, wait for an
+// outage to end or have met NoRoom four times running, or for what needs those.
 func (s *Streamer) Idle() bool {
 	if s.changed {
 		return false
@@ -86,7 +89,7 @@ func (s *Streamer) Idle() bool {
 
 // stuck looks through at most depth levels of needs.
 func (r *request) stuck(depth int) bool {
-	if r.state == Failed || r.refusals >= hopeless && r.state != Absent {
+	if r.seen() == Failed || r.stranded || r.refusals >= hopeless && r.state != Absent {
 		return true
 	}
 	for n := r.needs; n != nil && depth > 0; n = n.next {

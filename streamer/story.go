@@ -16,6 +16,7 @@ type Hold string
 // The holds, in the order of the road.
 const (
 	HoldDrive    Hold = "the drive's queue"
+	HoldSource   Hold = "the source, which is unavailable"
 	HoldCache    Hold = "the RAM budget: the block cache is full of bytes that wait to be decoded"
 	HoldRead     Hold = "its read"
 	HoldBuffers  Hold = "the queue for decode buffers"
@@ -53,6 +54,10 @@ func (s *Streamer) Story(key Key) Story {
 		State: s.State(key), Priority: r.priority, Prefetch: r.prefetch, Pinned: r.pins > 0,
 		Retries: int(min(r.failures, attempts-1)), Times: r.times, Hold: s.hold(r),
 	}
+	if r.onTrial {
+		st.Hold, st.Err = "", r.err
+		return st
+	}
 	switch r.state {
 	case Queued, Cached, Decoding, resting:
 		st.Place, st.Of = s.place(r, r.state)
@@ -70,6 +75,8 @@ func (s *Streamer) Story(key Key) Story {
 
 func (s *Streamer) hold(r *request) Hold {
 	switch {
+	case r.stranded:
+		return HoldSource
 	case r.state == Queued && s.cache.crowded():
 		return HoldCache
 	case r.blocked && (r.state == Decoded || r.state == Staging):
@@ -139,7 +146,7 @@ func (s *Streamer) traceDecode(r *request) {
 	if s.options.Trace != nil {
 		s.options.Trace(Span{
 			Type: DecodeSpan, Start: r.start + r.skew, End: r.end + r.skew,
-			Offset: r.item.Offset, Bytes: int64(r.item.Stored), OK: r.err == nil, Key: r.key, Worker: r.worker,
+			Offset: r.item.Offset, Bytes: int64(r.item.Stored), OK: r.decodeErr == nil, Key: r.key, Worker: r.worker,
 		})
 	}
 }

@@ -21,7 +21,7 @@ type Options struct {
 	// frame, and a read takes one frame or as long as the drive model says.
 	Fixed bool
 
-	// OnError hears once of each item that has failed for good. It runs on the main loop.
+	// OnError hears once of each item that has failed, and of each outage. It runs on the main loop.
 	OnError func(err error)
 
 	// Trace sees each finished read, decode and request. It runs on the main loop, and must not call the Streamer
@@ -63,6 +63,9 @@ type Streamer struct {
 	running sync.WaitGroup // those goroutines
 	closed  bool
 
+	nextTrial, lastAmnesty int64 // frames
+	outage                 error // the last that was reported
+
 	sources    []source
 	lastSource SourceID
 	stats      Stats
@@ -77,7 +80,8 @@ type kind struct {
 }
 
 // New starts a streamer on the first size bytes of src, whose ReadAt is called from several goroutines at once.
-// A [*File] is read in the system's fastest way. The error is a [*BudgetError] if the RAM budget is too small.
+// A [*File] is read in the system's fastest way, and a [Remote] through Fetch.
+// The error is a [*BudgetError] if the RAM budget is too small.
 func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
 	if src == nil || size < 0 || o.Workers < 0 || o.Reserved < 0 || !(o.Throttle >= 0) {
 		return nil, fmt.Errorf("streamer: New needs a source, and a size (%d), Workers (%d), Reserved (%d) and Throttle (%g) of 0 or more",
@@ -92,6 +96,7 @@ func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
 	}
 	s.requests.reserve(1 << 14) // to grow a large table would take much of a frame
 	s.drive.init(o.Throttle)
+	s.lastAmnesty = -firstTrial
 	s.startReaders(src, scratch)
 	s.decodes = make(chan *request, maxDecoded)
 	for worker := range o.Workers {
@@ -157,8 +162,9 @@ func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.mustBeOpen()
 	m := s.newMeter(budget)
 	s.sweep()
-	s.startReads()
-	s.startDecodes()
+	s.startTrials()
+	s.startReads(&m)
+	s.startDecodes(&m)
 
 	m.budget = max(m.budget, m.read()+steps)
 
@@ -175,6 +181,7 @@ func (s *Streamer) Close() {
 		return
 	}
 	s.closed = true
+	s.reader.stop()
 	close(s.reader.queue)
 	close(s.decodes)
 	s.running.Wait()

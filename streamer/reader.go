@@ -1,0 +1,98 @@
+package streamer
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+)
+
+const (
+	readers = 4 // goroutines, where there is no io_uring
+	lanes   = 8 // goroutines for a Remote
+)
+
+// A Remote is a source that answers late but to several at once, such as a server. [New] reads one through Fetch, and
+// keeps eight reads under way.
+type Remote interface {
+	// Fetch is ReadAt, but ends when ctx does, which is at Close. fresh says that these bytes were bad before, so that
+	// no cache should answer.
+	Fetch(ctx context.Context, p []byte, offset int64, fresh bool) (n int, err error)
+}
+
+// reader is the goroutines that do reads, and the main loop's account of them.
+type reader struct {
+	src    io.ReaderAt
+	file   *File  // src, if it is one
+	remote Remote // likewise
+	ctx    context.Context
+	stop   context.CancelFunc
+
+	queue   chan *read
+	active  []*read
+	idle    []*read
+	done    []*read       // scratch for collectReads
+	backlog time.Duration // what the active reads are expected to take
+}
+
+func (s *Streamer) startReaders(src io.ReaderAt, scratch []byte) {
+	all, rd := make([]read, maxReads), &s.reader
+	*rd = reader{src: src, queue: make(chan *read, maxReads), active: make([]*read, 0, maxReads), done: make([]*read, 0, maxReads)}
+	rd.ctx, rd.stop = context.WithCancel(context.Background())
+	for i := range all {
+		rd.idle = append(rd.idle, &all[i])
+	}
+	goroutines := readers
+	switch src := src.(type) {
+	case *File:
+		if rd.file = src; s.startRing(src, scratch) {
+			s.stats.IO.Ring = true
+			return
+		}
+	case Remote:
+		rd.remote, goroutines = src, lanes
+	}
+	for buf := range slices.Chunk(scratch, len(scratch)/goroutines/chunkBytes*chunkBytes) {
+		if goroutines--; goroutines < 0 {
+			break
+		}
+		s.running.Go(func() {
+			for r := range rd.queue {
+				rd.fill(r, buf)
+				s.finishRead(r)
+			}
+		})
+	}
+}
+
+// fill does a read. ReadAt cannot scatter, so unless the chunks lie together it goes through a buffer.
+func (rd *reader) fill(r *read, buf []byte) {
+	if r.whole != nil {
+		buf = r.whole
+	}
+	for r.got, r.err = 0, nil; r.got < r.bytes && r.err == nil; {
+		want := min(r.bytes-r.got, int64(len(buf)))
+		n, err := rd.readAt(buf[:want], r.first*chunkBytes+r.got, r.again)
+		if int64(n) < want {
+			if r.err = err; err == nil || err == io.EOF {
+				r.err = io.ErrUnexpectedEOF
+			}
+		}
+		for at := 0; at < n && r.whole == nil; at += chunkBytes {
+			if k := r.chunks[(r.got+int64(at))/chunkBytes]; k != nil {
+				copy(k.data[:], buf[at:n])
+			}
+		}
+		r.got += min(max(int64(n), 0), want)
+	}
+}
+
+func (rd *reader) readAt(p []byte, offset int64, fresh bool) (int, error) {
+	switch {
+	case rd.file != nil: // a cold file wants whole chunks, even at its end
+		return rd.file.streamAt(p[:(len(p)+chunkBytes-1)/chunkBytes*chunkBytes], offset)
+	case rd.remote != nil:
+		return rd.remote.Fetch(rd.ctx, p, offset, fresh)
+	}
+	return rd.src.ReadAt(p, offset)
+}

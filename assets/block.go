@@ -36,7 +36,7 @@ func Unpack(dst, stored []byte, crc uint32) error {
 	case checksum(stored) != crc:
 		return errChecksum
 	case len(stored) == len(dst):
-		copy(dst, stored)
+		copy(dst, stored) // which does nothing if they are the same memory
 		return nil
 	case len(stored) > len(dst):
 		return errLZ4

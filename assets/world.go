@@ -3,6 +3,7 @@ package assets
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 )
@@ -12,9 +13,16 @@ type World struct {
 	Info
 
 	directory directory
-	file      *os.File
+	file      Source
 	fileBytes int64
 	cache     lookupCache
+}
+
+// A Source holds the bytes of a world, as an *os.File does.
+type Source interface {
+	io.ReaderAt
+	io.Closer
+	Name() string
 }
 
 // Open reads a world's Info and the directory of its index, and checks every count, range and reference in them.
@@ -36,27 +44,27 @@ func Open(path string) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := load(file)
+	var w *World
+	if stat, err = file.Stat(); err == nil { // the name may have passed to another file meanwhile
+		w, err = OpenSource(file, stat.Size())
+	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s %w", path, err), file.Close())
+		return nil, errors.Join(err, file.Close())
 	}
 	return w, nil
 }
 
-func load(file *os.File) (*World, error) {
-	stat, err := file.Stat()
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
+// OpenSource is Open for size bytes that lie elsewhere, such as on a server. If it succeeds, the World closes src.
+func OpenSource(src Source, size int64) (*World, error) {
+	h, err := readHeader(src, size)
+	var c *contents
+	if err == nil {
+		c, err = readContents(src, h)
 	}
-	h, err := readHeader(file, stat.Size())
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s %w", src.Name(), err)
 	}
-	c, err := readContents(file, h)
-	if err != nil {
-		return nil, err
-	}
-	return &World{Info: c.Info, directory: c.directory, file: file, fileBytes: h.fileBytes}, nil
+	return &World{Info: c.Info, directory: c.directory, file: src, fileBytes: h.fileBytes}, nil
 }
 
 // Close releases the file. Info and the decoders stay usable.
@@ -74,14 +82,20 @@ func (w *World) Read(b Block) ([]byte, error) {
 		return nil, errBlock
 	}
 	stored, raw := make([]byte, b.Stored), make([]byte, b.Size)
-	if _, err := w.file.ReadAt(stored, b.Offset); err != nil {
-		return nil, fmt.Errorf("reading %d bytes at %d: %w", b.Stored, b.Offset, err)
+	var err error
+	for range 2 { // the damage may have happened on the way
+		if _, err := w.file.ReadAt(stored, b.Offset); err != nil {
+			return nil, fmt.Errorf("reading %d bytes at %d: %w", b.Stored, b.Offset, err)
+		}
+		if err = Unpack(raw, stored, b.CRC); err == nil {
+			return raw, nil
+		}
 	}
-	if err := Unpack(raw, stored, b.CRC); err != nil {
-		return nil, err
-	}
-	return raw, nil
+	return nil, err
 }
+
+// Source returns what the world is read from.
+func (w *World) Source() Source { return w.file }
 
 // Path returns the name by which the file was opened.
 func (w *World) Path() string { return w.file.Name() }

@@ -9,9 +9,10 @@ import (
 	"github.com/farfield/farfield/streamer"
 )
 
-// Item describes a block that is used just as it unpacks.
+// Item describes a block that is used just as it unpacks. One that is not compressed is used where it lies in the cache,
+// so Decode must not change it.
 func Item(id uint64, b assets.Block) streamer.Item {
-	return streamer.Item{ID: id, Offset: b.Offset, Stored: b.Stored, Decoded: b.Size, Size: b.Size, Check: b.CRC}
+	return streamer.Item{ID: id, Offset: b.Offset, Stored: b.Stored, Decoded: b.Size, Size: b.Size, Check: b.CRC, InPlace: b.Stored == b.Size}
 }
 
 // ItemOf describes a block that decodes to n values of a type without pointers. They take the front of the decode

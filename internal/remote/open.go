@@ -1,0 +1,117 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+)
+
+// CacheVariable names the environment variable that bounds the cache on disk.
+const CacheVariable = "FARFIELD_NET_CACHE"
+
+// Options says how a world is read. The zero value works.
+type Options struct {
+	Say func(message string) // hears of trouble that passes; any goroutine may call it
+
+	// Whole is for reading all of the world, and as the server has it now: in large requests, trusting nothing cached before.
+	Whole bool
+
+	// How long a request may go without a byte, a read goes on trying, and it waits before its second try. Tests shorten them.
+	timeout, patience, pause time.Duration
+}
+
+// IsURL reports whether a world's name is one.
+func IsURL(name string) bool {
+	scheme, _, found := strings.Cut(name, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// Key returns what of a URL names the world for good: not a password or a query, which may be a signature that expires.
+func Key(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: u.Path}).String()
+}
+
+// Open opens the world at a URL. Its Path is the URL's Key. When ctx ends, so do its reads.
+func Open(ctx context.Context, address string, o Options) (*assets.World, error) {
+	f, err := openFile(ctx, address, o)
+	if err != nil {
+		return nil, err
+	}
+	w, err := assets.OpenSource(f, f.size)
+	if errors.Is(err, assets.ErrDamaged) { // perhaps only in the cache, which a second reading goes past
+		w, err = assets.OpenSource(f, f.size)
+	}
+	if err != nil {
+		return nil, errors.Join(cmp.Or(ctx.Err(), err), f.Close())
+	}
+	return w, nil
+}
+
+func openFile(ctx context.Context, address string, o Options) (*File, error) {
+	if u, err := url.Parse(address); err != nil || u.Hostname() == "" {
+		return nil, cli.Usagef("%s is not a whole URL; write it like https://example.org/world.ffw", address)
+	}
+	cacheBytes := cli.Size(1 << 30)
+	if text := os.Getenv(CacheVariable); text == "0" {
+		cacheBytes = 0
+	} else if text != "" {
+		if err := cacheBytes.UnmarshalText([]byte(text)); err != nil {
+			return nil, cli.Usagef("%s: %w", CacheVariable, err)
+		}
+	}
+	o.timeout, o.patience, o.pause = cmp.Or(o.timeout, 10*time.Second), cmp.Or(o.patience, 10*time.Second), cmp.Or(o.pause, 100*time.Millisecond)
+	if o.Say == nil {
+		o.Say = func(string) {}
+	}
+	f := &File{options: o, address: address, name: Key(address), versions: map[string]bool{}, windows: map[int64]bool{}}
+	f.ctx, f.stop = context.WithCancel(ctx)
+	f.client = &http.Client{Transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DisableCompression: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute, ReadBufferSize: 64 << 10,
+		// All requests share one connection under HTTP/2, so a dead one must be noticed.
+		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: o.timeout / 2, PingTimeout: o.timeout / 2},
+	}}
+	if err := f.identify(); err != nil {
+		return nil, errors.Join(cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", f.name, err)), f.Close())
+	}
+	f.disk.open(int64(cacheBytes), xxh3.HashString(f.name)^xxh3.HashSeed(f.first, uint64(f.size)), o.Say)
+	return f, nil
+}
+
+// identify learns the file's length and first piece. Nothing is flying yet, so it gives up soon.
+func (f *File) identify() error {
+	first := make([]byte, pieceBytes)
+	for try := 0; ; try++ {
+		a, err := f.requestStart(f.ctx, first)
+		if err == nil {
+			f.size, f.first, f.versions[a.version] = a.size, first[:a.bytes], true
+			return nil
+		}
+		if _, final := errors.AsType[refusal](err); final || try == 3 || errors.Is(err, errStalled) || !sleep(f.ctx, f.options.pause<<try) {
+			return advised(err)
+		}
+	}
+}
+
+func cacheFolder() (string, error) {
+	if folder := os.Getenv("FARFIELD_CACHE"); folder != "" {
+		return filepath.Join(folder, "net"), nil
+	}
+	folder, err := os.UserCacheDir()
+	return filepath.Join(folder, "farfield", "net"), err
+}

@@ -1,0 +1,161 @@
+package remote
+
+import (
+	"compress/gzip"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// A refusal is an answer that asking again will hardly change. It names its cure.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+const (
+	errNoRanges = refusal("the server ignores range requests; use one that honours them, such as nginx, or download the file")
+	errEncoded  = refusal("the server compresses the file as a whole, so its ranges are not the file's; turn that off for .ffw files")
+	errNoLength = refusal("the server does not say how long the file is; use a static server, or download the file")
+)
+
+var errStalled = errors.New("the server has stopped answering")
+
+// advised adds a cure to an error that has none.
+func advised(err error) error {
+	if _, ok := errors.AsType[refusal](err); ok {
+		return err
+	}
+	return fmt.Errorf("%w; check the URL and the network", err)
+}
+
+// An answer is what one request brought, even if it then failed.
+type answer struct {
+	bytes   int
+	size    int64  // of the whole file; -1 if it was not said
+	version string // its ETag and date, if any
+}
+
+// requestStart fills p from the start of the file, or as far as that goes.
+func (f *File) requestStart(ctx context.Context, p []byte) (answer, error) {
+	all, err := f.request(ctx, p, 0)
+	for a := all; a.bytes > 0 && int64(all.bytes) < min(int64(len(p)), all.size); all.bytes += a.bytes {
+		a, err = f.request(ctx, p[all.bytes:], int64(all.bytes))
+	}
+	return all, err
+}
+
+// request asks once for the bytes of p. It gives up when none has come for the timeout.
+func (f *File) request(ctx context.Context, p []byte, offset int64) (a answer, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(f.options.timeout, func() { cancel(errStalled) })
+	defer watchdog.Stop()
+
+	address := &f.address
+	if target := f.target.Load(); target != nil {
+		address = target
+	}
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, *address, nil)
+	if err != nil {
+		return answer{size: -1}, err
+	}
+	r.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, offset+int64(len(p))-1))
+	r.Header.Set("Accept-Encoding", "identity")
+	r.Header.Set("User-Agent", "farfield")
+	a.size = -1
+	response, err := f.client.Do(r)
+	if err == nil {
+		defer func() { _ = response.Body.Close() }()
+		a, err = receive(response, watched{response.Body, watchdog, f.options.timeout}, p, offset)
+	}
+	if err == nil {
+		// Going straight there saves a round trip on every read.
+		if led := response.Request; led.Response != nil {
+			f.target.Store(new(led.URL.String()))
+		}
+		return a, nil
+	}
+	f.target.Store(nil) // it may have been signed, and have expired
+	if errors.Is(context.Cause(ctx), errStalled) {
+		return a, errStalled
+	} else if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return a, refusal(fmt.Sprintf("%v; SSL_CERT_FILE names further authorities", bad.Err))
+	} else if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return a, wrapped.Err // without the URL, which the caller names
+	}
+	return a, err
+}
+
+func receive(response *http.Response, body io.Reader, p []byte, offset int64) (a answer, err error) {
+	header := response.Header
+	a = answer{size: -1, version: header.Get("ETag") + header.Get("Last-Modified")}
+	encoding := strings.ToLower(header.Get("Content-Encoding"))
+	encoded := encoding != "" && encoding != "identity"
+	var first, last, size int64
+	switch code := response.StatusCode; {
+	case code == http.StatusPartialContent:
+		span := header.Get("Content-Range")
+		if n, _ := fmt.Sscanf(span, "bytes %d-%d/%d", &first, &last, &size); n == 2 {
+			return a, errNoLength
+		} else if n < 3 || first != offset || last < first || last >= size {
+			return a, fmt.Errorf("the server was asked for the bytes from %d, and sent %q", offset, span)
+		}
+	case code == http.StatusOK && encoded:
+		return a, errEncoded
+	case code == http.StatusOK && offset == 0 && response.ContentLength >= 0 && response.ContentLength <= int64(len(p)):
+		last, size = response.ContentLength-1, response.ContentLength // all of a short file is what was asked for
+	case code == http.StatusOK && strings.HasPrefix(header.Get("Content-Type"), "text/html"):
+		return a, refusal("the server sends a web page; give the address of the .ffw file itself")
+	case code == http.StatusOK:
+		return a, errNoRanges
+	case code == http.StatusRequestedRangeNotSatisfiable && offset == 0:
+		a.size = 0
+		return a, nil
+	case code == http.StatusRequestedRangeNotSatisfiable:
+		a.size = offset // or less
+		return a, errChanged
+	case code >= 500 || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout:
+		return a, fmt.Errorf("the server says %s", response.Status)
+	default:
+		return a, refusal(fmt.Sprintf("the server says %s; check the URL", response.Status))
+	}
+	p = p[:min(int64(len(p)), last+1-first)]
+	if encoded {
+		// Some proxies compress each answer by itself, against the request. That can be undone.
+		unzipped, err := gzip.NewReader(body)
+		if err != nil {
+			return a, errEncoded
+		}
+		if _, err := io.ReadFull(unzipped, p); err != nil {
+			return a, errEncoded
+		} else if _, err := unzipped.Read(make([]byte, 1)); err != io.EOF {
+			return a, errEncoded
+		}
+		a.size, a.bytes = size, len(p)
+		return a, nil
+	}
+	a.size = size
+	if a.bytes, err = io.ReadFull(body, p); err != nil {
+		return a, fmt.Errorf("the server's answer was cut short: %w", err)
+	}
+	_, _ = body.Read(make([]byte, 1)) // a connection is used again only once its end has been seen
+	return a, nil
+}
+
+// watched is a body that holds off a watchdog for as long as bytes arrive.
+type watched struct {
+	io.Reader
+	watchdog *time.Timer
+	timeout  time.Duration
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	w.watchdog.Reset(w.timeout)
+	return w.Reader.Read(p)
+}

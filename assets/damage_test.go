@@ -62,11 +62,11 @@ func TestEveryShortenedSectionIsRefused(t *testing.T) {
 func TestEveryCorruptByteIsNoticed(t *testing.T) {
 	data := fixture(t, 0)
 	w := open(t, data)
-	blocks := slices.Concat(w.Tails, w.Impostors, w.Textures[1].Mips, []Block{
+	blocks := slices.Concat(w.Tails, w.Impostors, w.Light.Blocks, w.Textures[1].Mips, []Block{
 		w.Models[0].Block, w.Models[1].Block, must(w.Lookup(Address{Table: Cells, X: 1})).Block, must(w.Lookup(Address{Table: Proxies, Level: 1})).Block,
 	})
-	for _, a := range fixturePlaces {
-		blocks = append(blocks, must(w.Lookup(a)).Block, must(w.Lookup(Address{Pages, a.Level, a.X, 0})).Block)
+	for _, a := range slices.Concat(fixtureTiles, fixturePages) {
+		blocks = append(blocks, must(w.Lookup(a)).Block)
 	}
 	for _, levels := range w.directory {
 		blocks = append(blocks, slices.Concat(levels...)...)

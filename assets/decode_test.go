@@ -16,12 +16,14 @@ type decoding struct {
 }
 
 func decodings(w *World) []decoding {
-	tile, index, objects := new(Tile), new(IndexPage), make([]Object, 2)
+	tile, ground, index, objects := new(Tile), new(Page), new(IndexPage), make([]Object, 2)
 	page := must(w.Lookup(Address{Table: Pages})).Block
 	stored, unpacked := make([]byte, page.Stored), make([]byte, page.Size)
 	must(w.file.ReadAt(stored, page.Offset))
 	return []decoding{
 		{"tile", rawAt(w, Address{Level: 1}), func(raw []byte) error { return w.DecodeTile(tile, raw) }},
+		{"page", rawAt(w, Address{Table: Pages}), func(raw []byte) error { return w.DecodePage(ground, raw, 0) }},
+		{"coarse page", rawAt(w, Address{Table: Pages, Level: 1}), func(raw []byte) error { return w.DecodePage(ground, raw, 1) }},
 		{"index", must(w.Read(w.IndexBlock(Address{}))), func(raw []byte) error { return w.DecodeIndex(index, raw) }},
 		{"cell", rawAt(w, Address{Table: Cells, X: 1}), func(raw []byte) error { return w.DecodeCell(objects, raw) }},
 		{"proxy", rawAt(w, Address{Table: Proxies, Level: 1}), func(raw []byte) error { return w.DecodeProxy(raw, func(StandIn) {}) }},
@@ -61,8 +63,8 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 		"a bin beyond the grid": w.DecodeProxy(encodeProxy([]StandIn{{fixtureObjects[0], 1, 1, ProxyBins*ProxyBins + 1}}, 0), func(StandIn) {}),
 		"no scale":              cell(Object{}),
 		"objects out of order":  cell(fixtureObjects[1], fixtureObjects[0]),
-		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: PageBytes}}),
-		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: PageBytes + 1}}),
+		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: MaxPageBytes}}),
+		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: MaxPageBytes + 1}}),
 		"inverted bounds":       w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
 		"a missing vertex":      w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
 	} {

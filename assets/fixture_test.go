@@ -39,15 +39,16 @@ func fixtureInfo() Info {
 		Samples: [2]int{100, 40}, Spacing: [2]float64{2, 3}, HeightBase: 100, HeightStep: 0.5, Voids: 3, Water: &water,
 		Texels: [2]int{200, 100}, CellSize: 128,
 		Places: map[string][2]float64{"town": {10, 20}, "forêt": {150, 80}}, Road: [][3]float64{{1, 101, 2}, {9, 104, 2}},
+		Routes: [][][2]float64{{{5, 6}, {70, 80}}}, Areas: []Area{{"square", [2]float64{1, 2}, [2]float64{30, 40}, 2}},
 		Models: []Model{{
-			Name: "sign", Max: [3]float32{1, 2, 0}, Vertices: 3, Indices: 6,
+			Name: "sign", Importance: 2.5, Max: [3]float32{1, 2, 0}, Vertices: 3, Indices: 6,
 			Levels: []MeshLevel{
 				{Parts: []Part{{Texture: 1, Indices: 3, UVPerMetre: 0.7, Cutout: true}}},
 				{Error: 0.25, Parts: []Part{{FirstIndex: 3, Indices: 3, Bumpy: true, Normals: 1}}},
 			},
 			Far: FarImpostor, Card: Card{Sheet: 1, Plant: true, Radius: 1, HalfHeight: 1.5, Middle: 0.5},
 		}, {
-			Name: "sign#2", Vertices: 3, Indices: 6, Levels: make([]MeshLevel, 1), Kind: KindChest, Clustered: true, PieceOf: 1, Origin: [2]float32{3, 4},
+			Name: "sign#2", Importance: 1, Vertices: 3, Indices: 6, Levels: make([]MeshLevel, 1), Kind: KindChest, Clustered: true, PieceOf: 1, Origin: [2]float32{3, 4},
 			Far: FarSolid, Shape: Shape{[]ShapeVertex{{[3]float32{1, 2, 3}, [4]int8{-4, 5, 6, 7}, [3]uint8{8, 9, 10}}}, make([]uint8, 300)},
 		}},
 		ImpostorCount: 2,
@@ -85,8 +86,30 @@ func pattern(n, seed int) []byte {
 	return b
 }
 
+// fixtureGround is a slope with every material on it, a road and a square.
+func fixtureGround() *Ground {
+	g := new(Ground)
+	for i := range g.Facets {
+		g.Facets[i] = Facet{100, 110 + float32(i), [2]float32{-0.25, 0.5}, 0.125}
+	}
+	info := fixtureInfo()
+	for i := range g.Relief {
+		g.Relief[i] = float32(100 + info.reliefStep()*float64(i%ReliefSide*3+i/ReliefSide*(i%3)))
+	}
+	for i := range g.Mask {
+		g.Mask[i] = Material(i % 8)
+	}
+	g.DecalCount = int32(copy(g.Decals[:], []Decal{
+		{From: [2]float32{-3, 4}, To: [2]float32{50, 60}, HalfWidth: 3.5, Along: 1100, Colour: [3]uint8{70, 71, 72}},
+		{From: [2]float32{9, 9}, To: [2]float32{9, 19}, HalfWidth: 5, Colour: [3]uint8{1, 2, 3}, Surface: SurfaceCobbles, Square: true},
+	}))
+	return g
+}
+
 var (
-	fixturePlaces   = []Address{{}, {X: 1}, {Level: 1}} // of tiles and of pages
+	fixtureTiles    = []Address{{}, {X: 1}, {Level: 1}}
+	fixturePages    = []Address{{Pages, 0, 0, 0}, {Pages, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 2, 0, 0}, {Pages, 3, 0, 0}, {Pages, 4, 0, 0}, {Pages, 5, 0, 0}, {Pages, 6, 0, 0}}
+	fixtureLight    = LightMap{Size: [2]int{8, 4}, Sun: [3]float32{0.6, 0.8, 0}, Rows: 4}
 	fixtureMipBytes = []int{TailBytes, 8192 + 2048 + TailBytes}
 )
 
@@ -98,6 +121,7 @@ func fixture(tb testing.TB, seed uint64) []byte {
 		func() error { return w.PutMesh(0, fixtureVertices, fixtureIndices) },
 		func() error { return w.PutMesh(1, fixtureVertices, fixtureIndices) },
 		func() error { w.PutImpostor(1, (*[ImpostorBytes]byte)(pattern(ImpostorBytes, 3))); return nil },
+		func() error { return w.PutLight(fixtureLight.Size, fixtureLight.Sun, pattern(32, 9)) },
 		func() error { return w.PutProxy(0, 1, 0, nil, 140, 152) },
 		func() error { return w.PutProxy(1, 0, 0, []StandIn{fixtureStandIns[1], fixtureStandIns[0]}, 140, 152) },
 		func() error { return w.PutCell(1, 0, []Object{fixtureObjects[1], fixtureObjects[0]}) },
@@ -105,10 +129,13 @@ func fixture(tb testing.TB, seed uint64) []byte {
 	for i, n := range fixtureMipBytes {
 		puts = append(puts, func() error { return w.PutTexture(i, pattern(n, 50*i)) })
 	}
-	for i, a := range fixturePlaces {
-		puts = append(puts,
-			func() error { return w.PutTile(a.Level, a.X, 0, fixtureTile(a.Level, a.X)) },
-			func() error { return w.PutPage(a.Level, a.X, 0, (*[PageBytes]byte)(pattern(PageBytes, i))) })
+	for _, a := range fixtureTiles {
+		puts = append(puts, func() error { return w.PutTile(a.Level, a.X, 0, fixtureTile(a.Level, a.X)) })
+	}
+	for i, a := range fixturePages {
+		puts = append(puts, func() error {
+			return w.PutPageOn(a.Level, a.X, 0, (*[PageBytes]byte)(pattern(PageBytes, i)), fixtureGround())
+		})
 	}
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(puts)) {
 		if err := puts[i](); err != nil {

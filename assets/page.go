@@ -89,7 +89,6 @@ type Ground struct {
 // DecodePage checks an unpacked block of the Pages table and writes dst's Facets and, on level 0, the rest of dst,
 // leaving alone the decals beyond DecalCount.
 func (w *World) DecodePage(dst *Page, raw []byte, level int) error {
-
 	if len(raw) < PageMaskOffset || level > 0 && len(raw) > PageMaskOffset {
 		return errLength
 	}

@@ -18,10 +18,12 @@ func checkFixture(t *testing.T, w *World) {
 	want.Heights, want.Objects, want.Tails = [2]float64{100, 188.5}, 2, w.Tails
 	want.Models[0].Block, want.Textures[1].Mips = w.Models[0].Block, w.Textures[1].Mips
 	want.Models[1].Block, want.Impostors = w.Models[1].Block, w.Impostors
+	want.Light = fixtureLight
+	want.Light.Blocks = w.Light.Blocks
 	if !reflect.DeepEqual(w.Info, want) {
 		t.Errorf("the info is\n%+v, want\n%+v", w.Info, want)
 	}
-	for i, a := range fixturePlaces {
+	for _, a := range fixtureTiles {
 		var tile Tile
 		put := fixtureTile(a.Level, a.X)
 		if err := w.DecodeTile(&tile, rawAt(w, a)); err != nil || tile.Patches != put.Patches || tile.Children != put.Children {
@@ -32,9 +34,19 @@ func checkFixture(t *testing.T, w *World) {
 				t.Fatalf("%v has %g as height %d", a, h, k)
 			}
 		}
-		if a.Table = Pages; !bytes.Equal(rawAt(w, a), pattern(PageBytes, i)) {
-			t.Errorf("%v has other bytes", a)
+	}
+	for i, a := range fixturePages {
+		var page Page
+		raw, put := rawAt(w, a), fixtureGround().Page
+		if a.Level > 0 {
+			put = Page{Facets: put.Facets}
 		}
+		if err := w.DecodePage(&page, raw, a.Level); err != nil || page != put || !bytes.HasPrefix(raw, pattern(PageBytes, i)) {
+			t.Errorf("%v is not what was put: %v", a, err)
+		}
+	}
+	if !bytes.Equal(must(w.Read(w.Light.Blocks[0])), pattern(32, 9)) {
+		t.Error("the light map has other bytes")
 	}
 	objects := make([]Object, 2)
 	if err := w.DecodeCell(objects, rawAt(w, Address{Table: Cells, X: 1})); err != nil || !slices.Equal(objects, fixtureObjects) {
@@ -69,7 +81,7 @@ func TestWhatIsPutComesBack(t *testing.T) {
 	data := fixture(t, 0)
 	w := open(t, data)
 	checkFixture(t, w)
-	if want := int64(3*67*67*4 + 3*PageBytes + 2*32 + 2*(3*24+12) + 2*ImpostorBytes + 8192 + 2048 + 2*TailBytes); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
+	if want := int64(3*67*67*4 + 8*PageBytes + 32 + 2*32 + 2*(3*24+12) + 2*ImpostorBytes + 8192 + 2048 + 2*TailBytes); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
 		t.Errorf("it has %d bytes, and %d on the GPU; want %d and %d", w.FileBytes(), w.GPUBytes(), len(data), want)
 	}
 }
@@ -93,9 +105,12 @@ func TestTheOrderOfPutsDoesNotMatter(t *testing.T) {
 
 func TestCoarseBlocksComeFirstAndNeighboursTouch(t *testing.T) {
 	w := open(t, fixture(t, 0))
-	order := []Block{w.Tails[0], w.Impostors[0], w.Models[0].Block, w.Models[1].Block, w.Textures[1].Mips[1], w.Textures[1].Mips[0]}
-	for _, a := range []Address{{Proxies, 1, 0, 0}, {Cells, 0, 1, 0}, {Tiles, 1, 0, 0}, {Tiles, 0, 0, 0}, {Tiles, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 0, 0, 0}} {
+	order := []Block{w.Tails[0], w.Impostors[0], w.Light.Blocks[0], w.Models[0].Block, w.Models[1].Block, w.Textures[1].Mips[1], w.Textures[1].Mips[0]}
+	for _, a := range []Address{{Proxies, 1, 0, 0}, {Cells, 0, 1, 0}, {Tiles, 1, 0, 0}, {Tiles, 0, 0, 0}, {Tiles, 0, 1, 0}} {
 		order = append(order, must(w.Lookup(a)).Block)
+	}
+	for level := w.Levels(Pages) - 1; level >= 0; level-- {
+		order = append(order, must(w.Lookup(Address{Pages, level, 0, 0})).Block)
 	}
 	next := int64(headerBytes)
 	for i, b := range order {
@@ -110,7 +125,9 @@ func TestUnknownSectionsAndLongerOnesAreSkipped(t *testing.T) {
 	data := fixture(t, 0)
 	list := sectionsOf(data)
 	for i := range list {
-		list[i].body = append(list[i].body, "a later field"...)
+		if len(list[i].body) > 0 { // an empty one has no fields to follow
+			list[i].body = append(list[i].body, "a later field"...)
+		}
 	}
 	slices.Reverse(list)
 	checkFixture(t, open(t, withSections(data, slices.Insert(list, 2, rawSection{"NEWS", []byte("from the future")}))))

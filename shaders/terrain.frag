@@ -1,6 +1,7 @@
 #version 460
 #include "frame.glsl"
 #include "light.glsl"
+#include "ground_light.glsl"
 #include "pixel.glsl"
 #include "virtual.glsl"
 
@@ -55,5 +56,5 @@ void main() {
     }
     vec2 tilt = s.ground.tilt;
     vec3 normal = vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
-    colour = display(shade(albedo, normal, 1.0) * (1.0 - air.a) + air.rgb);
+    colour = shadeGround(albedo, normal, 0.9, position, air);
 }

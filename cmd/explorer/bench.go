@@ -18,7 +18,7 @@ import (
 
 type benchCommand struct {
 	worldArgument
-	Path string `default:"tour" help:"tour, race, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
+	Path string `default:"tour" help:"tour, race, mach1, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
 	folderFlag
 	Clock   string               `enum:"real,fixed" default:"real" help:"real keeps the path's speed; fixed steps 1/60 s a frame, and repeats exactly." placeholder:"real|fixed"`
 	From    float64              `help:"Start this many seconds along the path." placeholder:"S"`

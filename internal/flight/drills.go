@@ -28,7 +28,7 @@ func spin(l *land) *Path {
 	p, _ := l.place("town", "village")
 	stand := p.pose(max(l.height(p)+aboveRoad, l.roof(p, 1)+1), 0, -2)
 	if lap := l.lap(); lap != nil {
-		for i, r := range drive(lap, true, -2).rows {
+		for i, r := range drive(lap, true, raceSpeed, -2).rows {
 			if i == 0 || r.pose.point().distance(p) < stand.point().distance(p) {
 				stand = r.pose
 			}

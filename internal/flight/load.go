@@ -85,7 +85,7 @@ func readRow(table *textio.Table) (t float64, pose Pose, err error) {
 			return t, pose, err
 		}
 	}
-	if err = pose.check(); err != nil {
+	if err = pose.Check(); err != nil {
 		err = table.Errorf("%w", err)
 	}
 	return t, pose, err

@@ -11,7 +11,7 @@ import (
 	"github.com/farfield/farfield/assets"
 )
 
-var named = map[string]func(*land) *Path{"tour": tour, "race": race, "teleport": teleport, "spin": spin, "pace": pace}
+var named = map[string]func(*land) *Path{"tour": tour, "race": race, "mach1": mach1, "teleport": teleport, "spin": spin, "pace": pace}
 
 // Names lists the paths that [Named] makes.
 func Names() []string { return slices.Sorted(maps.Keys(named)) }

@@ -46,14 +46,15 @@ func (p *Pose) UnmarshalText(text []byte) error {
 			return fmt.Errorf("%s in %q is not a number; %s", poseNames[i], text, cure)
 		}
 	}
-	if err := pose.check(); err != nil {
+	if err := pose.Check(); err != nil {
 		return err
 	}
 	*p = pose
 	return nil
 }
 
-func (p Pose) check() error {
+// Check refuses a pose that is not a number, or so far away that sums would overflow.
+func (p Pose) Check() error {
 	for i, value := range p.values() {
 		if !(math.Abs(*value) <= maxValue) {
 			return fmt.Errorf("%s is %g; give a number within ±%g", poseNames[i], *value, maxValue)

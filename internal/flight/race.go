@@ -9,29 +9,38 @@ const (
 	raceSpeed   = 89.4 // metres a second along the path, slopes included: 200 mph
 	raceSeconds = 60   // without a road
 
+	soundSpeed, mach1Seconds = 343, 30
+
 	aboveRoad   = 3  // metres
 	aboveGround = 30 // metres
-	lookAhead   = 40 // metres
+	lookAhead   = 40 // metres, at raceSpeed
 )
 
 // race is a lap of the road, or a minute across country.
 func race(l *land) *Path {
 	if lap := l.lap(); lap != nil {
-		return drive(lap, true, -2)
+		return drive(lap, true, raceSpeed, -2)
 	}
-	route := l.circuit(raceSpeed*raceSeconds + lookAhead)
+	return l.crossCountry(raceSpeed, raceSeconds)
+}
+
+// mach1 hugs the ground at the speed of sound.
+func mach1(l *land) *Path { return l.crossCountry(soundSpeed, mach1Seconds) }
+
+func (l *land) crossCountry(speed, seconds float64) *Path {
+	route := l.circuit(speed*(seconds+lookAhead/raceSpeed), speed)
 	stations := make([]Pose, len(route))
 	for i, y := range cover(l.floor(route), 12) {
 		stations[i] = route[i].pose(y+aboveGround, 0, 0)
 	}
-	whole, path := drive(stations, false, -8), &Path{}
+	whole, path := drive(stations, false, speed, -8), &Path{}
 	for _, r := range whole.rows {
-		if r.t < raceSeconds {
+		if r.t < seconds {
 			path.add(r.t, r.pose)
 		}
 	}
-	end, _, _ := whole.At(raceSeconds)
-	path.add(raceSeconds, end)
+	end, _, _ := whole.At(seconds)
+	path.add(seconds, end)
 	return path
 }
 
@@ -63,8 +72,9 @@ func (l *land) lap() []Pose {
 
 // circuit returns points a metre or two apart round a stadium-shaped track, lap after lap, for a length in metres.
 // On a large world that is one straight; on one narrower than its tightest bend, the track leaves the map.
-func (l *land) circuit(length float64) []point {
-	const step, tightest, widest = 2, 25, 900 // metres
+func (l *land) circuit(length, speed float64) []point {
+	const step, widest = 2, 900 // metres
+	tightest := 25 * (speed / raceSpeed) * (speed / raceSpeed)
 	radius := clamp(0.35*min(l.size.x, l.size.z), tightest, widest)
 	straight := clamp(0.8*l.longSide()-2*radius, 0, length)
 	yaw := 90.0
@@ -81,12 +91,12 @@ func (l *land) circuit(length float64) []point {
 	return route
 }
 
-// drive times the stations at raceSpeed, and turns each to look at the route ahead, tilted by some degrees.
-func drive(stations []Pose, closed bool, tilt float64) *Path {
+// drive times the stations at a speed, and turns each to look at the route ahead, tilted by some degrees.
+func drive(stations []Pose, closed bool, speed, tilt float64) *Path {
 	var line, path Path
 	t, before := 0.0, stations[0]
 	for _, s := range stations {
-		t += math.Hypot(before.point().distance(s.point()), s.Y-before.Y) / raceSpeed
+		t += math.Hypot(before.point().distance(s.point()), s.Y-before.Y) / speed
 		line.add(t, s)
 		before = s
 	}

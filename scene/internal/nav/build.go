@@ -79,16 +79,29 @@ func (b *builder) survey(s *Site) {
 	}
 }
 
-// ground returns the lowest and highest ground at the corners of a box of squares, which include their last.
-func (b *builder) ground(x0, z0, x1, z1 int) (low, high float64) {
-	n := b.side/2 + 1
-	north, south := b.heights[z0/2*n:], b.heights[(z1/2+1)*n:]
-	least, most := north[x0/2], north[x0/2]
-	for _, h := range [...]float32{north[x1/2+1], south[x0/2], south[x1/2+1], b.heights[(z0+z1)/4*n+(x0+x1)/4]} {
-		if h < least {
-			least = h
-		} else if h > most {
-			most = h
+// A patch is a box of squares, which includes its last.
+type patch struct{ x0, z0, x1, z1 int }
+
+// under returns the squares of the cell in which an agent might touch a slice. There may be none.
+func (b *builder) under(body *collide.Body, s *collide.Slice) patch {
+	square := func(metres float64, axis int) int {
+		return int(math.Floor(clamp((metres-b.corner[axis])/b.square, -1, float64(b.side))))
+	}
+	low, high := body.Bounds(s, b.Margin())
+	return patch{max(square(low[0], 0), 0), max(square(low[1], 1), 0), min(square(high[0], 0), b.side-1), min(square(high[1], 1), b.side-1)}
+}
+
+// ground returns the lowest and highest ground of a patch.
+func (b *builder) ground(p patch) (low, high float64) {
+	n, least, most := b.side/2+1, float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for z := p.z0 / 2; z <= p.z1/2+1; z++ {
+		for _, h := range b.heights[z*n+p.x0/2 : z*n+p.x1/2+2] {
+			if h < least {
+				least = h
+			}
+			if h > most {
+				most = h
+			}
 		}
 	}
 	return float64(least), float64(most)
@@ -96,36 +109,44 @@ func (b *builder) ground(x0, z0, x1, z1 int) (low, high float64) {
 
 // obstruct takes away the squares in which an agent would touch a body.
 func (b *builder) obstruct(body *collide.Body) {
-	margin := b.Margin()
-	square := func(metres float64, axis int) int {
-		return int(math.Floor(clamp((metres-b.corner[axis])/b.square, -1, float64(b.side))))
-	}
 	all := body.Shape.Slices()
+	if len(all) == 0 {
+		return
+	}
+	// Most slices are roofs and crowns. One look at the ground under the whole body dismisses them.
+	outline := all[0]
 	for i := range all {
-		s := &all[i]
-		low, high := body.Bounds(s, margin)
-		x0, z0, x1, z1 := max(square(low[0], 0), 0), max(square(low[1], 1), 0), min(square(high[0], 0), b.side-1), min(square(high[1], 1), b.side-1)
-		if x0 > x1 || z0 > z1 {
-			continue
+		for axis := range 2 {
+			outline.Low[axis], outline.High[axis] = min(outline.Low[axis], all[i].Low[axis]), max(outline.High[axis], all[i].High[axis])
 		}
-		// Five heights say little of the ground under something wide, so that is judged square by square.
-		const narrow, bump = 32, 0.5
-		bottom, top := body.Span(s)
-		if least, most := b.ground(x0, z0, x1, z1); max(x1-x0, z1-z0) < narrow && (top < least-bump || bottom > most+collide.Height+bump) {
-			continue
+	}
+	whole := b.under(body, &outline)
+	if whole.x0 > whole.x1 || whole.z0 > whole.z1 {
+		return
+	}
+	low, high := b.ground(whole)
+	for i := range all {
+		if bottom, top := body.Span(&all[i]); top > low+collide.StepHeight && bottom < high+collide.Height {
+			b.carve(body, &all[i])
 		}
-		for z := z0; z <= z1; z++ {
-			for x := x0; x <= x1; x++ {
-				word, bit := &b.free[z*b.blocks+x/blockSide], uint32(1)<<(x%blockSide)
-				if *word&bit == 0 {
-					continue
-				}
-				if least, most := b.ground(x, z, x, z); top <= least+collide.StepHeight || bottom >= most+collide.Height {
-					continue
-				}
-				if d, _ := body.Outside(s, b.corner[0]+(float64(x)+0.5)*b.square, b.corner[1]+(float64(z)+0.5)*b.square); d < margin {
-					*word &^= bit
-				}
+	}
+}
+
+// carve is obstruct for one slice.
+func (b *builder) carve(body *collide.Body, s *collide.Slice) {
+	p, margin := b.under(body, s), b.Margin()
+	bottom, top := body.Span(s)
+	for z := p.z0; z <= p.z1; z++ {
+		for x := p.x0; x <= p.x1; x++ {
+			word, bit := &b.free[z*b.blocks+x/blockSide], uint32(1)<<(x%blockSide)
+			if *word&bit == 0 {
+				continue
+			}
+			if low, high := b.ground(patch{x, z, x, z}); top <= low+collide.StepHeight || bottom >= high+collide.Height {
+				continue
+			}
+			if d, _ := body.Outside(s, b.corner[0]+(float64(x)+0.5)*b.square, b.corner[1]+(float64(z)+0.5)*b.square); d < margin {
+				*word &^= bit
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type commands struct {
 func program() cli.Program {
 	return cli.Program{
 		Name: "explorer", Description: "Flies through a Farfield world, and measures how well it streams.", Grammar: new(commands),
-		Options: []kong.Option{kong.Vars{"views": render.ViewNames()}},
+		Options: []kong.Option{kong.Vars{"views": render.ViewNames()}}, Examples: examples,
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -92,6 +93,9 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{args: "go --size 1024k --nodata -9999", out: "1MiB -9999\n"},
 		{args: "go --help", out: "Usage: tool go"},
 		{args: "--help", out: "Usage: tool <command>"},
+		{args: "go --help", out: "\n\nExamples:\n  # Go small.\n  tool go --size 1k\n"},
+		{args: "--version", out: "tool " + Version() + "\n"},
+		{args: "go --version", out: runtime.GOOS + "/" + runtime.GOARCH},
 		{args: "", code: ExitUsage, err: "\nSee `tool --help`.\n"},
 		{args: "go --size big", code: ExitUsage, err: "tool: --size: \"big\" is not a size; write it like 256MiB or 1.5GiB\nSee `tool go --help`.\n"},
 		{args: "go --sise 1", code: ExitUsage, err: `did you mean "--size"`},
@@ -108,7 +112,8 @@ func TestExitCodesAndStreams(t *testing.T) {
 			Go testCommand `cmd:""`
 		}{testCommand{fail: c.fail}}
 		var out, err strings.Builder
-		code := Program{Name: "tool", Grammar: grammar}.Run(ctx, strings.Fields(c.args), Streams{&out, &err})
+		examples := map[string][]Example{"go": {{"Go small.", "tool go --size 1k"}}}
+		code := Program{Name: "tool", Grammar: grammar, Examples: examples}.Run(ctx, strings.Fields(c.args), Streams{&out, &err})
 		cancel()
 		has := func(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }
 		if code != c.code || !has(out.String(), c.out) || !has(err.String(), c.err) {

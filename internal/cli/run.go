@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -47,6 +48,8 @@ type Program struct {
 	// context.Context and for Streams as arguments.
 	Grammar any
 	Options []kong.Option
+	// Examples close each command's --help, by its name. Those of "" close the program's own.
+	Examples map[string][]Example
 }
 
 // Main runs the program on the process's arguments, and exits.
@@ -73,15 +76,20 @@ func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
 	return code
 }
 
+// Parser returns the whole grammar, with the flags that every program has.
+func (p Program) Parser(options ...kong.Option) (*kong.Kong, error) {
+	return kong.New(p.Grammar, slices.Concat([]kong.Option{
+		kong.Name(p.Name), kong.Description(p.Description),
+		kong.WithHyphenPrefixedParameters(true), // --nodata -9999
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Help(p.help),
+		kong.Embed(new(versionFlag)), kong.Vars{"version": p.Name + " " + Version()},
+	}, options, p.Options)...)
+}
+
 func (p Program) run(ctx context.Context, args []string, streams Streams) error {
 	answered := false // by a flag such as --help, after which kong expects not to come back
-	parser, err := kong.New(p.Grammar, append([]kong.Option{
-		kong.Name(p.Name), kong.Description(p.Description), kong.Writers(streams.Out, streams.Err),
-		kong.Exit(func(int) { answered = true }),
-		kong.WithHyphenPrefixedParameters(true), // --nodata -9999
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(streams),
-	}, p.Options...)...)
+	parser, err := p.Parser(kong.Writers(streams.Out, streams.Err), kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(streams))
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
 # make run is the place to start. Go's own cache decides what needs building again.
-.PHONY: build headless run test bench shaders lint clean
+.PHONY: build headless run test race cross bench baselines dist promise shaders lint clean
 
 LINT_VERSION := v2.15.0
 TOUR := bench --path tour --clock fixed --seconds 4 --size 640x360 --dump 60 -o out/tour
@@ -31,10 +31,33 @@ test:
 	GOEXPERIMENT=cgocheck2 go test -short ./gpu ./upload
 	go test -tags headless ./internal/window
 
+# The packages whose goroutines share state, and whose tests are quick.
+race:
+	@scripts/need build run
+	go test -race -short ./streamer ./upload ./scene/...
+
+# Does it still compile elsewhere? All of it for Windows; for macOS on arm64, what needs no C compiler.
+cross:
+	scripts/for-windows go build -trimpath ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./tools/cook ./assets ./scene ./streamer
+
 bench:
 	@scripts/need build window run
 	@$(MAKE) --no-print-directory build
 	bin/explorer suite -o out/bench $(ARGS)
+
+# Races our hot loops against other libraries, which no program is linked with. See docs/kernels.md.
+baselines:
+	@scripts/need build baselines
+	go test -tags baseline -count=1 -p 1 -v -run Baseline ./internal/cook/bc ./internal/cook/simplify ./scene/internal/nav
+
+dist:
+	scripts/dist
+
+# Adds new Go names, flags and fields to those that are kept for good. See docs/contributing.md.
+promise:
+	@scripts/need build window
+	FARFIELD_PROMISE=add go test -count=1 -run Promised ./internal/promise ./cmd/explorer ./tools/cook
 
 shaders:
 	@scripts/need shaders

@@ -95,6 +95,7 @@ type Engine struct {
 	steps   int64
 	now     time.Duration
 	quiet   int // frames in a row in which streaming had nothing to do
+	rest    rest
 	capture capture
 
 	life    life

@@ -53,8 +53,9 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 	}
 	if e.frame.Frozen {
 		e.renderer.Select(&e.frame)
+		e.rest = rest{}
 	} else {
-		e.stream()
+		e.stream(output)
 	}
 
 	// Send the copies on their way.
@@ -79,21 +80,24 @@ func (e *Engine) Frame(camera Camera, output Output) error {
 }
 
 // stream decides what the frame shows and what it wants, and spends the rest of the budget on getting it.
-func (e *Engine) stream() {
+func (e *Engine) stream(output Output) {
 	f := &e.frame
 	e.streamer.Begin(e.now, uint64(e.uploads.Completed()))
 	e.focus = f.View.Position
 	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Velocity, Forward: f.View.Forward, Radius: f.Radius})
 	e.phase("collect")
 
-	e.renderer.Select(f)
+	awake := !e.resting(output)
+	if awake {
+		e.renderer.Select(f)
+	}
 	e.phase("select")
 
 	e.updateScene()
 	if !f.Bare {
 		e.pages.Update(e.focus, f.Velocity)
 	}
-	adjusting := e.renderer.Demand(f)
+	adjusting := awake && e.renderer.Demand(f)
 	e.phase("demand")
 
 	e.integrate()

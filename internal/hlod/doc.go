@@ -9,5 +9,8 @@
 // The ranges are handed out from the top down, so however many levels are fading at once, every threshold over every
 // cell goes to exactly one thing.
 //
+// Walking a thousand nodes in every frame would take a quarter of the streaming budget, to find that nearly all are as
+// they were. So a node at rest is planned only when its turn comes, or the camera has gone far (turns.go).
+//
 // The package loads and draws nothing. Its owner answers for what is resident.
 package hlod

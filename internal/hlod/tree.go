@@ -13,9 +13,6 @@ const (
 
 	// overhang is how far an object may reach beyond its cell, in metres, and not be missed at the picture's edge.
 	overhang = 64
-
-	// glanceFrames is how often a distant node that is out of view is looked at.
-	glanceFrames = 4
 )
 
 // A Dither is a range of thresholds, from the first up to but without the second.
@@ -32,14 +29,14 @@ type Node[P any] struct {
 	Level, X, Z int32
 	// Low and High bound the heights of its objects. The owner sets them in Find; until then they are its parent's.
 	Low, High float32
-	Distance  float32 // from the camera
+	Distance  float32 // from the camera, when it was last planned
 	Children  *[4]Node[P]
 	// Covered says that it can be shown, by its proxy or by what is below it.
 	Covered bool
 
 	empty, planned bool
-	hidden         bool // distant, and out of view
 	fade           int8 // 0 shows its own proxy, and fadeSteps what is below it
+	due            date // of the next plan: the earliest for it and all below it
 
 	Proxy P // the owner's; zero at first
 }
@@ -48,7 +45,7 @@ type Node[P any] struct {
 type Owner[P any] interface {
 	// Find reports whether anything may stand in a node's square.
 	Find(n *Node[P]) bool
-	// Keep holds on to a node's proxy for this frame, and reports whether it is there and up to date.
+	// Keep holds on to a node's proxy for TurnFrames, and reports whether it is there and up to date.
 	Keep(n *Node[P]) bool
 	// Ask asks for a node's proxy, and reports whether the node can do without it meanwhile.
 	Ask(n *Node[P], priority float32) bool
@@ -71,22 +68,23 @@ type Tree[P any] struct {
 	// Splits is, for each level, the distance within which a node should give way. It must not fall with the level.
 	Splits     []float32
 	Hysteresis bool
+	// Sliced lets nodes at rest take turns. Clear it for an Update if the owner has taken away proxies that it was keeping.
+	Sliced bool
 
 	// Of the last Update.
 	Fading bool
 	Nodes  int
 
-	frame    int32
-	glancing bool
-	view     *lod.View
-	ahead    [3]float32
-	spare    []*[4]Node[P]
+	calendar
+	view  *lod.View
+	ahead [3]float32
+	spare []*[4]Node[P]
 }
 
 // Update asks for what a camera wants, now and after it has moved by ahead, moves the fades on, and says what to show.
 func (t *Tree[P]) Update(v *lod.View, ahead [3]float32) {
 	t.view, t.ahead, t.Fading, t.Nodes = v, ahead, false, 0
-	t.frame++
+	t.turnPage(v.Position)
 	t.plan(&t.Root)
 	t.share(&t.Root, Whole)
 }
@@ -102,27 +100,26 @@ func (t *Tree[P]) Box(n *Node[P]) lod.Box {
 }
 
 func (t *Tree[P]) plan(n *Node[P]) {
-	if t.hide(n); n.hidden && n.planned && (t.frame+n.X+2*n.Z)%glanceFrames != 0 && !t.glancing {
+	if t.Sliced && !t.reached(n.due) {
 		return
 	}
-	if n.hidden && !t.glancing {
-		t.glancing = true // at all that is below it too
-		defer func() { t.glancing = false }()
-	}
 	t.Nodes++
-	if n.empty = !t.Owner.Find(n); n.empty {
+	n.empty = !t.Owner.Find(n)
+	box, split := t.Box(n), t.Splits[n.Level]
+	n.Distance, n.due = box.Distance(), t.turn(&box, TurnFrames, split*drift)
+	if n.empty {
 		t.prune(n)
 		n.Covered, n.fade = true, 0
 		return
 	}
-	box, split := t.Box(n), t.Splits[n.Level]
-	n.Distance = box.Distance()
 	near := n.Distance < split || n.fade > 0 && t.Hysteresis && n.Distance < split*mergeAt
 
 	var below bool // what is below can be shown
 	switch wanted := near || n.fade > 0; {
 	case n.Level == 0:
-		below = wanted && t.Owner.CellReady(n)
+		if below = wanted && t.Owner.CellReady(n); wanted {
+			n.due = t.now // a cell can go at any time
+		}
 	case wanted || n.Distance < split*PreloadAt || t.nearAhead(box, split):
 		below = t.planChildren(n)
 	default:
@@ -133,28 +130,39 @@ func (t *Tree[P]) plan(n *Node[P]) {
 	var own bool
 	if n.fade == fadeSteps && below && n.Distance < split/2 {
 		t.Owner.Drop(n)
-	} else {
-		own = t.Owner.Keep(n) || t.Owner.Ask(n, t.priority(n, &box))
+	} else if own = t.Owner.Keep(n); !own {
+		own = t.ask(n, &box)
 	}
 	n.Covered = own || below
 	t.advance(n, own, below, near)
 }
 
-// hide notes whether a node is out of view. Those near enough to show cells never count as that.
-func (t *Tree[P]) hide(n *Node[P]) {
-	if n.hidden = t.glancing; n.hidden {
-		return
+// ask asks for a node's proxy, and has the node looked at again soon. The priority is greatest for the proxies that
+// hold up a much finer picture, and small for those out of view or early.
+func (t *Tree[P]) ask(n *Node[P], box *lod.Box) (own bool) {
+	from := 2 * t.Splits[n.Level] // about where its parent gives way
+	priority := min(from/(n.Distance+1), 4) / 2
+	if n.Distance > from || !t.view.SeesBox(box) {
+		priority /= 3
+		n.due = n.due.orSooner(t.turn(box, TurnFrames/2, from))
+	} else {
+		n.due = t.now
 	}
-	box := t.Box(n)
-	if box.Distance() < 2*t.Splits[0] {
-		return
+	return t.Owner.Ask(n, priority)
+}
+
+// hidden reports whether a node is out of view. Those near enough to show cells never count as that.
+func (t *Tree[P]) hidden(n *Node[P]) bool {
+	if n.Distance < 2*t.Splits[0] {
+		return false
 	}
 	// Stand-ins reach a little beyond their square.
+	box := t.Box(n)
 	margin := (box.Max[0]-box.Min[0])/16 + overhang
 	for c := range box.Min {
 		box.Min[c], box.Max[c] = box.Min[c]-margin, box.Max[c]+margin
 	}
-	n.hidden = !t.view.SeesBox(&box)
+	return !t.view.SeesBox(&box)
 }
 
 func (t *Tree[P]) nearAhead(box lod.Box, split float32) bool {
@@ -180,7 +188,7 @@ func (t *Tree[P]) advance(n *Node[P], own, below, near bool) {
 	if split := t.Splits[n.Level]; n.Distance < split/4 || n.Distance > 4*split {
 		step = hurry
 	}
-	n.fade, t.Fading = min(max(target, n.fade-step), n.fade+step), true
+	n.fade, n.due, t.Fading = min(max(target, n.fade-step), n.fade+step), t.now, true
 }
 
 func (t *Tree[P]) planChildren(n *Node[P]) (covered bool) {
@@ -199,7 +207,7 @@ func (t *Tree[P]) planChildren(n *Node[P]) (covered bool) {
 	covered = true
 	for q := range n.Children {
 		t.plan(&n.Children[q])
-		covered = covered && n.Children[q].Covered
+		covered, n.due = covered && n.Children[q].Covered, n.due.orSooner(n.Children[q].due)
 	}
 	return covered
 }
@@ -215,19 +223,9 @@ func (t *Tree[P]) prune(n *Node[P]) {
 	t.spare, n.Children = append(t.spare, n.Children), nil
 }
 
-// priority is greatest for the proxies that hold up a much finer picture, and small for those out of view or early.
-func (t *Tree[P]) priority(n *Node[P], box *lod.Box) float32 {
-	from := 2 * t.Splits[n.Level] // about where its parent gives way
-	priority := min(from/(n.Distance+1), 4) / 2
-	if n.Distance > from || !t.view.SeesBox(box) {
-		priority /= 3
-	}
-	return priority
-}
-
 // share gives a node's thresholds to its proxy and to what is below it.
 func (t *Tree[P]) share(n *Node[P], d Dither) {
-	if n.empty || n.hidden {
+	if n.empty || n.Children != nil && t.hidden(n) {
 		return
 	}
 	// A border lies midway between two of the dither's thresholds, where no rounding on the GPU can take it across one.

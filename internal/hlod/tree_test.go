@@ -86,7 +86,7 @@ func TestEveryCellInViewIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
 		}
 		tree := Tree[struct{}]{
 			Owner: w, CellSize: 100, Root: node{Level: top, High: 20}, Splits: []float32{150, 300, 600, 1200, 2400},
-			Hysteresis: rapid.Bool().Draw(t, "hysteresis"),
+			Hysteresis: rapid.Bool().Draw(t, "hysteresis"), Sliced: rapid.Bool().Draw(t, "sliced"),
 		}
 		step := func(position [3]float64) {
 			w.frame++
@@ -115,11 +115,35 @@ func TestEveryCellInViewIsShownExactlyOnceHoweverLateTheDataIs(t *testing.T) {
 				step(at)
 			}
 		}
-		for range 2*w.delay + 2*fadeSteps {
+		for range 2*w.delay + 2*fadeSteps + TurnFrames {
 			step(at)
 		}
 		if w.finest != -1 {
 			t.Fatalf("a camera that stays on the ground is shown nothing finer than level %d", w.finest)
 		}
 	})
+}
+
+func TestAtRestNodesTakeTurnsAndAfterAJumpNoneWaits(t *testing.T) {
+	w := &lateWorld{random: rand.New(rand.NewPCG(1, 0)), delay: 1, arrives: map[square]int{{top, 0, 0}: 0}}
+	tree := Tree[struct{}]{Owner: w, CellSize: 100, Root: node{Level: top, High: 20}, Splits: []float32{50, 500, 1000, 2000, 4000}}
+	most := func(frames int, x float64) (nodes int) {
+		for range frames {
+			w.frame++
+			view := lod.NewView([3]float64{x, 30, 800}, 0, 0, 60, 64, 36)
+			tree.Update(&view, [3]float32{})
+			nodes = max(nodes, tree.Nodes)
+		}
+		return nodes
+	}
+	most(4*fadeSteps, 810)
+	all := most(1, 810)
+	tree.Sliced = true
+	if sliced := most(2*TurnFrames, 810); sliced > all/3 {
+		t.Errorf("%d of %d nodes are planned in one frame", sliced, all)
+	}
+	most(1, 1310)
+	if east := (square{0, 15, 8}); w.arrives[east] == 0 {
+		t.Errorf("%v is not asked for in the frame of the jump", east)
+	}
 }

@@ -17,6 +17,7 @@ type far struct {
 	*Renderer
 	tree  hlod.Tree[square]
 	frame *Frame
+	last  int64     // the proxies' frame in which it last chose
 	ideal []float32 // the tree's Splits, were memory no object and the load radius at least the usual
 }
 
@@ -69,6 +70,8 @@ func (t *far) open(r *Renderer) {
 
 func (t *far) choose(f *Frame) {
 	t.frame, t.tree.Hysteresis = f, f.Hysteresis
+	// After a pause, or while the shelf shrinks, any node may have lost its proxy.
+	t.tree.Sliced, t.last = f.Sliced && t.last+1 == t.proxies.frame && !t.proxies.beyond, t.proxies.frame
 	f.splits(t.ideal, t.o.World.CellSize)
 	for level, metres := range t.ideal {
 		t.tree.Splits[level] = max(metres/t.proxies.relaxed, t.ideal[0])
@@ -126,7 +129,7 @@ func (t *far) CellReady(n *node) bool {
 // ShowProxy implements hlod.Owner.
 func (t *far) ShowProxy(n *node, d hlod.Dither) {
 	box := t.tree.Box(n)
-	if s := &n.Proxy; s.id != 0 && t.proxies.impostors.whole() {
+	if s := &n.Proxy; t.proxies.has(s) && t.proxies.impostors.whole() {
 		corner := [3]float32{box.Min[0], float32(-t.frame.View.Position[1]), box.Min[2]}
 		t.proxies.show(s, n.Distance, proxyConstants{corner: corner, level: float32(n.Level), dither: d, sharpFrom: t.ideal[n.Level] / 2}, &t.frame.View)
 	} else if !s.known || s.block.Size > 0 {

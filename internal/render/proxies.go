@@ -90,10 +90,14 @@ func splitProxyID(id uint64) (a assets.Address, changed bool) {
 	return a, id>>versionShift != 0
 }
 
+func (p *proxies) has(s *square) bool {
+	return s.id != 0 && p.slots[s.slot].id == s.id && p.slots[s.slot].live
+}
+
 // keep finds a square's proxy and protects it from eviction. It reports whether the square has all that it can have.
 func (p *proxies) keep(a assets.Address, s *square) bool {
 	id := proxyID(a, s.version)
-	if s.id != 0 && (p.slots[s.slot].id != s.id || !p.slots[s.slot].live) {
+	if !p.has(s) {
 		s.id = 0
 	}
 	if s.known && s.block.Size == 0 && s.version == 0 {

@@ -20,7 +20,7 @@ func (e *Engine) Report(frames *report.Recorder) *report.Report {
 		Device: report.Device{Name: info.Name, Type: info.Type, Driver: info.Driver, Software: info.Software},
 		VRAM: report.VRAM{
 			Budget: e.memory.now.budget, AllocatedPeak: e.device.Memory().Peak, OccupiedPeak: e.meter.occupiedPeak,
-			Pools: map[string]report.PoolPeak{},
+			Pools: map[string]report.PoolPeak{}, Cramped: e.renderer.Cramped(),
 		},
 		RAM: report.RAM{Budget: stats.RAM.Budget, Peak: stats.RAM.Peak},
 		// Every level is baked, so nothing is composed and no more can be addressed than is stored.

@@ -158,3 +158,11 @@ func (r *Renderer) Fits() bool {
 	return fits(&r.terrain.tiles.shelf) && (r.scene == nil ||
 		fits(&r.cells.shelf) && fits(&r.proxies.shelf) && fits(&r.meshes.shelf) && r.textures.heldSlabs() <= r.textures.slabs)
 }
+
+// Cramped returns how many loads have been within their shelf's share, and found no gap in it.
+func (r *Renderer) Cramped() (loads int64) {
+	for _, s := range r.shelves() {
+		loads += int64(s.cramped)
+	}
+	return loads
+}

@@ -38,7 +38,7 @@ func (b *PoolBytes) Total() (total int64) {
 }
 
 // MaxPasses bounds the GPU passes that a [Recorder] times.
-const MaxPasses = 12
+const MaxPasses = 24
 
 // A Frame is a row of frames.csv: what is known when the frame ends, and what the [Recorder] is told later.
 type Frame struct {

@@ -108,6 +108,8 @@ type VRAM struct {
 	OccupiedPeak  int64               `json:"occupied_peak"`
 	DriverPeak    *int64              `json:"driver_peak"`
 	Pools         map[string]PoolPeak `json:"pools"` // by [Pool] name
+	// Cramped counts the loads that were within their pool's share, and found no gap in it large enough.
+	Cramped int64 `json:"cramped"`
 }
 
 // A PoolPeak is the most that one pool took. Pools peak in different frames, so their sum may pass the whole's peak.

@@ -28,11 +28,11 @@ func (m *mipChain) compress(side int, cutout bool) []byte {
 	for ; side >= 4; side /= 2 {
 		if cutout && solids < n {
 			m.keepCoverage(side*side, float64(solids)/float64(n))
-			m.out = bc.AppendBC1(m.out, m.colour, m.solid, side)
+			m.out = bc.AppendBC1(m.out, m.colour[:side*side], m.solid, side)
 			m.halveCutout(side)
 			continue
 		}
-		m.out = bc.AppendBC1(m.out, m.colour, nil, side)
+		m.out = bc.AppendBC1(m.out, m.colour[:side*side], nil, side)
 		for z := range side / 2 {
 			halveRow(m.colour[z*side/2:][:side/2], m.colour[2*z*side:], m.colour[(2*z+1)*side:])
 		}

@@ -1,42 +1,48 @@
-// Sun, sky and haze, in linear light, and the way from there to the screen.
+// How a surface is lit, in linear light, and the way from there to the screen. It needs frame.glsl.
+#include "daylight.glsl"
+#include "noise.glsl"
+#include "air.glsl"
+#include "clouds.glsl"
 
-const vec3 SUN = vec3(-0.5657, 0.6, 0.5657); // towards it: south-west, 37 degrees up
-const vec3 SUN_LIGHT = vec3(2.05, 1.86, 1.58);
-const vec3 SKY_LIGHT = vec3(0.42, 0.52, 0.72);
-const vec3 BOUNCE_LIGHT = vec3(0.26, 0.26, 0.21);
+layout(set = 0, binding = 5) uniform sampler2D lightMap;
 
-// sunward and upward are how far the surface faces the sun, from 0, and the sky, from -1.
-vec3 shadeBy(vec3 albedo, float sunward, float upward, float openness) {
-    vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, upward * 0.5 + 0.5);
-    return albedo * (SUN_LIGHT * sunward * (0.4 + 0.6 * openness) + ambient * openness);
+// The shares of the sun (x) and of the sky (y) that mountains and clouds leave to the ground at p.
+vec2 landLight(vec3 p) {
+    if (!DAYLIT) return vec2(1.0);
+    vec2 land = mix(vec2(1.0), textureLod(lightMap, (p.xz + daylight.camera) * daylight.perWorld, 0.0).rg, daylight.hasLightMap);
+    if (HIGH) land.x *= cloudShadow(p);
+    return land;
 }
 
+// The light that falls on a surface. The sun's part is kept apart for as long as a shadow may still take it away.
+struct Light {
+    float sun;
+    vec3 ambient;
+};
+
+vec3 total(Light l) { return SUN_LIGHT * l.sun + l.ambient; }
+
+float sunShare(Light l) { return SUN_LIGHT.g * l.sun / max(total(l).g, 1e-6); }
+
+// sunward and upward are how far the surface faces the sun, from 0, and the sky, from -1. openness is the share of
+// the sky that its own model leaves it. A slope that hides the sky gives back some light of its own.
+Light illuminateBy(float sunward, float upward, float openness, vec2 land) {
+    vec3 ambient = mix(BOUNCE_LIGHT * (0.45 + 0.55 * land.x), SKY_LIGHT, (upward * 0.5 + 0.5) * land.y);
+    return Light(sunward * land.x * (0.4 + 0.6 * openness), ambient * (0.15 + 0.85 * openness) * (0.3 + 0.7 * land.y));
+}
+
+Light illuminate(vec3 normal, float openness, vec2 land) {
+    return illuminateBy(max(dot(normal, SUN), 0.0), normal.y, openness, land);
+}
+
+// What a surface that nothing overshadows gives back.
 vec3 shade(vec3 albedo, vec3 normal, float openness) {
-    return shadeBy(albedo, max(dot(normal, SUN), 0.0), normal.y, openness);
+    return albedo * total(illuminate(normal, openness, vec2(1.0)));
 }
 
 // Instances differ a little in brightness, so that a wood does not look stamped.
 float tint(float random) {
     return 0.86 + 0.28 * random;
-}
-
-// The colour of deep air in a direction: the horizon's, warmer towards the sun.
-vec3 hazeColour(vec3 direction) {
-    float toSun = max(dot(direction, SUN), 0.0);
-    toSun *= toSun;
-    return vec3(0.56, 0.70, 0.92) + vec3(0.42, 0.26, 0.06) * toSun * toSun;
-}
-
-// What the air does to the light from p: how much of it is replaced (a), and by what (rgb, premultiplied).
-vec4 haze(vec3 p) {
-    const float SCALE_HEIGHT = 2500.0;
-    float range = max(length(p), 1e-3);
-    // Density at the two ends and the middle of the ray: Simpson's rule.
-    vec3 heights = max(frame.height - frame.hazeBase + p.y * vec3(0.0, 0.5, 1.0), 0.0);
-    float density = dot(exp(-heights / SCALE_HEIGHT), vec3(1.0, 4.0, 1.0) / 6.0);
-    float amount = 1.0 - exp(-range * density / frame.hazeRange);
-    // Thin haze is bluer than thick.
-    return vec4(hazeColour(p / range) * mix(vec3(0.55, 0.72, 1.0), vec3(1.0), amount) * amount, amount);
 }
 
 vec3 encodeSRGB(vec3 c) {
@@ -48,10 +54,30 @@ vec3 decodeSRGB(vec3 c) {
     return c * (c * (c * 0.3053 + 0.6822) + 0.0125);
 }
 
-// A shoulder that leaves mid tones nearly alone and keeps sunlit snow from clipping.
+// The tone curve goes straight from light to what the screen is sent. It is as steep as sRGB in the mid tones, has a
+// toe below them, and a shoulder that reaches white at 2.5, which is snow that faces the sun. It has an inverse, so the
+// passes that follow the main one can work on light without a target of 16 bits a channel.
+const float TONE_GAIN = 1.21, TONE_MIDDLE = 0.42;
+
 vec4 display(vec3 light) {
-    return vec4(encodeSRGB(light * inversesqrt(0.75 + light * light)), 1.0);
+    light = max(light, 0.0);
+    vec3 bent = sqrt(light * sqrt(light));
+    return vec4(TONE_GAIN * bent / (bent + TONE_MIDDLE), 1.0);
 }
+
+vec3 undoDisplay(vec3 shown) { return pow(max(TONE_MIDDLE * shown / (TONE_GAIN - shown), 1e-9), vec3(4.0 / 3.0)); }
+
+// A pixel of the main pass: the light that leaves a surface, seen through the air. At high quality its alpha tells the
+// later passes about it. From 1 down to 0.5, more of that light is the sun's; from there down to 0, more of it is water.
+vec4 finish(vec3 light, float sunShare, vec4 air) {
+    return vec4(display(light * (1.0 - air.a) + air.rgb).rgb, HIGH ? 1.0 - 0.49 * sunShare : 1.0);
+}
+
+float alphaOfWater(float cover) { return 0.49 * (1.0 - cover); }
+
+float waterIn(float alpha) { return max(1.0 - alpha / 0.49, 0.0); }
+
+float sunShareIn(float alpha) { return alpha < 0.5 ? 0.0 : min((1.0 - alpha) / 0.49, 1.0); }
 
 // Colours for levels, mips and cells in the debugging views.
 vec3 palette(float i) {

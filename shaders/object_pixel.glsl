@@ -1,8 +1,9 @@
-// The fragment shader of objects, with or without BUMPY.
+// The fragment shader of objects, with or without PER_PIXEL and BUMPY.
 #include "dither.glsl"
 #include "frame.glsl"
 #include "light.glsl"
 #include "pixel.glsl"
+#include "shadow.glsl"
 
 layout(constant_id = 1) const bool CUTOUT = false;
 
@@ -13,6 +14,10 @@ layout(location = 1) in vec3 light;
 layout(location = 2) in vec4 air;
 layout(location = 3) flat in vec4 mips;
 layout(location = 4) flat in vec4 facts; // the texture's number, the mesh level or cell colour, and the dither range
+#ifdef PER_PIXEL
+layout(location = 5) in vec3 place;
+layout(location = 6) in vec4 surface;
+#endif
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
@@ -37,8 +42,6 @@ Texel readTexture(sampler2DArray layers, vec4 where) {
 #ifdef BUMPY
 layout(set = 3, binding = 0) uniform sampler2DArray normalTextures;
 
-layout(location = 5) in vec3 place;
-layout(location = 6) in vec4 surface;
 layout(location = 7) flat in vec4 normalMips;
 
 // Meshes carry no tangents. The ways in which u and v grow over the surface follow from how they, and the place, change
@@ -56,12 +59,19 @@ vec3 bend(vec3 normal, vec3 bump) {
 void main() {
     Texel base = readTexture(textures, mips);
     vec4 texel = base.value;
-    vec3 lit = light;
     bool sharp = base.sharp;
+#ifdef PER_PIXEL
+    vec3 normal = normalize(surface.xyz + 1e-6);
+    vec2 land = light.yz * vec2(nearShadow(place, normal), 1.0);
 #ifdef BUMPY
     Texel bump = readTexture(normalTextures, normalMips);
-    lit = shade(light, bend(normalize(surface.xyz + 1e-6), bump.value.xyz * 2.0 - 1.0), surface.w);
+    normal = bend(normal, bump.value.xyz * 2.0 - 1.0);
     sharp = sharp && bump.sharp;
+#endif
+    Light lit = illuminate(normal, surface.w, land);
+    lit = Light(lit.sun * light.x, lit.ambient * light.x);
+#else
+    Light lit = Light(0.0, light);
 #endif
     if (!showsAt(facts.zw) || CUTOUT && texel.a < 0.5) discard;
     if (CUTOUT) texel.rgb /= texel.a; // BC1's holes are black
@@ -77,5 +87,5 @@ void main() {
     if (VIEW == VIEW_LOD || VIEW == VIEW_WIRE || VIEW == VIEW_CELLS) albedo = palette(facts.y);
     if (VIEW == VIEW_MIPS) albedo = mix(albedo, palette(floor(base.shown)), 0.7);
     if (VIEW == VIEW_SHARP) albedo = verdictColour(sharp);
-    colour = display(albedo * lit * (1.0 - air.a) + air.rgb);
+    colour = finish(albedo * total(lit), sunShare(lit), air);
 }

@@ -1,4 +1,4 @@
-// The vertex shader of objects, with or without BUMPY.
+// The vertex shader of objects. They are lit here, unless PER_PIXEL is defined, as it must be with BUMPY.
 #include "frame.glsl"
 #include "instance.glsl"
 #include "light.glsl"
@@ -10,13 +10,15 @@ layout(location = 4) in vec4 normalAndOpenness;
 layout(location = 5) in vec2 vertexUV;
 
 layout(location = 0) out vec2 uv;
-layout(location = 1) out vec3 light; // lit per vertex: most objects are a few pixels across
+layout(location = 1) out vec3 light; // or with PER_PIXEL, the tint and the landLight
 layout(location = 2) out vec4 air;
 layout(location = 3) flat out vec4 mips;
 layout(location = 4) flat out vec4 facts;
-#ifdef BUMPY
+#ifdef PER_PIXEL
 layout(location = 5) out vec3 place;
 layout(location = 6) out vec4 surface; // normal and openness
+#endif
+#ifdef BUMPY
 layout(location = 7) flat out vec4 normalMips;
 #endif
 
@@ -29,11 +31,13 @@ void main() {
     mips = constants[at];
     facts = vec4(constants[at + 1u].x, VIEW == VIEW_CELLS ? round(looks.y * 255.0) : constants[at + 1u].y, looks.zw);
 #ifdef BUMPY
-    light = vec3(tint(looks.x)); // the rest is left to each pixel
+    normalMips = constants[at + 2u];
+#endif
+#ifdef PER_PIXEL
+    light = vec3(tint(looks.x), landLight(position));
     place = position;
     surface = vec4(turn(normalAndOpenness.xyz), normalAndOpenness.w);
-    normalMips = constants[at + 2u];
 #else
-    light = shade(vec3(tint(looks.x)), turn(normalAndOpenness.xyz), normalAndOpenness.w);
+    light = tint(looks.x) * total(illuminate(turn(normalAndOpenness.xyz), normalAndOpenness.w, landLight(position)));
 #endif
 }

@@ -12,6 +12,7 @@ layout(location = 0) in vec2 within;
 layout(location = 1) flat in vec4 air;
 layout(location = 2) flat in vec4 surface;
 layout(location = 3) flat in vec4 sheet;
+layout(location = 4) flat in vec2 land;
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
@@ -19,6 +20,7 @@ layout(location = 1) out uvec4 note;
 void main() {
     if (!showsAt(proxy.dither)) discard;
     vec3 light = surface.rgb;
+    float share = land.x;
     if (sheet.x >= 0.0) {
         // Between two elevations, each card changes from one to the other at an angle of its own, so a wood changes gradually.
         float elevation = sheet.y, mip = sheet.z, margin = 0.5 * exp2(mip) / float(IMPOSTOR_SIDE);
@@ -34,7 +36,9 @@ void main() {
             // A short normal is the mean of many, some of which face the sun whichever way it points.
             float facing = dot(normal, surface.xyz);
             float sunward = 0.5 * (facing + sqrt(facing * facing + 0.25 * max(1.0 - dot(normal, normal), 0.0)));
-            light = shadeBy(light * surface.w, sunward, dot(normal.yz, vec2(cos(elevation), sin(elevation))), shape.a);
+            Light lit = illuminateBy(sunward, dot(normal.yz, vec2(cos(elevation), sin(elevation))), shape.a, land);
+            light *= surface.w * total(lit);
+            share = sunShare(lit);
         }
     }
     bool sharp = sheet.w > 0.0;
@@ -42,5 +46,5 @@ void main() {
 
     if (VIEW == VIEW_LOD || VIEW == VIEW_WIRE || VIEW == VIEW_CELLS) light = mix(light, palette(-1.0 - proxy.level), 0.7);
     if (VIEW == VIEW_SHARP) light = verdictColour(sharp) * (0.8 + light.g);
-    colour = VIEW == VIEW_ALBEDO ? vec4(encodeSRGB(light), 1.0) : display(light * (1.0 - air.a) + air.rgb);
+    colour = VIEW == VIEW_ALBEDO ? vec4(encodeSRGB(light), 1.0) : finish(light, share, air);
 }

@@ -11,6 +11,7 @@ layout(location = 0) out vec2 within;       // a card, from 0 to 1
 layout(location = 1) flat out vec4 air;
 layout(location = 2) flat out vec4 surface; // a solid's light, or the way to the sun in a card's frame; then the tint
 layout(location = 3) flat out vec4 sheet;   // its layer, or -1 for a solid; the view; the mip; 1 if it is sharp
+layout(location = 4) flat out vec2 land;    // a card's landLight, or a solid's sunShare
 
 void main() {
     uvec4 record = records[proxy.solid ? gl_VertexIndex : gl_VertexIndex >> 2];
@@ -19,6 +20,7 @@ void main() {
     vec4 albedoAndTint = unpackUnorm4x8(record.w);
     float range = max(length(position), 0.01);
     air = haze(position);
+    land = landLight(position);
     within = corner * vec2(0.5, -0.5) + 0.5;
     sheet = vec4(-1.0, 0.0, 0.0, range >= proxy.sharpFrom);
     surface.w = tint(albedoAndTint.a);
@@ -26,7 +28,9 @@ void main() {
     if (proxy.solid) {
         vec4 normal = unpackSnorm4x8(record.z);
         vec3 albedo = decodeSRGB(albedoAndTint.rgb);
-        surface.rgb = VIEW == VIEW_ALBEDO ? albedo : shade(albedo * surface.w, normal.xyz, normal.w);
+        Light lit = illuminate(normal.xyz, normal.w, land);
+        surface.rgb = VIEW == VIEW_ALBEDO ? albedo : albedo * surface.w * total(lit);
+        land.x = sunShare(lit);
     } else {
         vec3 back = -position / range;
         vec3 right = normalize(vec3(back.z, 0.0, -back.x) + 1e-5 * frame.right), up = cross(back, right);

@@ -9,14 +9,12 @@ layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
 
 void main() {
-    const vec3 ZENITH = vec3(0.09, 0.24, 0.62);
     vec3 direction = normalize(ray);
-    vec3 light = mix(ZENITH, hazeColour(direction), exp(-4.0 * max(direction.y, 0.0)));
-    light *= 1.0 + 0.35 * max(direction.y, -0.6) * float(direction.y < 0.0); // beyond the world's edge
+    vec3 light = HIGH ? cloudySky(vec3(0.0), direction) : clearSky(direction);
+    light *= 1.0 + vec3(1.1, 0.95, 0.75) * clamp(direction.y, -0.6, 0.0); // beyond the world's edge
     float fromSun = 1.0 - dot(direction, SUN);
-    light += SUN_LIGHT * (0.0006 / (fromSun + 0.0012) + 4.0 * (1.0 - smoothstep(0.00005, 0.00009, fromSun)));
+    light += SUN_LIGHT * (0.0005 / (fromSun + 0.0006) + clamp((0.00009 - fromSun) * 1e5, 0.0, 4.0));
     colour = display(light);
-    // Half a step of noise hides the bands of an 8-bit gradient.
-    colour.rgb += (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255.0;
+    colour.rgb += (scatterAt(gl_FragCoord.xy) - 0.5) / 255.0; // hides the bands of an 8-bit gradient
     note = uvec4(0, 0, 0, VERDICT_SKY);
 }

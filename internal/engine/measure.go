@@ -15,7 +15,7 @@ import (
 
 // Passes names the parts of a frame that the GPU times.
 var Passes = []string{
-	"upload", "culling", "casters", "shadows", "objects", "terrain", "proxies", "sky", "water", "anti-aliasing",
+	"upload", "culling", "casters", "shadows", "objects", "terrain", "proxies", "sky", "occlusion", "water", "anti-aliasing",
 	"feedback", "thumbnail", "HUD",
 }
 

@@ -20,6 +20,13 @@ func (b *builder) buffer(desc gpu.BufferDesc) (buffer *gpu.Buffer) {
 	return buffer
 }
 
+func (b *builder) image(desc gpu.ImageDesc) (image *gpu.Image) {
+	if b.err == nil {
+		image, b.err = b.o.Device.NewImage(desc)
+	}
+	return image
+}
+
 // filled makes a buffer that never changes. It waits for the GPU.
 func (b *builder) filled(name string, usage gpu.Usage, data []byte) *gpu.Buffer {
 	buffer := b.buffer(gpu.BufferDesc{Name: name, Size: int64(len(data)), Usage: usage})

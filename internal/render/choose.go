@@ -33,6 +33,7 @@ func (r *Renderer) Select(f *Frame) {
 func (r *Renderer) Demand(f *Frame) (adjusting bool) {
 	cost := lookCost * time.Duration(r.terrain.survey(f))
 	adjusting = r.terrain.tiles.relax()
+	r.wantLight()
 	if r.scene != nil {
 		r.cells.trim(0)
 		r.demandMeshes(f)

@@ -169,8 +169,7 @@ func (r *Renderer) cullObjects(c *gpu.Commands, f *Frame, blind bool) {
 	}
 	c.BeginPass("culling")
 	defer c.EndPass()
-	c.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute) // the last frame's use of all these
-	c.Fill(u.result, 0, u.result.Size(), 0)
+	c.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCopy|gpu.StageCompute) // the shadows' use of all these
 	c.Fill(u.buckets, 0, u.buckets.Size(), 0)
 	c.Barrier(gpu.StageCopy, gpu.StageCompute)
 	c.Bind(u.classify)
@@ -181,27 +180,41 @@ func (r *Renderer) cullObjects(c *gpu.Commands, f *Frame, blind bool) {
 		return
 	}
 
-	c.Barrier(gpu.StageCompute, gpu.StageCompute)
-	c.Bind(u.offsets)
-	pass.count = uint32(r.models.buckets)
-	c.Push(gpu.AsBytes(&pass))
-	c.Dispatch(1, 1, 1)
-
-	c.Barrier(gpu.StageCompute, gpu.StageCompute)
-	c.Bind(u.pack)
-	for _, g := range r.groups.list {
-		pass.first, pass.count = uint32(g.first), uint32(g.count)
-		c.Push(gpu.AsBytes(&pass))
-		c.Dispatch(1, 1, 1)
-	}
-
-	c.Barrier(gpu.StageCompute, gpu.StageCompute) // the commands took the buckets' first instances, which this moves on
+	r.writeDraws(c, &pass)
 	c.Bind(u.scatter)
 	if f.Ordered {
 		pass.alone = 1
 	}
 	u.overCells(c, &pass)
 	c.Barrier(gpu.StageCompute, gpu.StageDraw)
+}
+
+// clearDemand starts the frame's result, which the shadows add their triangles to.
+func (r *Renderer) clearDemand(c *gpu.Commands) {
+	c.BeginLabel("clear object demand")
+	c.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute) // the last frame's use of the culler's buffers
+	c.Fill(r.cull.result, 0, r.cull.result.Size(), 0)
+	c.EndLabel()
+}
+
+// writeDraws turns the buckets' counts into draws, whose instances are still to be written.
+func (r *Renderer) writeDraws(c *gpu.Commands, pass *cullPass) {
+	u := &r.cull
+	c.Barrier(gpu.StageCompute, gpu.StageCompute)
+	c.Bind(u.offsets)
+	pass.count = uint32(r.models.buckets)
+	c.Push(gpu.AsBytes(pass))
+	c.Dispatch(1, 1, 1)
+
+	c.Barrier(gpu.StageCompute, gpu.StageCompute)
+	c.Bind(u.pack)
+	for _, g := range r.groups.list {
+		pass.first, pass.count = uint32(g.first), uint32(g.count)
+		c.Push(gpu.AsBytes(pass))
+		c.Dispatch(1, 1, 1)
+	}
+
+	c.Barrier(gpu.StageCompute, gpu.StageCompute) // the commands took the buckets' first instances, which this moves on
 }
 
 func (u *culler) overCells(c *gpu.Commands, pass *cullPass) {

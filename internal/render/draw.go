@@ -6,20 +6,30 @@ import (
 	"github.com/farfield/farfield/gpu"
 )
 
-// Draw records the main pass. A blind frame draws nothing, and only finds what its objects would need.
+// Draw records the passes that make the picture. A blind frame draws nothing, and only finds what its objects would need.
 func (r *Renderer) Draw(c *gpu.Commands, f *Frame, blind bool) (err error) {
 	r.drawn = Drawn{Frame: r.o.Device.Frame(), Fitted: 1, blind: blind}
 	gpu.AsSlice[uniforms](r.uniforms[r.drawn.Frame%gpu.FramesInFlight].Bytes())[0] = uniformsOf(f, r.o.World, r.terrain.cut.Clearing)
 	objects := r.scene != nil && !f.Bare
+	shadows := objects && r.shown.high && !blind
+	r.daylight.write(r.drawn.Frame%gpu.FramesInFlight, f, r.o.World, shadows)
 	if objects {
 		r.listCells(f, r.scene.Actors())
 		if !blind {
 			r.listParts(f)
 		}
+		r.clearDemand(c)
+		if shadows {
+			r.chooseCasters(c)
+			r.drawShadows(c)
+		}
 		r.cullObjects(c, f, blind)
 	}
 	if !blind {
 		err = r.drawWorld(c, f, objects)
+		if r.shown.high {
+			r.finishPicture(c)
+		}
 	}
 	if objects {
 		c.BeginLabel("object demand")

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"errors"
+
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/shaders"
 )
@@ -9,6 +11,11 @@ import (
 type pipelines struct {
 	terrain, proxies, missing, marks, sky *gpu.Pipeline
 	objects                               [missing]*gpu.Pipeline // by style; nil for those that the world does not use
+
+	daylit                      bool // the view has the light map
+	high                        bool // and the costly effects, with the pipelines below
+	casters                     [cutout + 1]*gpu.Pipeline
+	occlusion, water, antialias *gpu.Pipeline
 }
 
 // Show makes a view current, compiling it on first use.
@@ -17,9 +24,15 @@ func (r *Renderer) Show(view View) (err error) {
 	if r.shown = p; p.sky != nil {
 		return nil
 	}
+	var quality Quality
+	if p.daylit = view == shaders.ViewLit || view == Nav; p.daylit {
+		quality, p.high = r.o.Quality, r.o.Quality == High
+	}
 	build := func(name, shader string, cutout uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
-		desc.Name, desc.Constants = name+", "+view.String(), []uint32{uint32(view), cutout}
-		desc.Vertex, desc.Fragment = shaders.SPIRV(shader+".vert"), shaders.SPIRV(shader+".frag")
+		desc.Name, desc.Constants = name+", "+view.String(), []uint32{uint32(view), cutout, uint32(quality)}
+		if desc.Fragment = shaders.SPIRV(shader + ".frag"); desc.Vertex == nil {
+			desc.Vertex = shaders.SPIRV(shader + ".vert")
+		}
 		desc.Sets = append([]*gpu.SetLayout{r.frameLayout}, desc.Sets...)
 		if desc.Targets == nil {
 			desc.Targets = []gpu.Target{{Format: gpu.RGBA8}, {Format: gpu.RGBA8Uint}}
@@ -43,8 +56,10 @@ func (r *Renderer) Show(view View) (err error) {
 		}
 		if style(s) >= bumpySolid {
 			shader, desc.Sets = "bumpy", append(desc.Sets, r.textureLayout)
+		} else if p.high {
+			shader = "shadowed"
 		}
-		if shader == "object" || r.models.bumpy {
+		if shader != "bumpy" || r.models.bumpy {
 			p.objects[s] = build(name+" objects", shader, uint32(holes), desc)
 		}
 	}
@@ -61,5 +76,21 @@ func (r *Renderer) Show(view View) (err error) {
 		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
 	}})
 	p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest})
-	return err
+	if !p.high {
+		return err
+	}
+
+	screen := gpu.GraphicsDesc{Vertex: shaders.SPIRV("sky.vert"), Sets: []*gpu.SetLayout{r.finish.layout}, Targets: []gpu.Target{{Format: gpu.RGBA8}}}
+	p.occlusion, p.water = build("occlusion", "occlusion", 0, screen), build("water", "water", 0, screen)
+	p.antialias = build("anti-aliasing", "antialias", 0, screen)
+	if r.scene == nil {
+		return err
+	}
+	for s, name := range [...]string{solid: "solid casters", cutout: "cut-out casters"} {
+		p.casters[s] = build(name, "caster", uint32(s), gpu.GraphicsDesc{
+			Sets: []*gpu.SetLayout{r.storageLayout, r.textureLayout, r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream},
+			Targets: []gpu.Target{}, Depth: gpu.DepthWrite, ShortDepth: true,
+		})
+	}
+	return errors.Join(err, r.daylight.shadows.compile(r))
 }

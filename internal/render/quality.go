@@ -9,9 +9,9 @@ import (
 type Quality int
 
 const (
-	// Low has the sky, the haze, the shadows of mountains and plain water, and needs no memory beyond the picture's.
+	// Low has the sky, the haze, the shadows of mountains and still water, all in the main pass.
 	Low Quality = iota
-	// High adds the shadows of near objects, clouds, ripples and anti-aliasing.
+	// High adds the shadows of objects, occlusion in corners, clouds, ripples, reflections and anti-aliasing.
 	High
 )
 

@@ -18,6 +18,7 @@ const (
 	PoolTiles    = "tiles"
 	PoolMeshes   = "meshes"
 	PoolTextures = "textures"
+	poolLight    = "light"
 )
 
 const primePriority = 100
@@ -45,6 +46,9 @@ type Renderer struct {
 	o       Options
 	scene   *scene.Scene // nil for a world without models
 	terrain terrain
+
+	daylight daylight
+	finish   finish
 
 	shares   shareOut // of the slabs
 	cells    cells
@@ -75,13 +79,15 @@ type Renderer struct {
 func New(o Options) (*Renderer, error) {
 	r := &Renderer{o: o, marks: stream[Mark]{name: "marks"}}
 	b := builder{o: &r.o}
-	r.frameLayout = b.layout("frame", gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture)
+	r.frameLayout = b.layout("frame", gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture, gpu.UniformBuffer, gpu.Texture, gpu.Texture)
 	r.storageLayout, r.textureLayout = b.layout("storage", gpu.StorageBuffer), b.layout("texture", gpu.Texture)
 	r.nearest, r.linear = b.sampler(gpu.SamplerDesc{Name: "page table"}), b.sampler(gpu.SamplerDesc{Name: "pages", Linear: true})
 	for i := range r.uniforms {
 		r.uniforms[i] = b.buffer(gpu.BufferDesc{Name: "frame uniforms", Size: int64(unsafe.Sizeof(uniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
 	}
 	r.terrain.open(&b, r.storageLayout)
+	r.daylight.open(&b)
+	r.finish.open(&b)
 	if b.err != nil || len(o.World.Models) == 0 {
 		return r, b.err
 	}
@@ -106,7 +112,7 @@ func (r *Renderer) Prime() (done bool, err error) {
 	t := &r.terrain.tiles
 	t.weight = primePriority
 	top, tails, impostors := t.Tile(t.top().Level, 0, 0, 1), r.textures.tails.prime(), r.proxies.impostors.prime()
-	return top != nil && tails && impostors, r.o.Streamer.Story(t.key(t.top())).Err
+	return r.wantLight() && top != nil && tails && impostors, r.o.Streamer.Story(t.key(t.top())).Err
 }
 
 // Counts returns the loads and evictions of tiles, proxies and mips.

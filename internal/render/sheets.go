@@ -52,11 +52,14 @@ func (s *sheets) open(o *Options, desc sheetsDesc, layout *gpu.SetLayout, sample
 }
 
 // prime asks for all blocks, and reports whether the waiting for them is over.
-func (s *sheets) prime() bool {
+func (s *sheets) prime() bool { return wantAll(s.streamer, s.kind, s.blocks) }
+
+// wantAll asks for blocks whose ids are their numbers, and reports whether each has come or failed.
+func wantAll(s *streamer.Streamer, kind streamer.Kind, blocks []assets.Block) bool {
 	done := true
-	for i, b := range s.blocks {
-		s.streamer.Want(s.kind, block.Item(uint64(i), b), primePriority)
-		state := s.streamer.State(streamer.Key{Kind: s.kind, ID: uint64(i)})
+	for i, b := range blocks {
+		s.Want(kind, block.Item(uint64(i), b), primePriority)
+		state := s.State(streamer.Key{Kind: kind, ID: uint64(i)})
 		done = done && (state == streamer.Live || state == streamer.Failed)
 	}
 	return done

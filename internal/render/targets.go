@@ -13,8 +13,11 @@ import (
 // Targets are the images that a frame is drawn into.
 type Targets struct{ Colour, Notes, Depth *gpu.Image }
 
-func targetDescs(width, height int) [3]gpu.ImageDesc {
-	descs := [3]gpu.ImageDesc{{Name: "colour", Format: gpu.RGBA8}, {Name: "pixel notes", Format: gpu.RGBA8Uint}, {Name: "depth", Format: gpu.Depth32}}
+func (r *Renderer) targetDescs(width, height int) []gpu.ImageDesc {
+	descs := []gpu.ImageDesc{{Name: "colour", Format: gpu.RGBA8}, {Name: "pixel notes", Format: gpu.RGBA8Uint}, {Name: "depth", Format: gpu.Depth32}}
+	if r.o.Quality == High {
+		descs = append(descs, gpu.ImageDesc{Name: "unsmoothed colour", Format: gpu.RGBA8})
+	}
 	for i := range descs {
 		descs[i].Pool, descs[i].Width, descs[i].Height, descs[i].Target = PoolTargets, width, height, true
 	}
@@ -23,7 +26,7 @@ func targetDescs(width, height int) [3]gpu.ImageDesc {
 
 // TargetBytes returns the memory that pictures of a size take.
 func (r *Renderer) TargetBytes(width, height int) (total int64, err error) {
-	for _, desc := range targetDescs(width, height) {
+	for _, desc := range r.targetDescs(width, height) {
 		bytes, err := r.o.Device.ImageBytes(desc)
 		if err != nil {
 			return 0, err
@@ -38,22 +41,30 @@ func (r *Renderer) DropTargets() {
 	r.Targets.Colour.Destroy()
 	r.Targets.Notes.Destroy()
 	r.Targets.Depth.Destroy()
+	r.finish.spare.Destroy()
 }
 
 // Resize makes new targets, and binds the virtual texture's present images. The GPU must be idle.
 func (r *Renderer) Resize(width, height int, pages *vt.Texture) (err error) {
 	r.DropTargets()
-	descs := targetDescs(width, height)
-	for i, target := range []**gpu.Image{&r.Targets.Colour, &r.Targets.Notes, &r.Targets.Depth} {
-		if *target, err = r.o.Device.NewImage(descs[i]); err != nil {
+	targets := [...]**gpu.Image{&r.Targets.Colour, &r.Targets.Notes, &r.Targets.Depth, &r.finish.spare}
+	for i, desc := range r.targetDescs(width, height) {
+		if *targets[i], err = r.o.Device.NewImage(desc); err != nil {
+			return err
+		}
+	}
+	if r.o.Quality == High {
+		if err := r.finish.bind(&r.Targets, r.daylight.linear); err != nil {
 			return err
 		}
 	}
 	table, colour, normal := pages.Images()
 	for i, buffer := range r.uniforms {
 		r.frameSets[i].Destroy()
-		r.frameSets[i], err = r.frameLayout.NewSet("frame", gpu.Binding{Buffer: buffer, Size: int64(unsafe.Sizeof(uniforms{}))},
-			gpu.Binding{Image: table, Sampler: r.nearest}, gpu.Binding{Image: colour, Sampler: r.linear}, gpu.Binding{Image: normal, Sampler: r.linear})
+		r.frameSets[i], err = r.frameLayout.NewSet("frame", append([]gpu.Binding{
+			{Buffer: buffer, Size: int64(unsafe.Sizeof(uniforms{}))},
+			{Image: table, Sampler: r.nearest}, {Image: colour, Sampler: r.linear}, {Image: normal, Sampler: r.linear},
+		}, r.daylight.bindings(i)...)...)
 		if err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ var borrowed = map[string]float64{
 	"PATCH_QUADS": assets.PatchQuads, "TILE_SAMPLES": assets.TileSamples, "FINEST_LEVEL": lod.FinestLevel,
 	"PAGE_TEXELS": assets.PageTexels, "PAGE_BORDER": assets.PageBorder, "PAGE_SIDE": assets.PageSide,
 	"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
-	"CLEARING_DEPTH": lod.ClearingDepth, "CLEARING_SLOPE": lod.ClearingSlope,
+	"TAIL_SIDE": assets.TailSide, "CLEARING_DEPTH": lod.ClearingDepth, "CLEARING_SLOPE": lod.ClearingSlope,
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z])`)

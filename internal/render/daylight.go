@@ -1,0 +1,121 @@
+package render
+
+import (
+	"math"
+	"time"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/shaders"
+)
+
+const (
+	cloudsAbovePeak = 2500 // metres
+	ripplePeriod    = 1024 // metres
+
+	// The finest cascade is this many metres wide, and each of the others so many times the one before.
+	finestCascade, cascadeGrowth = 40, 3.5
+	// cascadeLead is the share of its width by which a cascade's middle lies ahead of the camera.
+	cascadeLead = 0.3
+)
+
+// daylight is what lights the world: the sun, and the two maps of what hides it.
+type daylight struct {
+	sun      sunAxes
+	land     lightMap
+	shadows  shadows
+	uniforms [gpu.FramesInFlight]*gpu.Buffer
+	linear   *gpu.Sampler
+}
+
+// daylightUniforms is the Daylight of daylight.glsl.
+type daylightUniforms struct {
+	sun                      [3]float32
+	hasLightMap              float32
+	sunRight                 [3]float32
+	hasShadows               float32
+	sunUp                    [3]float32
+	seconds                  float32
+	cascades                 [shaders.Cascades][4]float32
+	camera, nearby, perWorld [2]float32
+	water, cloudBase         float32
+}
+
+// sunAxes are right, up and towards the sun.
+type sunAxes [3]mgl64.Vec3
+
+// sunOf returns the sun for which a world's light map was baked, or one in the south-west.
+func sunOf(w *assets.World) sunAxes {
+	s := w.Light.Sun
+	sun := mgl64.Vec3{float64(s[0]), float64(s[1]), float64(s[2])}
+	if sun[1] <= 0 {
+		sun = mgl64.Vec3{-0.63, 0.454, 0.63}
+	}
+	sun = sun.Normalize()
+	sin, cos := math.Sincos(math.Atan2(sun[0], sun[2]))
+	right := mgl64.Vec3{cos, 0, -sin}
+	return sunAxes{right, sun.Cross(right), sun}
+}
+
+// cascade returns the middle of a cascade along the sun's axes, from the camera, and its texel, all in metres.
+// Its size never changes and it moves by whole texels, so a shadow falls on the same ones however the camera moves.
+func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
+	width := finestCascade * math.Pow(cascadeGrowth, float64(i))
+	texel := width / shaders.CascadeWidth
+	for c, axis := range a {
+		camera := axis.Dot(v.Position)
+		cascade[c] = float32(math.Round((camera+axis.Dot(v.Forward)*cascadeLead*width)/texel)*texel - camera)
+	}
+	cascade[3] = float32(texel)
+	return cascade
+}
+
+func (d *daylight) open(b *builder) {
+	d.sun = sunOf(b.o.World)
+	d.land.open(b)
+	d.shadows.open(b)
+	d.linear = b.sampler(gpu.SamplerDesc{Name: "linear", Linear: true})
+	for i := range d.uniforms {
+		d.uniforms[i] = b.buffer(gpu.BufferDesc{Name: "daylight uniforms", Size: int64(unsafe.Sizeof(daylightUniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
+	}
+}
+
+// bindings returns the end of a frame's set.
+func (d *daylight) bindings(slot int) []gpu.Binding {
+	return []gpu.Binding{{Buffer: d.uniforms[slot]}, {Image: d.land.image, Sampler: d.linear}, {Image: d.shadows.image, Sampler: d.shadows.sampler}}
+}
+
+func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
+	single := func(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
+	at, size := &f.View.Position, w.Size()
+	u := daylightUniforms{
+		sunRight: single(d.sun[0]), sunUp: single(d.sun[1]), sun: single(d.sun[2]),
+		water: -1e9, cloudBase: float32(w.Heights[1] + cloudsAbovePeak - at[1]),
+	}
+	for c, metres := range [2]float64{at[0], at[2]} {
+		u.camera[c], u.nearby[c], u.perWorld[c] = float32(metres), float32(math.Mod(metres, ripplePeriod)), float32(1/size[c])
+	}
+	if w.Water != nil {
+		u.water = float32(*w.Water - at[1])
+	}
+	if !f.Ordered { // a settled frame is the same however long it took to settle
+		u.seconds = float32((f.Time % (shaders.WaveSeconds * time.Second)).Seconds())
+	}
+	if d.land.whole() {
+		u.hasLightMap = 1
+	}
+	if shadows {
+		u.hasShadows = 1
+	}
+	for i := range u.cascades {
+		u.cascades[i] = d.sun.cascade(&f.View, i)
+	}
+	gpu.AsSlice[daylightUniforms](d.uniforms[slot].Bytes())[0] = u
+}
+
+// wantLight asks for the light map if the view shows it, and reports whether the waiting for it is over.
+func (r *Renderer) wantLight() bool { return !r.shown.daylit || r.daylight.land.want() }

@@ -1,0 +1,27 @@
+// The time of day and the weather, which never change, and where the camera is in them.
+
+layout(set = 0, binding = 4) uniform Daylight {
+    vec3 sun;        float hasLightMap; // 0 until all of it has come
+    vec3 sunRight;   float hasShadows;  // the shadow map's axes are these two and the sun
+    vec3 sunUp;      float seconds;     // that the water has been moving, modulo WAVE_SECONDS
+    vec4 cascades[CASCADES];            // each one's middle along those axes, and its texel, in metres
+    vec2 camera;     // metres from the world's corner
+    vec2 nearby;     // the same modulo 1024, which is exact enough for ripples anywhere
+    vec2 perWorld;   // 1 / its size
+    float water;     // its level above the camera; far below everything in a world without
+    float cloudBase; // above the camera
+} daylight;
+
+#define SUN daylight.sun // the unit vector towards it
+
+const vec3 SUN_LIGHT = vec3(2.75, 2.38, 1.85);
+const vec3 SKY_LIGHT = vec3(0.38, 0.50, 0.74);
+const vec3 BOUNCE_LIGHT = vec3(0.44, 0.41, 0.30);
+
+// A point along the shadow map's axes, in metres.
+vec3 fromSun(vec3 p) { return vec3(dot(p, daylight.sunRight), dot(p, daylight.sunUp), dot(p, SUN)); }
+
+// The same in a cascade, which reaches from -1 to 1 along each.
+vec3 inCascade(vec3 seen, vec4 cascade) {
+    return (seen - cascade.xyz) / (0.5 * cascade.w * vec3(CASCADE_WIDTH, CASCADE_HEIGHT, CASCADE_DEPTH));
+}

@@ -1,0 +1,4 @@
+#version 460
+// An object that the shadow map can fall on.
+#define PER_PIXEL
+#include "object_pixel.glsl"

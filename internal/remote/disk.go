@@ -86,12 +86,12 @@ func (d *disk) get(p []byte, first int64, found []bool) {
 	buffer := segments.Get().(*[segmentSlots * slotBytes]byte)
 	defer segments.Put(buffer)
 	d.runs(p, first, func(path string, offset int64, part []byte, piece int64) {
-		file, err := os.Open(path)
+		segment, err := os.Open(path)
 		if err != nil {
 			return
 		}
-		defer func() { _ = file.Close() }()
-		got, _ := file.ReadAt(buffer[:(len(part)+pieceBytes-1)/pieceBytes*slotBytes], offset) // what is not there is a miss
+		defer func() { _ = segment.Close() }()
+		got, _ := segment.ReadAt(buffer[:(len(part)+pieceBytes-1)/pieceBytes*slotBytes], offset) // what is not there is a miss
 		for at := 0; len(part) > 0; at, piece = at+slotBytes, piece+1 {
 			n := min(len(part), pieceBytes)
 			data := buffer[at+hashBytes:][:n]
@@ -116,10 +116,10 @@ func (d *disk) put(p []byte, first int64) {
 			data := part[:min(len(part), pieceBytes)]
 			slots, part = append(binary.LittleEndian.AppendUint64(slots, d.hash(piece, data)), data...), part[len(data):]
 		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+		segment, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 		if err == nil {
-			_, err = file.WriteAt(slots, offset)
-			_ = file.Close() // what did not reach the disk is a miss
+			_, err = segment.WriteAt(slots, offset)
+			_ = segment.Close() // what did not reach the disk is a miss
 		}
 		if err != nil {
 			d.refused(err)

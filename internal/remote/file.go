@@ -20,14 +20,15 @@ const (
 	windowBytes = 1 << 20
 )
 
-// A File is a file on a server: an assets.Source, and a streamer.Remote. Any goroutine may use it.
-type File struct {
+// A file lies on a server. It is an assets.Source, and a streamer.Remote. Any goroutine may use it.
+type file struct {
 	options       Options
 	address, name string
 	client        *http.Client
 	ctx           context.Context
 	stop          context.CancelFunc
 	target        atomic.Pointer[string] // where redirects last led
+	wary          atomic.Bool            // ReadAt goes past the cache
 
 	size  int64
 	first []byte // its first piece
@@ -41,10 +42,10 @@ type File struct {
 }
 
 // Name returns the URL, without its secrets.
-func (f *File) Name() string { return f.name }
+func (f *file) Name() string { return f.name }
 
 // Close ends all reads.
-func (f *File) Close() error {
+func (f *file) Close() error {
 	f.stop()
 	f.client.CloseIdleConnections()
 	return nil
@@ -52,9 +53,9 @@ func (f *File) Close() error {
 
 // ReadAt is for headers and tools. They keep what they read, and ask again soon only if it was bad; so that goes past
 // the cache.
-func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+func (f *file) ReadAt(p []byte, offset int64) (int, error) {
 	f.mu.Lock()
-	again := slices.Contains(f.recent, offset)
+	again := f.wary.Load() || slices.Contains(f.recent, offset)
 	f.recent = append(f.recent[max(len(f.recent)-31, 0):], offset)
 	f.mu.Unlock()
 	if f.options.Whole && f.disk.usable() {
@@ -66,7 +67,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // fetchWindows brings the surroundings of a range into the cache, once.
-func (f *File) fetchWindows(from, to int64) error {
+func (f *file) fetchWindows(from, to int64) error {
 	for window := from / windowBytes * windowBytes; window < min(to, f.size); window += windowBytes {
 		f.mu.Lock()
 		fetched := f.windows[window]
@@ -83,7 +84,7 @@ func (f *File) fetchWindows(from, to int64) error {
 }
 
 // Fetch implements streamer.Remote.
-func (f *File) Fetch(ctx context.Context, p []byte, offset int64, fresh bool) (n int, err error) {
+func (f *file) Fetch(ctx context.Context, p []byte, offset int64, fresh bool) (n int, err error) {
 	end := min(offset+int64(len(p)), f.size)
 	if offset < 0 || offset >= end {
 		return 0, io.EOF
@@ -103,7 +104,7 @@ func (f *File) Fetch(ctx context.Context, p []byte, offset int64, fresh bool) (n
 }
 
 // fetchPieces fills p from the cache, and what is missing there from the server, in as few requests as pay.
-func (f *File) fetchPieces(ctx context.Context, p []byte, offset int64, fresh bool) (int, error) {
+func (f *file) fetchPieces(ctx context.Context, p []byte, offset int64, fresh bool) (int, error) {
 	cached := make([]bool, (len(p)+pieceBytes-1)/pieceBytes)
 	if !fresh {
 		f.disk.get(p, offset/pieceBytes, cached)

@@ -16,10 +16,11 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/streamer"
 )
 
-// CacheVariable names the environment variable that bounds the cache on disk.
-const CacheVariable = "FARFIELD_NET_CACHE"
+// cacheVariable names the environment variable that bounds the cache on disk.
+const cacheVariable = "FARFIELD_NET_CACHE"
 
 // Options says how a world is read. The zero value works.
 type Options struct {
@@ -49,37 +50,40 @@ func Key(address string) string {
 
 // Open opens the world at a URL. Its Path is the URL's Key. When ctx ends, so do its reads.
 func Open(ctx context.Context, address string, o Options) (*assets.World, error) {
-	f, err := openFile(ctx, address, o)
-	if err != nil {
-		return nil, err
+	for try := 0; ; try++ {
+		f, err := openFile(ctx, address, o)
+		if err != nil {
+			return nil, err
+		}
+		f.wary.Store(try > 0)
+		w, err := assets.OpenSource(f, f.size)
+		if f.wary.Store(false); err == nil {
+			return w, nil
+		}
+		// The bytes may have been spoilt on the way, or in the cache, so they get a second reading.
+		if _ = f.Close(); try > 0 || ctx.Err() != nil || errors.Is(err, streamer.ErrUnavailable) && !errors.Is(err, errChanged) {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
 	}
-	w, err := assets.OpenSource(f, f.size)
-	if errors.Is(err, assets.ErrDamaged) { // perhaps only in the cache, which a second reading goes past
-		w, err = assets.OpenSource(f, f.size)
-	}
-	if err != nil {
-		return nil, errors.Join(cmp.Or(ctx.Err(), err), f.Close())
-	}
-	return w, nil
 }
 
-func openFile(ctx context.Context, address string, o Options) (*File, error) {
+func openFile(ctx context.Context, address string, o Options) (*file, error) {
 	if u, err := url.Parse(address); err != nil || u.Hostname() == "" {
 		return nil, cli.Usagef("%s is not a whole URL; write it like https://example.org/world.ffw", address)
 	}
 	cacheBytes := cli.Size(1 << 30)
-	if text := os.Getenv(CacheVariable); text == "0" {
+	if text := os.Getenv(cacheVariable); text == "0" {
 		cacheBytes = 0
 	} else if text != "" {
 		if err := cacheBytes.UnmarshalText([]byte(text)); err != nil {
-			return nil, cli.Usagef("%s: %w", CacheVariable, err)
+			return nil, cli.Usagef("%s: %w", cacheVariable, err)
 		}
 	}
 	o.timeout, o.patience, o.pause = cmp.Or(o.timeout, 10*time.Second), cmp.Or(o.patience, 10*time.Second), cmp.Or(o.pause, 100*time.Millisecond)
 	if o.Say == nil {
 		o.Say = func(string) {}
 	}
-	f := &File{options: o, address: address, name: Key(address), versions: map[string]bool{}, windows: map[int64]bool{}}
+	f := &file{options: o, address: address, name: Key(address), versions: map[string]bool{}, windows: map[int64]bool{}}
 	f.ctx, f.stop = context.WithCancel(ctx)
 	f.client = &http.Client{Transport: &http.Transport{
 		Proxy: http.ProxyFromEnvironment, DisableCompression: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute, ReadBufferSize: 64 << 10,
@@ -90,11 +94,12 @@ func openFile(ctx context.Context, address string, o Options) (*File, error) {
 		return nil, errors.Join(cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", f.name, err)), f.Close())
 	}
 	f.disk.open(int64(cacheBytes), xxh3.HashString(f.name)^xxh3.HashSeed(f.first, uint64(f.size)), o.Say)
+	f.disk.put(f.first, 0)
 	return f, nil
 }
 
 // identify learns the file's length and first piece. Nothing is flying yet, so it gives up soon.
-func (f *File) identify() error {
+func (f *file) identify() error {
 	first := make([]byte, pieceBytes)
 	for try := 0; ; try++ {
 		a, err := f.requestStart(f.ctx, first)

@@ -42,7 +42,7 @@ type answer struct {
 }
 
 // requestStart fills p from the start of the file, or as far as that goes.
-func (f *File) requestStart(ctx context.Context, p []byte) (answer, error) {
+func (f *file) requestStart(ctx context.Context, p []byte) (answer, error) {
 	all, err := f.request(ctx, p, 0)
 	for a := all; a.bytes > 0 && int64(all.bytes) < min(int64(len(p)), all.size); all.bytes += a.bytes {
 		a, err = f.request(ctx, p[all.bytes:], int64(all.bytes))
@@ -51,7 +51,7 @@ func (f *File) requestStart(ctx context.Context, p []byte) (answer, error) {
 }
 
 // request asks once for the bytes of p. It gives up when none has come for the timeout.
-func (f *File) request(ctx context.Context, p []byte, offset int64) (a answer, err error) {
+func (f *file) request(ctx context.Context, p []byte, offset int64) (a answer, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(f.options.timeout, func() { cancel(errStalled) })

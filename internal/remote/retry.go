@@ -26,7 +26,7 @@ const maxVersions = 64
 var errChanged = refusal("the file on the server has changed since it was opened; start again to see the new one")
 
 // download fills p from the server.
-func (f *File) download(ctx context.Context, p []byte, offset int64, suspect bool) error {
+func (f *file) download(ctx context.Context, p []byte, offset int64, suspect bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(f.ctx, cancel)()
@@ -51,7 +51,7 @@ func (f *File) download(ctx context.Context, p []byte, offset int64, suspect boo
 }
 
 // fetchChecked makes one request, and counts its bytes only if they are of the file that was opened.
-func (f *File) fetchChecked(ctx context.Context, p []byte, offset int64, suspect bool) (int, error) {
+func (f *file) fetchChecked(ctx context.Context, p []byte, offset int64, suspect bool) (int, error) {
 	a, err := f.request(ctx, p, offset)
 	if a.size >= 0 && a.size != f.size {
 		return 0, errChanged
@@ -85,7 +85,7 @@ func (f *File) fetchChecked(ctx context.Context, p []byte, offset int64, suspect
 }
 
 // admit returns the outage's error, unless there is none or this read is to be its probe.
-func (f *File) admit() (probe bool, err error) {
+func (f *file) admit() (probe bool, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	o := &f.outage
@@ -96,7 +96,7 @@ func (f *File) admit() (probe bool, err error) {
 	return true, nil
 }
 
-func (f *File) giveUp(ctx context.Context, cause error, probe bool) error {
+func (f *file) giveUp(ctx context.Context, cause error, probe bool) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	o := &f.outage
@@ -113,7 +113,7 @@ func (f *File) giveUp(ctx context.Context, cause error, probe bool) error {
 // errClosed is an outage so that Ctrl-C fails no items.
 var errClosed = fmt.Errorf("%w: %w", streamer.ErrUnavailable, context.Canceled)
 
-func (f *File) recover(probe bool) {
+func (f *file) recover(probe bool) {
 	if !probe {
 		return
 	}

@@ -13,6 +13,8 @@
 //   - The Inline methods change what frames are reading, such as a page cache and its table. They are recorded at the
 //     start of the frame's own commands, between barriers, and that same frame sees them.
 //
+// A device with one queue has nothing to gain from the first road, and Options.InFrame sends everything by the second.
+//
 // A frame goes:
 //
 //	q.Advance()           // tickets become done; staging bytes and deferred releases come back

@@ -115,6 +115,7 @@ func (q *Queue) InlineTexel(to *gpu.Image, layer, x, y int, value uint32) bool {
 	in.copies = append(in.copies, pending{route: route{toImage: to}, texels: gpu.TexelCopy{Offset: int64(4 * len(in.values)), Rect: a.Rect}})
 	in.texels[key], in.values = len(in.values), append(in.values, value)
 	q.stats.Bytes += 4
+	q.stats.Texels++
 	return true
 }
 
@@ -129,6 +130,13 @@ func (q *Queue) InlineMips(to, from *gpu.Image, first gpu.MipCopy, count int) {
 	}
 }
 
+func (q *Queue) awaitsRecord() bool {
+	return len(q.inline.copies) > 0 || q.options.InFrame && len(q.batch.copies) > 0
+}
+
+// nextRecord returns the frame that will carry what is staged now.
+func (q *Queue) nextRecord() uint64 { return max(q.dev.Frame(), q.inline.recorded+1) }
+
 // Record records the inline copies, in the order given, with the barriers round them. Call it once a frame, before
 // anything is drawn.
 func (q *Queue) Record(c *gpu.Commands) {
@@ -136,7 +144,7 @@ func (q *Queue) Record(c *gpu.Commands) {
 	if in.recorded == frame {
 		panic("upload: Record was called twice in one frame")
 	}
-	if in.recorded = frame; len(in.copies) == 0 {
+	if in.recorded = frame; !q.awaitsRecord() {
 		return
 	}
 	// BeginFrame has waited for the last frame to use this place.
@@ -152,8 +160,16 @@ func (q *Queue) Record(c *gpu.Commands) {
 	}
 
 	const readers = gpu.StageDraw | gpu.StageCompute | gpu.StageCopy
-	in.endWave()
+	if len(in.copies) > 0 {
+		in.endWave()
+	}
 	c.BeginPass("upload")
+	if q.options.InFrame && len(q.batch.copies) > 0 {
+		c.Barrier(readers, gpu.StageCopy) // a place may have had an earlier owner
+		q.batch.record(c, q.batch.copies)
+		q.batch.copies = q.batch.copies[:0]
+		q.stats.Batches++
+	}
 	start := 0
 	for _, end := range in.waves {
 		c.Barrier(readers, gpu.StageCopy) // earlier frames' reads and earlier waves' copies, before these writes

@@ -24,12 +24,16 @@ type Options struct {
 	FrameBytes int
 	// Lockstep makes uploads, readbacks and deferred releases complete exactly two frames after their submission.
 	Lockstep bool
+	// InFrame sends all copies with the frame's own commands, where Record puts them. It suits a device with one queue,
+	// on which that saves a submission and, without Lockstep, the wait: a ticket is done in the frame that carries it.
+	InFrame bool
 }
 
 // Stats counts a queue's traffic.
 type Stats struct {
 	Bytes    int64 // staged, by either road
-	Batches  int64 // submissions to the transfer queue
+	Batches  int64 // submissions to the transfer queue, or frames that have stood in for one
+	Texels   int64 // written by InlineTexel; they count as four Bytes, but do not pass the ring
 	RingFull int64 // frames in which something had to wait for the ring, as against the limit per frame
 	InUse    int64 // bytes of the ring that are busy now
 }
@@ -63,7 +67,9 @@ func New(dev *gpu.Device, o Options) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	clear(staging.Bytes()) // so that no frame pays for the first touch of its pages
+	// A light load stays at the start of the ring. No frame should pay for the first touch of those pages, and the rest
+	// should cost no memory until a burst needs them.
+	clear(staging.Bytes()[:min(o.RingBytes, 1<<20)])
 	return &Queue{
 		dev: dev, options: o, staging: staging,
 		ring:    ring{size: int64(o.RingBytes), spans: newFIFO[span](256)},
@@ -89,8 +95,10 @@ func (q *Queue) Sync() error {
 		return nil
 	}
 	due := q.lockstep()
-	if err := q.dev.WaitTransfer(uint64(due.ticket)); err != nil {
-		return err
+	if !q.options.InFrame {
+		if err := q.dev.WaitTransfer(uint64(due.ticket)); err != nil {
+			return err
+		}
 	}
 	return q.dev.WaitFrame(due.frame)
 }
@@ -118,6 +126,11 @@ func (q *Queue) Advance() error {
 }
 
 func (q *Queue) reach(done moment) {
+	if q.options.InFrame { // a ticket is then the number of a frame
+		if done.ticket = Ticket(q.dev.Frame()); q.options.Lockstep {
+			done.ticket = Ticket(done.frame)
+		}
+	}
 	q.done, q.spent, q.reserved, q.full = done, 0, 0, false
 	for q.flushed.len > 0 && q.flushed.at(0).ticket <= done.ticket {
 		q.flushed.pop()
@@ -143,7 +156,7 @@ func (q *Queue) Finish() error {
 	if err := q.Flush(); err != nil {
 		return err
 	}
-	if len(q.inline.copies) > 0 {
+	if q.awaitsRecord() {
 		c, err := q.dev.BeginFrame()
 		if err != nil {
 			return err

@@ -146,8 +146,32 @@ func TestLockstepDecidesTheSameEveryTime(t *testing.T) {
 	}
 }
 
+func TestAnInFrameCopyIsReadByItsOwnFrame(t *testing.T) {
+	stream(t, upload.Options{RingBytes: 128 << 10, FrameBytes: 100_000, Lockstep: true, InFrame: true})
+
+	r := open(t, upload.Options{InFrame: true})
+	buffer := must(r.dev.NewBuffer(gpu.BufferDesc{Name: "buffer", Size: 64}))
+	back := must(upload.NewReadback[int](r.Queue, "back", 8))
+	check(r.Advance())
+	_, early := r.Buffer(buffer, 0, []byte{1, 2, 3, 4, 0, 0, 0, 0})
+	r.frame(func(c *gpu.Commands) {
+		if _, late := r.Buffer(buffer, 8, []byte{5}); !r.Done(early) || r.Done(late) {
+			t.Errorf("done before Record: %v; after it: %v", r.Done(early), r.Done(late))
+		}
+		back.Copy(c, buffer, 4, 0)
+	})
+	check(r.Finish())
+	if data, _, err := back.Next(); !bytes.Equal(data, []byte{1, 2, 3, 4}) || r.dev.NextTransfer() != 1 || must(r.dev.ReadBuffer(buffer, 8, 4))[0] != 5 {
+		t.Errorf("%v, %v, and %d transfers", data, err, r.dev.NextTransfer()-1)
+	}
+}
+
 func TestLockstepTakesExactlyTwoFrames(t *testing.T) {
-	r := open(t, upload.Options{Lockstep: true})
+	takesTwoFrames(t, open(t, upload.Options{Lockstep: true}))
+	takesTwoFrames(t, open(t, upload.Options{Lockstep: true, InFrame: true}))
+}
+
+func takesTwoFrames(t *testing.T, r rig) {
 	buffer := must(r.dev.NewBuffer(gpu.BufferDesc{Name: "buffer", Size: 64}))
 	back := must(upload.NewReadback[string](r.Queue, "back", 4))
 	for range 3 {

@@ -26,11 +26,11 @@ func (r release) run() {
 // later queues a release behind all that may yet touch its subject: the frame being prepared, and every copy staged.
 func (q *Queue) later(r release) {
 	r.after = moment{Ticket(q.dev.NextTransfer() - 1), q.dev.Frame()}
-	if len(q.batch.copies) > 0 {
+	if len(q.batch.copies) > 0 && !q.options.InFrame {
 		r.after.ticket++
 	}
-	if len(q.inline.copies) > 0 && q.inline.recorded == r.after.frame {
-		r.after.frame++
+	if q.awaitsRecord() {
+		r.after.frame = q.nextRecord()
 	}
 	q.releases.push(r)
 }

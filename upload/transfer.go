@@ -24,10 +24,10 @@ func (q *Queue) Buffer(to *gpu.Buffer, offset int64, data []byte) (taken int, t 
 	if taken = q.grant(len(data), bufferStep); taken == 0 {
 		return 0, 0
 	}
-	t = Ticket(q.dev.NextTransfer())
+	t, until := q.nextTicket()
 	q.batch.copies = append(q.batch.copies, pending{
 		route: route{toBuffer: to, fromBuffer: q.staging},
-		bytes: gpu.BufferCopy{From: q.stage(data[:taken], moment{ticket: t}), To: offset, Size: int64(taken)},
+		bytes: gpu.BufferCopy{From: q.stage(data[:taken], until), To: offset, Size: int64(taken)},
 	})
 	return taken, t
 }
@@ -54,21 +54,30 @@ func (q *Queue) Mip(to *gpu.Image, layer, mip int, data []byte, sent, limit int)
 	if taken = q.grant(want, band); taken == 0 {
 		return 0, 0
 	}
-	t = Ticket(q.dev.NextTransfer())
+	t, until := q.nextTicket()
 	top := sent / band * bandHeight
 	q.batch.copies = append(q.batch.copies, pending{
 		route: route{toImage: to, fromBuffer: q.staging},
 		texels: gpu.TexelCopy{
-			Offset: q.stage(data[sent:sent+taken], moment{ticket: t}),
+			Offset: q.stage(data[sent:sent+taken], until),
 			Rect:   gpu.Rect{Layer: layer, Mip: mip, Y: top, Width: width, Height: min((taken+band-1)/band*bandHeight, height-top)},
 		},
 	})
 	return taken, t
 }
 
-// Flush submits what Buffer and Mip have staged, if anything, as one batch.
+// nextTicket returns the ticket of what is staged now, and how long its staging bytes are busy.
+func (q *Queue) nextTicket() (Ticket, moment) {
+	if q.options.InFrame {
+		return Ticket(q.nextRecord()), moment{frame: unrecorded}
+	}
+	t := Ticket(q.dev.NextTransfer())
+	return t, moment{ticket: t}
+}
+
+// Flush submits what Buffer and Mip have staged, if anything, as one batch. With Options.InFrame that is left to Record.
 func (q *Queue) Flush() error {
-	if len(q.batch.copies) == 0 {
+	if len(q.batch.copies) == 0 || q.options.InFrame {
 		return nil
 	}
 	c, err := q.dev.BeginTransfer()

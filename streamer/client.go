@@ -26,7 +26,13 @@ type Item struct {
 	// InPlace says that Decode only checks the bytes, so that they need not be copied: out is then stored itself,
 	// unaligned and not to be changed. It counts only if Decoded equals Stored.
 	InPlace bool
+
+	// Quick says that Decode takes only microseconds and never waits. While there is time it then runs on the main loop,
+	// which costs less than waking a worker and saves a frame. A small item that is InPlace is taken to be Quick.
+	Quick bool
 }
+
+func (it *Item) quick() bool { return it.Quick || it.inPlace() && it.Stored <= 32<<10 }
 
 func (it *Item) inPlace() bool { return it.InPlace && it.Decoded == it.Stored }
 
@@ -34,7 +40,7 @@ func (it *Item) inPlace() bool { return it.InPlace && it.Decoded == it.Stored }
 //
 // All but Decode run on the main loop, and may call any method of the [Streamer] other than Sync, Begin, Run and Close.
 type Client interface {
-	// Decode turns stored bytes, which it must not change or keep, into out. It runs on several workers at once.
+	// Decode turns stored bytes, which it must not change or keep, into out. It runs on several goroutines at once.
 	// out is pooled, so not zeroed; it is 8-byte aligned and it.Decoded long.
 	Decode(it Item, stored, out []byte) error
 

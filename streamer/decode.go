@@ -1,8 +1,16 @@
 package streamer
 
+import "time"
+
 // maxDecoded bounds the requests that are decoding or decoded. At that, or with the pool full, the rest stay Cached,
 // and once those fill half of the block cache the drive stops too.
 const maxDecoded = 512
+
+// Quick items may take a quarter of a frame's budget, within these limits. In a burst the rest go to the workers.
+const leastQuick, mostQuick = 30 * time.Microsecond, 250 * time.Microsecond
+
+// mainLoop is the worker's number for a quick item.
+const mainLoop = 0
 
 func (s *Streamer) decodeRoom() int {
 	return maxDecoded - s.stage[Decoding].len - s.stage[Decoded].len - s.stage[Staging].len
@@ -13,8 +21,12 @@ func (s *Streamer) startDecodes(m *meter) {
 		return
 	}
 	s.order.fill(&s.stage[Cached])
+	quickUntil := m.read() + min(max(m.budget/4, leastQuick), mostQuick)
 	for n := 1; len(s.order) > 0 && s.decodeRoom() > 0 && (n%32 != 0 || !m.overdue()); n++ {
 		r := s.order.pop().request
+		if r.state != Cached { // OnError has been at work
+			continue
+		}
 		gather, out := r.item.Stored, r.item.Decoded
 		if r.together() {
 			gather = 0
@@ -33,23 +45,38 @@ func (s *Streamer) startDecodes(m *meter) {
 		}
 		s.stats.Bytes.Gathered += int64(gather)
 		s.move(r, Decoding)
-		r.skew = s.skew
+		if r.skew = s.skew; r.item.quick() && quickUntil > 0 {
+			s.decode(r, mainLoop)
+			if s.charged += time.Microsecond + time.Duration(r.item.Decoded/4); m.read() >= quickUntil {
+				quickUntil = 0
+			}
+			s.endDecode(r)
+			continue
+		}
 		r.finished.Store(false)
 		s.busy.Add(1)
-		s.decodes <- r
+		s.decodes.add(r)
 	}
 	s.notePeak()
 }
 
 // work is a worker's life. Of a request it reads only what the main loop leaves alone while it is Decoding.
 func (s *Streamer) work(worker int) {
-	for r := range s.decodes {
-		r.worker, r.start = worker, s.wall()
-		s.gather(r)
-		r.decodeErr = r.kind.client.Decode(r.item, s.stored(r), s.decoded(r))
-		r.end = s.wall()
+	for r := range s.decodes.all(s.ctx) {
+		s.decode(r, worker)
 		r.finished.Store(true)
 		s.busy.Done()
+	}
+}
+
+func (s *Streamer) decode(r *request, worker int) {
+	traced := s.options.Trace != nil
+	if traced {
+		r.worker, r.start = worker, s.wall()
+	}
+	s.gather(r)
+	if r.decodeErr = r.kind.client.Decode(r.item, s.stored(r), s.decoded(r)); traced {
+		r.end = s.wall()
 	}
 }
 
@@ -85,35 +112,38 @@ func (s *Streamer) dropBytes(r *request) {
 // collectDecodes takes results in the order in which the work was given out, whichever worker was first.
 func (s *Streamer) collectDecodes() {
 	for r := range s.stage[Decoding].all {
-		if !r.finished.Load() {
-			continue
+		if r.finished.Load() {
+			s.endDecode(r)
 		}
-		if r.decodeErr != nil {
-			// The damage may have happened on the way from the drive, so the retry must not find the same bytes.
-			for c := r.claims; c != nil; c = c.next {
-				s.cache.drop(c.chunk)
-			}
-			s.dropBytes(r)
-		} else if !r.item.inPlace() || r.stored.bytes > 0 {
-			s.unclaim(r)
+	}
+}
+
+func (s *Streamer) endDecode(r *request) {
+	if r.decodeErr != nil {
+		// The damage may have happened on the way from the drive, so the retry must not find the same bytes.
+		for c := r.claims; c != nil; c = c.next {
+			s.cache.drop(c.chunk)
 		}
-		if !r.item.inPlace() {
-			s.pool.put(&r.stored)
-		}
-		s.traceDecode(r)
-		s.move(r, Decoded)
-		r.done, r.ticket, r.wake = 0, 0, 0
-		switch {
-		case r.dropped && !r.held():
-			s.cancel(r)
-		case r.decodeErr != nil:
-			s.retry(r, r.decodeErr)
-		default:
-			r.times.Decoded = s.now
-			s.stats.Bytes.Decoded += int64(r.item.Decoded)
-			if r.onTrial {
-				s.acquit(r)
-			}
+		s.dropBytes(r)
+	} else if !r.item.inPlace() || r.stored.bytes > 0 {
+		s.unclaim(r)
+	}
+	if !r.item.inPlace() {
+		s.pool.put(&r.stored)
+	}
+	s.traceDecode(r)
+	s.move(r, Decoded)
+	r.done, r.ticket, r.wake = 0, 0, 0
+	switch {
+	case r.dropped && !r.held():
+		s.cancel(r)
+	case r.decodeErr != nil:
+		s.retry(r, r.decodeErr)
+	default:
+		r.times.Decoded = s.now
+		s.stats.Bytes.Decoded += int64(r.item.Decoded)
+		if r.onTrial {
+			s.acquit(r)
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 type Drive struct {
 	Rate float64 // bytes a second
 	Seek time.Duration
+
+	// Jitter delays each answer by up to so much more, while the drive goes on, so that reads overtake one another.
+	Jitter time.Duration
 }
 
 // Typical drives.
@@ -21,8 +24,8 @@ var (
 // SetDrive puts a modelled drive in front of the source, for the reads from now on. The zero Drive takes it away.
 // The real read is made at once, and its bytes are withheld until the model would have delivered them.
 func (s *Streamer) SetDrive(d Drive) {
-	if !(d.Rate >= 0) || d.Seek < 0 {
-		panic("streamer: a drive with a negative rate or seek")
+	if !(d.Rate >= 0) || d.Seek < 0 || d.Jitter < 0 {
+		panic("streamer: a drive with a negative rate or time")
 	}
 	s.drive.model = d
 }
@@ -61,13 +64,18 @@ func (d *drive) imposed() Drive {
 	return m
 }
 
+// jitter is the model's further delay for a read. It looks random, and replays.
+func (d *drive) jitter(chunk, frame int64) time.Duration {
+	return time.Duration(mix(mix(0, uint64(chunk)), uint64(frame)) % uint64(d.model.Jitter+1))
+}
+
 // expected is the drive to plan for.
 func (d *drive) expected() Drive {
 	m := d.imposed()
 	if d.model == (Drive{}) {
-		return Drive{min(cmp.Or(m.Rate, d.observed.Rate), d.observed.Rate), d.observed.Seek}
+		return Drive{Rate: min(cmp.Or(m.Rate, d.observed.Rate), d.observed.Rate), Seek: d.observed.Seek}
 	}
-	return Drive{cmp.Or(m.Rate, d.observed.Rate), m.Seek}
+	return Drive{Rate: cmp.Or(m.Rate, d.observed.Rate), Seek: m.Seek}
 }
 
 // observe learns from a real read. Reads overlap, so each answers only for the time since the one that ended before it.
@@ -88,5 +96,5 @@ func (d *drive) observe(bytes int64, seek bool, start, end time.Duration) {
 	mm, mt := d.mm+megabytes*megabytes, d.mt+megabytes*megabytes*1e6/SSD.Rate
 	perMegabyte := min(max((ss*mt-d.sm*st)/(ss*mm-d.sm*d.sm), 1e-4), 100)
 	perSeek := min(max((st-d.sm*perMegabyte)/ss, 20e-6), 1)
-	d.observed = Drive{1e6 / perMegabyte, time.Duration(perSeek * float64(time.Second))}
+	d.observed = Drive{Rate: 1e6 / perMegabyte, Seek: time.Duration(perSeek * float64(time.Second))}
 }

@@ -9,7 +9,8 @@ func (s *Streamer) Unpin(key Key) {
 	if r == nil || r.pins == 0 {
 		panic("streamer: Unpin without Pin")
 	}
-	if r.pins--; r.pins == 0 && r.resume && r.seen() == Failed {
+	r.pins--
+	if r.anchored = r.anchored && r.pins > 0; r.pins == 0 && r.resume && r.seen() == Failed {
 		r.resume = false
 		s.dropNeeds(r)
 	}
@@ -52,7 +53,7 @@ func (s *Streamer) Forget(key Key) {
 	if r == nil || r.state == Absent || r.seen() == Failed {
 		return
 	}
-	r.touched = false
+	r.touched, r.ticket = false, 0
 	switch r.state {
 	case Live:
 		s.countEviction(r)

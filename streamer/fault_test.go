@@ -59,7 +59,7 @@ func TestAnOutageFailsNothing(t *testing.T) {
 	away.Store(true)
 	g.pass(10*outageFrames-5, want)
 	st := g.Stats()
-	if story := g.Story(g.key(3)); story.State != Queued || story.Hold != HoldSource || !g.Idle() || !errors.Is(g.Outage(), errAway) ||
+	if story := g.Story(g.key(3)); story.State != Queued || story.Hold != holdSource || !g.Idle() || !errors.Is(g.Outage(), errAway) ||
 		len(g.errors) != 1 || st.IO.Failed > 0 || st.IO.Reads != 100 || st.Depth[Queued] != 10 {
 		t.Fatalf("%+v, %v, %+v", story, g.errors, st)
 	}

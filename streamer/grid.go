@@ -38,7 +38,15 @@ type Grid struct {
 	options GridOptions
 	cells   []cell      // those that have been wanted and not evicted since
 	known   table[bool] // their keys
+
+	before  []source // as they were at the last Update
+	updates int
+	evicted int64 // the kind's count after the last Update
+	unknown bool  // some cell could not be located then
 }
+
+// revisit is how many frames pass before a cell is asked for again. It must be below patience.
+const revisit = 8
 
 type cell struct {
 	x, z int
@@ -65,22 +73,22 @@ func (g *Grid) SetMargin(metres float64) {
 
 // Update is called once a frame, between Begin and Run. It wants the cells within a source's radius, prefetches those
 // that its motion will bring there, and evicts those beyond the radius and margin of every source.
+//
+// A cell is asked for in the frame in which it comes into range, and from then on only every eighth, a row at a time.
+// So it may take that long to notice that Locate has changed its answer for an empty one.
 func (g *Grid) Update() {
+	counts := &g.s.kinds[g.options.Kind].counts
+	if g.unknown || g.evicted != counts.Evicted || len(g.before) != len(g.s.sources) {
+		g.before = g.before[:0]
+	}
+	g.updates, g.unknown = g.updates+1, false
 	for i := range g.s.sources {
-		o := &g.s.sources[i]
-		g.within(o.Position, o.Radius, func(x, z int) {
-			priority := g.priority(o, x, z)
-			if it, presence := g.options.Locate(x, z, priority); presence == Present {
-				g.s.Want(g.options.Kind, it, priority)
-				if key := (Key{g.options.Kind, it.ID}); !g.known.get(key) {
-					g.known.put(key, true)
-					g.cells = append(g.cells, cell{x, z, key})
-				}
-			}
-		})
-		if o.reach > 0 {
-			g.prefetch(o)
+		was := source{Source: Source{Radius: -1}}
+		if i < len(g.before) {
+			was = g.before[i]
 		}
+		g.want(&g.s.sources[i], &was)
+		g.prefetch(&g.s.sources[i], &was)
 	}
 	g.cells = slices.DeleteFunc(g.cells, func(c cell) bool {
 		if g.keeps(c) || g.s.Held(c.key) {
@@ -90,13 +98,36 @@ func (g *Grid) Update() {
 		g.known.delete(c.key)
 		return true
 	})
+	g.before, g.evicted = append(g.before[:0], g.s.sources...), counts.Evicted
 }
 
-func (g *Grid) prefetch(o *source) {
-	reach := min(o.reach, o.Radius)
-	soon := [3]float64{o.Position[0] + o.heading[0]*reach, 0, o.Position[2] + o.heading[2]*reach}
-	g.within(soon, o.Radius, func(x, z int) {
-		if g.near(o.Position, o.Radius, x, z) {
+func (g *Grid) due(z int) bool { return (z+g.updates)%revisit == 0 }
+
+func (g *Grid) want(o, was *source) {
+	g.within(o.Position, o.Radius, func(x, z int) {
+		if !g.due(z) && g.near(was.Position, was.Radius, x, z) {
+			return
+		}
+		priority := g.priority(o, x, z)
+		it, presence := g.options.Locate(x, z, priority)
+		if g.unknown = g.unknown || presence == Unknown; presence != Present {
+			return
+		}
+		g.s.Want(g.options.Kind, it, priority)
+		if key := (Key{g.options.Kind, it.ID}); !g.known.get(key) {
+			g.known.put(key, true)
+			g.cells = append(g.cells, cell{x, z, key})
+		}
+	})
+}
+
+func (g *Grid) prefetch(o, was *source) {
+	if o.reach == 0 {
+		return
+	}
+	before := was.soon()
+	g.within(o.soon(), o.Radius, func(x, z int) {
+		if !g.due(z) && g.near(before, was.Radius, x, z) || g.near(o.Position, o.Radius, x, z) {
 			return
 		}
 		priority := g.priority(o, x, z) * prefetchShare
@@ -104,6 +135,12 @@ func (g *Grid) prefetch(o *source) {
 			g.s.Prefetch(g.options.Kind, it, priority)
 		}
 	})
+}
+
+// soon is where a source is heading, but no further than its radius.
+func (o *source) soon() [3]float64 {
+	reach := min(o.reach, o.Radius)
+	return [3]float64{o.Position[0] + o.heading[0]*reach, 0, o.Position[2] + o.heading[2]*reach}
 }
 
 func (g *Grid) keeps(c cell) bool {

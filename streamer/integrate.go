@@ -11,6 +11,9 @@ const maxBackoff = 6
 // lateTries is how many items are offered a step past the budget, in search of one that can take it.
 const lateTries = 16
 
+// leastBookkeeping is granted however small the budget, so that the drive and the workers are not left idle.
+const leastBookkeeping = 60 * time.Microsecond
+
 // A meter follows the time that a frame has spent, by the wall clock or by the steps' modelled costs.
 type meter struct {
 	s             *Streamer
@@ -33,7 +36,9 @@ func (m *meter) read() time.Duration {
 }
 
 // overdue reports that bookkeeping has had its half of the budget. On the fixed clock it takes no time.
-func (m *meter) overdue() bool { return !m.s.options.Fixed && m.read() > m.budget/2 }
+func (m *meter) overdue() bool {
+	return !m.s.options.Fixed && m.read() > max(m.budget/2, leastBookkeeping)
+}
 
 // fits reports whether a step of the expected length would end within limit.
 func (m *meter) fits(expected, limit time.Duration) bool {

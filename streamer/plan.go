@@ -207,8 +207,8 @@ func (s *Streamer) widen(e extent) extent {
 		return e
 	}
 	room := max(p.longest-e.len(), 0)
-	if gap := e.first - head; head >= 0 && gap >= 0 && float64(gap) <= p.seek && gap+e.len() <= maxReadChunks {
-		return extent{head, e.end}
+	if gap := e.first - head; head >= 0 && gap >= 0 && float64(gap) <= p.seek && gap < maxReadChunks {
+		return extent{head, min(e.end, head+maxReadChunks)} // any rest follows, again without a seek
 	}
 	pad := min(int64(p.seek*padding), room/2)
 	return s.cache.trim(extent{max(e.first-pad, 0), min(e.end+pad, (s.size+chunkBytes-1)/chunkBytes)})

@@ -21,7 +21,7 @@ type storm struct {
 func drawStorm(t *rapid.T) storm {
 	return storm{
 		rapid.Uint64().Draw(t, "seed"),
-		rapid.SampledFrom([]Drive{{}, SSD, HDD, DVD}).Draw(t, "drive"),
+		rapid.SampledFrom([]Drive{{}, SSD, HDD, DVD, {Jitter: 100 * time.Millisecond}}).Draw(t, "drive"),
 		rapid.Bool().Draw(t, "faults"),
 	}
 }
@@ -38,6 +38,7 @@ func (c storm) run(t *rapid.T, o Options, flaky bool) Stats {
 		if rng.IntN(3) == 0 {
 			items[i].Decoded, items[i].InPlace = size, true
 		}
+		items[i].Quick = rng.IntN(4) == 0
 		offset += int64(size)
 		for i > 0 && rng.IntN(4) == 0 {
 			needs[i] = append(needs[i], Key{0, uint64(max(i-1-rng.IntN(5), 0))})
@@ -188,6 +189,9 @@ func (c storm) run(t *rapid.T, o Options, flaky bool) Stats {
 }
 
 func (g *rig) checkBooks(needs [][]Key) {
+	if err := g.Audit(); err != nil {
+		g.t.Fatalf("%v", err)
+	}
 	st := g.Stats()
 	if ram := st.RAM; ram.Peak > ram.Budget || ram.Now > ram.Peak ||
 		ram.Read+ram.Clients+ram.Cache+int64(len(g.pool.memory)) > ram.Budget {

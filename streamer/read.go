@@ -12,6 +12,9 @@ import (
 // maxReads is how many reads may be under way at once.
 const maxReads = 64
 
+// leastBacklog is how much work a real drive is given at the least. An SSD needs a deep queue to show its speed.
+const leastBacklog = 25 * time.Millisecond
+
 // A read is one visit to the source.
 type read struct {
 	extent
@@ -49,7 +52,7 @@ func (s *Streamer) learning() bool { return !s.options.Fixed && s.drive.model ==
 func (s *Streamer) canRead() bool {
 	rd := &s.reader
 	return len(rd.idle) > 0 && !s.cache.crowded() && s.drive.free < s.now+s.interval &&
-		(!s.learning() || rd.backlog < s.interval || rd.remote != nil && len(rd.active) < lanes)
+		(!s.learning() || rd.backlog < max(s.interval, leastBacklog) || rd.remote != nil && len(rd.active) < lanes)
 }
 
 func (s *Streamer) startRead(e extent, again bool) {
@@ -80,12 +83,13 @@ func (s *Streamer) startRead(e extent, again bool) {
 	if d.head, d.free = e.end, r.due; rd.remote != nil && s.learning() {
 		d.head = -1 // every request pays for its round trip
 	}
+	r.due += d.jitter(e.first, s.frame)
 	r.expected = d.observed.time(r.bytes, r.seek)
 	rd.backlog += r.expected
 
 	r.finished.Store(false)
 	s.busy.Add(1)
-	rd.queue <- r
+	rd.queue.add(r)
 }
 
 // collectReads takes in the reads that have ended, both really and by the model.

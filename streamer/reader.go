@@ -26,9 +26,8 @@ type reader struct {
 	file   *File  // src, if it is one
 	remote Remote // likewise
 	ctx    context.Context
-	stop   context.CancelFunc
 
-	queue   chan *read
+	queue   handoff[read]
 	active  []*read
 	idle    []*read
 	done    []*read       // scratch for collectReads
@@ -37,8 +36,8 @@ type reader struct {
 
 func (s *Streamer) startReaders(src io.ReaderAt, scratch []byte) {
 	all, rd := make([]read, maxReads), &s.reader
-	*rd = reader{src: src, queue: make(chan *read, maxReads), active: make([]*read, 0, maxReads), done: make([]*read, 0, maxReads)}
-	rd.ctx, rd.stop = context.WithCancel(context.Background())
+	*rd = reader{src: src, ctx: s.ctx, active: make([]*read, 0, maxReads), done: make([]*read, 0, maxReads)}
+	rd.queue.init(maxReads)
 	for i := range all {
 		rd.idle = append(rd.idle, &all[i])
 	}
@@ -57,7 +56,7 @@ func (s *Streamer) startReaders(src io.ReaderAt, scratch []byte) {
 			break
 		}
 		s.running.Go(func() {
-			for r := range rd.queue {
+			for r := range rd.queue.all(s.ctx) {
 				rd.fill(r, buf)
 				s.finishRead(r)
 			}

@@ -47,6 +47,7 @@ type request struct {
 	touched       bool  // the client may hold something for it
 	again         bool  // to be queued when it has been released
 	blocked       bool
+	anchored      bool // pinned and live at the last Audit
 	evicted       bool
 	evictedAt     time.Duration
 	absentAt      time.Duration

@@ -61,10 +61,13 @@ func (s *Streamer) Stats() Stats {
 func (s *Streamer) Counts(k Kind) Counts { return s.kinds[k].counts }
 
 func (s *Streamer) digest(key Key, event State) {
-	for _, word := range [...]uint64{key.ID, uint64(key.Kind)<<8 | uint64(event)} {
-		h := (s.stats.Digest ^ word + 1) * 0x9e3779b97f4a7c15
-		s.stats.Digest = h ^ h>>29
-	}
+	s.stats.Digest = mix(mix(s.stats.Digest, key.ID), uint64(key.Kind)<<8|uint64(event))
+}
+
+// mix adds a word to a hash.
+func mix(hash, word uint64) uint64 {
+	h := (hash ^ word + 1) * 0x9e3779b97f4a7c15
+	return h ^ h>>29
 }
 
 // hopeless is the number of NoRoom answers in a row, over some 20 frames, after which Idle stops waiting for an item.

@@ -10,23 +10,20 @@ type Times struct{ Requested, Read, Decoded, Staged, Uploaded, Live time.Duratio
 
 var noTimes = Times{Never, Never, Never, Never, Never, Never}
 
-// A Hold is the queue or budget that keeps a request from going on, in words. It is empty if there is none.
-type Hold string
-
-// The holds, in the order of the road.
+// What may keep a request from going on, in the order of the road.
 const (
-	HoldDrive    Hold = "the drive's queue"
-	HoldSource   Hold = "the source, which is unavailable"
-	HoldCache    Hold = "the RAM budget: the block cache is full of bytes that wait to be decoded"
-	HoldRead     Hold = "its read"
-	HoldBuffers  Hold = "the queue for decode buffers"
-	HoldWorkers  Hold = "the decode workers"
-	HoldTime     Hold = "the frame's time budget"
-	HoldBlocked  Hold = "the upload ring"
-	HoldNoRoom   Hold = "its kind's memory budget"
-	HoldTicket   Hold = "its upload's ticket"
-	HoldNeed     Hold = "an item that it needs"
-	HoldUnloaded Hold = "its own unloading"
+	holdDrive    = "the drive's queue"
+	holdSource   = "the source, which is unavailable"
+	holdCache    = "the RAM budget: the block cache is full of bytes that wait to be decoded"
+	holdRead     = "its read"
+	holdBuffers  = "the queue for decode buffers"
+	holdWorkers  = "the decode workers"
+	holdTime     = "the frame's time budget"
+	holdBlocked  = "the upload ring"
+	holdNoRoom   = "its kind's memory budget"
+	holdTicket   = "its upload's ticket"
+	holdNeed     = "an item that it needs"
+	holdUnloaded = "its own unloading"
 )
 
 // A Story says why an item is where it is.
@@ -38,10 +35,10 @@ type Story struct {
 	Retries  int
 	Times
 
-	Hold      Hold
-	Place, Of int   // its rank by priority, from 1, among those in the same queue; 0 if it is in none
-	Need      Key   // with HoldNeed, the first that is not live
-	Err       error // why it is Failed
+	Hold      string // the queue or budget that keeps it from going on, in words; empty if there is none
+	Place, Of int    // its rank by priority, from 1, among those in the same queue; 0 if it is in none
+	Need      Key    // if it waits only for its needs, the first that is not live
+	Err       error  // why it is Failed
 }
 
 // Story tells of an item. It takes time in proportion to the item's queue.
@@ -67,26 +64,26 @@ func (s *Streamer) Story(key Key) Story {
 		st.Err = r.err
 	default:
 	}
-	if st.Hold == HoldNeed {
+	if st.Hold == holdNeed {
 		st.Need = r.missingNeed().key
 	}
 	return st
 }
 
-func (s *Streamer) hold(r *request) Hold {
+func (s *Streamer) hold(r *request) string {
 	switch {
 	case r.stranded:
-		return HoldSource
+		return holdSource
 	case r.state == Queued && s.cache.crowded():
-		return HoldCache
+		return holdCache
 	case r.blocked && (r.state == Decoded || r.state == Staging):
-		return HoldBlocked
+		return holdBlocked
 	case r.state == Uploading && r.ticket <= s.ticket && r.missingNeed() != nil:
-		return HoldNeed
+		return holdNeed
 	}
-	return [stages]Hold{
-		Queued: HoldDrive, Reading: HoldRead, Cached: HoldBuffers, Decoding: HoldWorkers, Decoded: HoldTime,
-		Staging: HoldTime, Uploading: HoldTicket, Releasing: HoldUnloaded, resting: HoldNoRoom,
+	return [stages]string{
+		Queued: holdDrive, Reading: holdRead, Cached: holdBuffers, Decoding: holdWorkers, Decoded: holdTime,
+		Staging: holdTime, Uploading: holdTicket, Releasing: holdUnloaded, resting: holdNoRoom,
 	}[r.state]
 }
 
@@ -121,7 +118,7 @@ type Span struct {
 	OK            bool  // false if it failed or was cancelled
 	Seek          bool  // of a read
 	Key           Key   // of a decode or a request
-	Worker        int   // of a decode
+	Worker        int   // of a decode, from 1; 0 is the main loop
 	Times         Times // of a request
 }
 

@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -17,7 +18,7 @@ type Options struct {
 	Workers  int     // goroutines that decode; 0 is one for each CPU but the main loop's, from 1 to 8
 	Throttle float64 // the most bytes to read in a second; 0 is no limit
 
-	// Fixed makes every decision independent of the wall clock: steps are charged their Cost, a decode takes one
+	// Fixed makes every decision independent of the wall clock: steps are charged their Cost, a worker takes one
 	// frame, and a read takes one frame or as long as the drive model says.
 	Fixed bool
 
@@ -58,9 +59,11 @@ type Streamer struct {
 	drive   drive
 	planner planner
 	reader  reader
-	decodes chan *request
-	busy    sync.WaitGroup // reads and decodes that other goroutines have not finished
-	running sync.WaitGroup // those goroutines
+	decodes handoff[request]
+	busy    sync.WaitGroup  // reads and decodes that other goroutines have not finished
+	running sync.WaitGroup  // those goroutines
+	ctx     context.Context // ends with Close
+	stop    context.CancelFunc
 	closed  bool
 
 	nextTrial, lastAmnesty int64 // frames
@@ -97,10 +100,11 @@ func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
 	s.requests.reserve(1 << 14) // to grow a large table would take much of a frame
 	s.drive.init(o.Throttle)
 	s.lastAmnesty = -firstTrial
+	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.startReaders(src, scratch)
-	s.decodes = make(chan *request, maxDecoded)
+	s.decodes.init(maxDecoded)
 	for worker := range o.Workers {
-		s.running.Go(func() { s.work(worker) })
+		s.running.Go(func() { s.work(1 + worker) })
 	}
 	return s, nil
 }
@@ -161,10 +165,19 @@ func (s *Streamer) Run(budget time.Duration) { s.RunAtLeast(budget, 0) }
 func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.mustBeOpen()
 	m := s.newMeter(budget)
+	if !s.options.Fixed { // what has finished since Begin need not wait a frame
+		s.collectReads()
+		s.collectDecodes()
+	}
 	s.sweep()
 	s.startTrials()
 	s.startReads(&m)
 	s.startDecodes(&m)
+
+	if budget <= 0 { // nobody is timing the main loop, so the others may as well work beside it
+		s.dispatch()
+	}
+	defer s.dispatch()
 
 	m.budget = max(m.budget, m.read()+steps)
 
@@ -174,6 +187,11 @@ func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.release(&m, m.budget, false)
 }
 
+func (s *Streamer) dispatch() {
+	s.reader.queue.send()
+	s.decodes.send()
+}
+
 // Close waits for the reads and decodes under way, and frees the streamer's memory. It calls no Release, and leaves the
 // source open. Afterwards only Stats, Counts and Close may be called.
 func (s *Streamer) Close() {
@@ -181,9 +199,7 @@ func (s *Streamer) Close() {
 		return
 	}
 	s.closed = true
-	s.reader.stop()
-	close(s.reader.queue)
-	close(s.decodes)
+	s.stop()
 	s.running.Wait()
 	unmapMemory(s.ram.arena)
 }

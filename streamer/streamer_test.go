@@ -22,10 +22,10 @@ func TestAnItemTravelsTheRoad(t *testing.T) {
 	g.steps, g.cost, g.upload = 2, time.Millisecond, true
 	for _, want := range []struct {
 		state State
-		hold  Hold
+		hold  string
 	}{
-		{Reading, HoldRead}, {Decoding, HoldWorkers}, {Staging, HoldTime},
-		{Uploading, HoldTicket}, {Uploading, HoldTicket}, {Live, ""},
+		{Reading, holdRead}, {Decoding, holdWorkers}, {Staging, holdTime},
+		{Uploading, holdTicket}, {Uploading, holdTicket}, {Live, ""},
 	} {
 		g.frame(g.wanting(item(7, testSize-40000, 40000)))
 		if got := g.Story(g.key(7)); got.State != want.state || got.Hold != want.hold || g.Idle() {
@@ -58,7 +58,7 @@ func TestAWaitingRequestFollowsItsPriority(t *testing.T) {
 				g.Want(g.kind, it, float32(min(i, 3)))
 			}
 		}
-		if st := g.Story(g.key(2)); g.frames == 4 && (st.Hold != HoldDrive || st.Place != 3 || st.Of != 4) {
+		if st := g.Story(g.key(2)); g.frames == 4 && (st.Hold != holdDrive || st.Place != 3 || st.Of != 4) {
 			t.Errorf("the story is %+v", st)
 		}
 	})
@@ -90,7 +90,7 @@ func TestNeedsComeFirstAndStay(t *testing.T) {
 	for range 10 {
 		g.frame(func() { g.Want(g.kind, items[0], 1, g.key(1)) })
 	}
-	if st := g.Story(g.key(0)); st.Hold != HoldNeed || st.Need != g.key(1) || g.Idle() {
+	if st := g.Story(g.key(0)); st.Hold != holdNeed || st.Need != g.key(1) || g.Idle() {
 		t.Fatalf("the story is %+v", st)
 	}
 	g.settle(g.wanting(items...))
@@ -181,7 +181,7 @@ func TestAFullClientNeitherSpinsNorStarvesOthers(t *testing.T) {
 	if !slices.Equal(g.activated, []uint64{2, 1}) || tries > 15 || !g.Idle() || st.IO.Reads != 3 || st.RAM.Decode > 0 {
 		t.Fatalf("loaded %v after %d tries: %+v", g.activated, tries, st)
 	}
-	if story := g.Story(g.key(0)); story.State != Cached || story.Hold != HoldNoRoom {
+	if story := g.Story(g.key(0)); story.State != Cached || story.Hold != holdNoRoom {
 		t.Errorf("the story is %+v", story)
 	}
 	full = false
@@ -198,7 +198,7 @@ func TestABlockedClientStopsTheDrive(t *testing.T) {
 	for range 60 {
 		g.frame(g.wanting(items...))
 	}
-	if st := g.Stats(); st.IO.Bytes > 40<<20 || st.Depth[Decoded] == 0 || g.Story(g.key(1999)).Hold != HoldCache {
+	if st := g.Stats(); st.IO.Bytes > 40<<20 || st.Depth[Decoded] == 0 || g.Story(g.key(1999)).Hold != holdCache {
 		t.Fatalf("%+v", st)
 	}
 	g.answer = nil
@@ -271,5 +271,49 @@ func TestTheDigestTellsOrdersApart(t *testing.T) {
 	}
 	if d := digest(0, 1); d != digest(0, 1) || d == digest(1, 0) || d == digest(0, 1, 1) || d == digest(1) {
 		t.Error("the digest does not follow the loads and evictions")
+	}
+}
+
+func TestQuickItemsSaveAFrameWhileThereIsTime(t *testing.T) {
+	onMainLoop := 0
+	g := fixedRig(t, Options{Trace: func(s Span) {
+		if s.Type == DecodeSpan && s.Worker == mainLoop {
+			onMainLoop++
+		}
+	}})
+	items := make([]Item, 60)
+	for i := range items {
+		items[i] = item(uint64(i), int64(i)*36000, 36000) // charged 10 µs each
+		items[i].Quick = true
+	}
+	want := g.wanting(items...)
+	if g.pass(2, want); len(g.activated) != 25 {
+		t.Errorf("%d were live in the frame after their read", len(g.activated))
+	}
+	if g.settle(want); len(g.activated) != 60 || onMainLoop != 25 {
+		t.Errorf("%d of %d were decoded on the main loop", onMainLoop, len(g.activated))
+	}
+}
+
+func TestAuditFindsWhatIsBroken(t *testing.T) {
+	for words, spoil := range map[string]func(g *rig){
+		"it was pinned":    func(g *rig) { g.Forget(g.key(0)) },
+		"it needs thing 2": func(g *rig) { g.Forget(g.key(2)) },
+		"its ticket is":    func(g *rig) { g.stage[Live].first.ticket = 1000 },
+		"decode buffers":   func(g *rig) { g.pool.get(1) },
+		"users":            func(g *rig) { g.cache.use(g.cache.get(0)) },
+		"bytes of RAM":     func(g *rig) { g.ram.reserved += g.options.RAM },
+	} {
+		g, items := fixedRig(t, Options{}), scattered(3)
+		g.Pin(g.key(0))
+		g.settle(func() {
+			g.wanting(items...)()
+			g.Want(g.kind, items[1], 1, g.key(2))
+		})
+		before := g.Audit()
+		spoil(g)
+		if err := g.Audit(); before != nil || err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("expected %q: %v, then %v", words, before, err)
+		}
 	}
 }

@@ -60,11 +60,14 @@ func (s *Streamer) startRing(f *File, scratch []byte) bool {
 		defer g.close()
 		for {
 			// The queue is waited on only with nothing in flight; otherwise the kernel is.
-			for g.flying == 0 || len(s.reader.queue) > 0 {
-				r, ok := <-s.reader.queue
-				if !ok {
+			if g.flying == 0 {
+				r := s.reader.queue.take(s.ctx)
+				if r == nil {
 					return
 				}
+				g.push(r, scratch[:chunkBytes])
+			}
+			for r := s.reader.queue.poll(); r != nil; r = s.reader.queue.poll() {
 				g.push(r, scratch[:chunkBytes])
 			}
 			g.enter()

@@ -57,7 +57,11 @@ func (e *Engine) traceSpan(s streamer.Span) {
 	switch s.Type {
 	case streamer.DecodeSpan:
 		for len(t.workers) <= s.Worker {
-			t.workers = append(t.workers, trace.Track(fmt.Sprintf("decode worker %d", len(t.workers)+1)))
+			name := "decode on the main loop"
+			if len(t.workers) > 0 {
+				name = fmt.Sprintf("decode worker %d", len(t.workers))
+			}
+			t.workers = append(t.workers, trace.Track(name))
 		}
 		start := e.wall(s.Start, true)
 		trace.Spanned(t.workers[s.Worker], e.streamer.Name(s.Key.Kind), start, start+s.End-s.Start)

@@ -14,16 +14,21 @@ import (
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/remote"
 )
 
 type worldArgument struct {
-	World string `arg:"" optional:"" help:"A .ffw file; sample (the default), sample:tiny or sample:large; or a heightmap or world.toml to cook first."`
+	World string `arg:"" optional:"" help:"A .ffw file or its URL; sample (the default), sample:tiny or sample:large; or a heightmap or world.toml to cook first."`
 }
 
 // openWorld opens what a WORLD argument names, cooking it into the cache if need be.
 func openWorld(ctx context.Context, name string, flags input.Flags, progress io.Writer) (engine.World, error) {
 	if name == "" {
 		name = "sample"
+	}
+	if remote.IsURL(name) && reflect.ValueOf(flags).IsZero() {
+		w, err := remote.Open(ctx, name, remote.Options{Say: func(message string) { _, _ = fmt.Fprintln(progress, message) }})
+		return engine.World{World: w, Name: remote.Key(name)}, err
 	}
 	file, err := worldFile(ctx, name, flags, progress)
 	if err != nil {
@@ -36,8 +41,6 @@ func openWorld(ctx context.Context, name string, flags input.Flags, progress io.
 func worldFile(ctx context.Context, name string, flags input.Flags, progress io.Writer) (string, error) {
 	size, isSample := strings.CutPrefix(name+":", "sample:")
 	switch {
-	case strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://"):
-		return "", fmt.Errorf("%s: worlds are read from local files; download it first", name)
 	case !isSample && needsCooking(name):
 		return cook.Cached(ctx, name, flags, progress)
 	case !reflect.ValueOf(flags).IsZero():

@@ -10,6 +10,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/hud"
 	"github.com/farfield/farfield/internal/index"
@@ -78,7 +79,7 @@ type Engine struct {
 	o          Options
 	device     *gpu.Device
 	uploads    *upload.Queue
-	file       *streamer.File
+	file       block.Source
 	streamer   *streamer.Streamer
 	index      *index.Index
 	scene      *scene.Scene
@@ -122,7 +123,9 @@ func (e *Engine) open() (err error) {
 	if e.device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate, Window: o.Window, NoVSync: o.NoVSync}); err != nil {
 		return err
 	}
-	if e.uploads, err = upload.New(e.device, upload.Options{RingBytes: ringBytes, FrameBytes: ringBytes / 2, Lockstep: o.Fixed}); err != nil {
+	if e.uploads, err = upload.New(e.device, upload.Options{
+		RingBytes: ringBytes, FrameBytes: ringBytes / 2, Lockstep: o.Fixed, InFrame: !e.device.Info().TransferQueue,
+	}); err != nil {
 		return err
 	}
 	if err := e.openStreamer(); err != nil {
@@ -180,7 +183,7 @@ const (
 
 func (e *Engine) openStreamer() (err error) {
 	o := &e.o
-	if e.file, err = streamer.OpenFile(o.World.Path(), o.Cold); err != nil {
+	if e.file, err = block.Open(o.World.World, o.Cold); err != nil {
 		return err
 	}
 	var source io.ReaderAt = e.file
@@ -190,7 +193,9 @@ func (e *Engine) openStreamer() (err error) {
 	options := streamer.Options{
 		RAM: o.RAM, Reserved: ringBytes + mappedBytes + leastClientBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
 		OnError: func(err error) {
-			o.Say(fmt.Sprintf("%s: %v; `cook verify` checks the whole file", o.World.Name, err))
+			if message := block.Explain(o.World.Name, err); message != "" {
+				o.Say(message)
+			}
 		},
 	}
 	if o.Trace != nil {

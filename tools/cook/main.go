@@ -12,7 +12,7 @@ type commands struct {
 }
 
 func program() cli.Program {
-	return cli.Program{Name: "cook", Description: "Makes Farfield worlds, and looks inside them.", Grammar: new(commands)}
+	return cli.Program{Name: "cook", Description: "Makes Farfield worlds, and looks inside them.", Grammar: new(commands), Examples: examples}
 }
 
 func main() { program().Main() }

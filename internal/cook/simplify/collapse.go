@@ -1,8 +1,6 @@
 package simplify
 
 import (
-	"cmp"
-	"container/heap"
 	"math"
 	"slices"
 )
@@ -10,195 +8,260 @@ import (
 // maxFan is the most faces that a point may have and still move. It bounds the work for each collapse.
 const maxFan = 64
 
-// A collapse moves one point onto a neighbour.
+// slideWeight sets a slide of the texture, which is a true distance, against a quadric's mean, which is about half of
+// the worst distance that it stands for. Both are squared.
+const slideWeight = 0.5 * 0.5
+
+// A spoke is one face of the point in hand, and its other two points in their order.
+type spoke struct {
+	corner     corner
+	next, last int32
+}
+
+func (s *spoke) touches(v int32) bool { return s.next == v || s.last == v }
+
+// A collapse moves the point in hand onto a neighbour.
 type collapse struct {
-	from, to    int32
-	cost, slide float64 // a squared distance, and a distance
+	to   int32
+	cost float64 // a squared distance
 }
 
-type queue []collapse
-
-func (q queue) Len() int      { return len(q) }
-func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q queue) Less(i, j int) bool {
-	return q[i].cost < q[j].cost || q[i].cost == q[j].cost && q[i].from < q[j].from
-}
-func (q *queue) Push(c any) { *q = append(*q, c.(collapse)) }
-func (q *queue) Pop() any   { *q = (*q)[:len(*q)-1]; return nil }
-
-// touch has a point looked at again. That waits until its turn comes: most are touched several times before then.
-func (m *mesh) touch(u int32) {
-	p := &m.points[u]
-	if p.stale = true; !p.queued && !p.locked {
-		p.queued = true
-		heap.Push(&m.queue, collapse{from: u})
+// wake gives a point that could not move another chance.
+func (m *mesh) wake(u int32) {
+	if m.ranks[u] == never {
+		m.ranks[u] = 0
 	}
 }
 
-// reduce collapses the cheapest edges until at most target faces are left, or none can go.
-func (m *mesh) reduce(target int) {
-	for m.alive > target && len(m.queue) > 0 {
-		c := m.queue[0]
-		p := &m.points[c.from]
-		if p.stale {
-			if best, ok := m.best(c.from); ok {
-				m.queue[0], p.stale = best, false
-				heap.Fix(&m.queue, 0)
-				continue
+// consider collapses u if that is allowed and within the limit, and returns its new rank.
+func (m *mesh) consider(u int32) rank {
+	options, later := m.optionsOf(u), rank(never)
+	for len(options) > 0 {
+		cheapest := 0
+		for i := range options {
+			if options[i].cost < options[cheapest].cost {
+				cheapest = i
 			}
 		}
-		heap.Pop(&m.queue)
-		if p.queued = false; p.stale {
-			continue
+		c := options[cheapest]
+		if r := rankOf(c.cost); r > m.limit {
+			return min(later, r)
 		}
-		if m.alive <= 2 { // which one collapse could take together
-			return
+		if slide, ok := m.try(u, c.to); ok {
+			if r := rankOf(c.cost + slide*slideWeight); r > m.limit {
+				later = min(later, r)
+			} else if !m.pinches(c.to) {
+				m.apply(u, c.to)
+				m.slide = max(m.slide, slide)
+				return gone
+			}
 		}
-		m.apply(c)
+		options[cheapest] = options[len(options)-1]
+		options = options[:len(options)-1]
 	}
+	return later
 }
 
-// best returns the cheapest collapse of u that is allowed.
-func (m *mesh) best(u int32) (best collapse, ok bool) {
-	p := &m.points[u]
-	if len(p.faces) > maxFan {
-		return best, false
+// optionsOf takes u in hand, and returns where it might go, with what its quadric makes of that.
+func (m *mesh) optionsOf(u int32) []collapse {
+	from, fan, plain, q := m.at(u), m.fans[u], m.plain[u], &m.quadrics[u]
+	if len(fan) > maxFan {
+		return nil
 	}
-	edges := m.edges(make([]edge, 0, 16), u)
-	lines := 0
+	spokes, options := m.spokes[:0], m.options[:0]
+	for _, c := range fan {
+		f := &m.faces[c.face()]
+		_, next, last := c.order()
+		spokes = append(spokes, spoke{c, f.points[next], f.points[last]})
+		if plain {
+			options = append(options, collapse{to: f.points[next]})
+		}
+	}
+	if m.spokes = spokes; !plain {
+		options = m.alongLines(options, u)
+	}
+	mean := 1 / max(q.area, 1e-300)
+	for i := range options {
+		// The length settles ties on flat ground, where one point would otherwise swallow all the others.
+		to := m.at(options[i].to)
+		options[i].cost = math.Abs(q.at(to))*mean + 1e-6*to.minus(from).squared()
+	}
+	return options
+}
+
+// alongLines appends the two ways along a border or a seam. Where lines meet or end there is none.
+func (m *mesh) alongLines(options []collapse, u int32) []collapse {
+	edges, lines := m.edgesOf(u), 0
 	for _, e := range edges {
 		if e.line() {
 			lines++
 		}
 	}
-	type candidate struct {
-		edge
-		cost float64
-	}
-	candidates := make([]candidate, 0, 16)
 	for _, e := range edges {
 		if lines == 0 || lines == 2 && e.line() {
-			// The length settles ties on flat ground, where one point would otherwise swallow all the others.
-			to := m.points[e.to].position
-			candidates = append(candidates, candidate{e, p.quadric.at(to) + 1e-6*to.Sub(p.position).LenSqr()})
+			options = append(options, collapse{to: e.to})
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) })
-	best.cost = math.Inf(1)
-	for _, c := range candidates {
-		if c.cost >= best.cost {
-			break
-		}
-		if m.sharedNeighbours(edges, c.to) > c.faces { // the surface would be pinched together
-			continue
-		}
-		if slide, allowed := m.try(u, c.to); allowed && c.cost+slide*slide < best.cost {
-			best, ok = collapse{u, c.to, c.cost + slide*slide, slide}, true
-		}
-	}
-	return best, ok
-}
-
-func (m *mesh) sharedNeighbours(edges []edge, v int32) (n int) {
-	for _, e := range edges {
-		if e.to != v && slices.ContainsFunc(m.points[v].faces, func(f int32) bool { return m.corner(f, e.to) >= 0 }) {
-			n++
-		}
-	}
-	return n
-}
-
-// corner returns which of a face's vertices is at point u, or -1.
-func (m *mesh) corner(f, u int32) int {
-	return slices.IndexFunc(m.faces[f][:], func(vertex uint32) bool { return m.pointOf[vertex] == u })
-}
-
-// heir returns a vertex at v that continues the texture of a vertex at u, as a face on their edge shows it.
-func (m *mesh) heir(vertex uint32, u, v int32) (heir uint32, ok bool) {
-	for _, f := range m.points[u].faces {
-		if at := m.corner(f, v); at >= 0 && m.wedgeOf[m.from(f, u)[0]] == m.wedgeOf[vertex] {
-			if ok && m.wedgeOf[heir] != m.wedgeOf[m.faces[f][at]] {
-				return 0, false
-			}
-			heir, ok = m.faces[f][at], true
-		}
-	}
-	return heir, ok
+	return options
 }
 
 // try reports whether moving u onto v keeps every face the right way up and within its chart, and how far the texture
-// would slide where u is now.
+// would slide where u is now, squared.
 func (m *mesh) try(u, v int32) (slide float64, ok bool) {
-	from, to := m.points[u].position, m.points[v].position
-	slide, nearest := to.Sub(from).Len(), math.Inf(1) // all the way, if no face is left to show the texture
-	for _, f := range m.points[u].faces {
-		if m.corner(f, v) >= 0 {
+	from, plain := m.at(u), m.plain[u] && m.plain[v]
+	to := m.at(v).minus(from)
+	var under *spoke // the face that will lie where u is now
+	depth := math.Inf(-1)
+	for i := range m.spokes {
+		s := &m.spokes[i]
+		if s.touches(v) {
 			continue
 		}
-		face := m.from(f, u)
-		heir, ok := m.heir(face[0], u, v)
-		b, c := m.position(face[1]), m.position(face[2])
-		before, after := b.Sub(from).Cross(c.Sub(from)), b.Sub(to).Cross(c.Sub(to))
-		if !ok || before.LenSqr() > 0 && before.Dot(after) <= 0.2*before.Len()*after.Len() {
+		b, c := m.at(s.next).minus(from), m.at(s.last).minus(from)
+		before, besideB, besideC := b.cross(c), c.cross(to), to.cross(b)
+		after := before.plus(besideB).plus(besideC)
+		turn, area := before.dot(after), after.squared()
+		if size := before.squared(); size > 0 && (turn <= 0 || turn*turn <= 0.2*0.2*size*area) {
 			return 0, false
 		}
-		if weights, d := closest(from, to, b, c); d < nearest {
-			nearest, slide = d, m.textureSlide(face, heir, weights)
+		if !plain {
+			if _, ok := m.heir(s, v); !ok {
+				return 0, false
+			}
 		}
+		// These are u's barycentric weights in the new face, which both grow as u lies deeper in it.
+		if d := min(besideB.dot(after), besideC.dot(after)); d > depth*area {
+			under, depth = s, d/area
+		}
+	}
+	switch {
+	case under == nil: // no face is left to show the texture
+		return to.squared(), true
+	case m.textured:
+		slide = m.textureSlide(under, v)
 	}
 	return slide, true
 }
 
-// textureSlide compares the UV of a face's first vertex with what the face will show there once heir has replaced it.
-func (m *mesh) textureSlide(face [3]uint32, heir uint32, weights vec) float64 {
-	var shift vec
-	var length, uvLength, longest float64
-	own := m.vertices[face[0]].UV
-	for i, vertex := range [...]uint32{heir, face[1], face[2]} {
-		uv := m.vertices[vertex].UV
-		step, far := vec{float64(uv[0] - own[0]), float64(uv[1] - own[1])}, m.position(vertex).Sub(m.position(face[0])).Len()
-		shift, length, uvLength, longest = shift.Add(step.Mul(weights[i])), length+far, uvLength+step.Len(), max(longest, far)
+// pinches reports whether the point in hand and v have a neighbour in common that is in no face with both. Then a
+// collapse would squeeze the surface together.
+func (m *mesh) pinches(v int32) bool {
+	m.visit++
+	common := 0
+	for i := range m.spokes {
+		s := &m.spokes[i]
+		m.points[s.next].visited, m.points[s.last].visited = m.visit, m.visit
+		if s.touches(v) {
+			common--
+		}
 	}
-	if uvLength == 0 {
+	for _, c := range m.fans[v] {
+		f := &m.faces[c.face()]
+		_, next, last := c.order()
+		if common += m.unvisit(f.points[next]); !m.plain[v] { // or else each last is another face's next
+			common += m.unvisit(f.points[last])
+		}
+	}
+	return common > 0
+}
+
+// unvisit counts a visited point, once.
+func (m *mesh) unvisit(u int32) (count int) {
+	p := &m.points[u]
+	if p.visited == m.visit {
+		count = 1
+	}
+	p.visited = 0
+	return count
+}
+
+// heir returns a vertex at v that continues the texture of a spoke's own vertex, as a face on their edge shows it.
+func (m *mesh) heir(of *spoke, v int32) (heir uint32, ok bool) {
+	wedge := m.relations[m.verticesFrom(of.corner)[0]].wedge
+	for i := range m.spokes {
+		s := &m.spokes[i]
+		if !s.touches(v) {
+			continue
+		}
+		vertices := m.verticesFrom(s.corner)
+		if m.relations[vertices[0]].wedge != wedge {
+			continue
+		}
+		found := vertices[1]
+		if s.last == v {
+			found = vertices[2]
+		}
+		if ok && m.relations[heir].wedge != m.relations[found].wedge {
+			return 0, false
+		}
+		heir, ok = found, true
+	}
+	return heir, ok
+}
+
+// textureSlide compares the UV of a spoke's own vertex with what its face will show there once that has moved to v.
+// It returns the square of how far that is on the surface.
+func (m *mesh) textureSlide(s *spoke, v int32) float64 {
+	face := m.verticesFrom(s.corner)
+	from, own := m.position(face[0]), m.vertices[face[0]].UV
+	step := func(vertex uint32) vec {
+		uv := &m.vertices[vertex].UV
+		return vec{float64(uv[0] - own[0]), float64(uv[1] - own[1]), 0}
+	}
+	heir, _ := m.heir(s, v)
+	a, b, c := m.at(v).minus(from), m.at(s.next).minus(from), m.at(s.last).minus(from)
+	uvA, uvB, uvC := step(heir), step(face[1]), step(face[2])
+	uvSize := uvA.squared() + uvB.squared() + uvC.squared()
+	if uvSize == 0 {
 		return 0
 	}
-	return min(shift.Len()*length/uvLength, longest)
+	weights, _ := closest(vec{}, a, b, c)
+	shift := uvA.times(weights.x).plus(uvB.times(weights.y)).plus(uvC.times(weights.z))
+	return (a.squared() + b.squared() + c.squared()) * min(shift.squared()/uvSize, 1.0/3)
 }
 
-func (m *mesh) apply(c collapse) {
-	from, to := &m.points[c.from], &m.points[c.to]
-	heirs := make([]uint32, len(from.faces))
-	for i, f := range from.faces {
-		if m.corner(f, c.to) < 0 {
-			own := m.from(f, c.from)[0]
-			heir, _ := m.heir(own, c.from, c.to) // try has found one
-			heirs[i] = m.likest(heir, widen(m.vertices[own].Normal))
-		}
-	}
-	for i, f := range from.faces {
-		others := m.from(f, c.from)
-		if m.dead[f] = m.corner(f, c.to) >= 0; m.dead[f] {
+// apply moves u, the point in hand, onto v.
+func (m *mesh) apply(u, v int32) {
+	for i := range m.spokes {
+		if s := &m.spokes[i]; s.touches(v) {
+			m.leave(s.next, s.corner.face())
+			m.leave(s.last, s.corner.face())
+			m.faces[s.corner.face()].points[0] = none // heir still reads its vertices
 			m.alive--
-			for _, vertex := range others[1:] {
-				p := &m.points[m.pointOf[vertex]]
-				p.faces = slices.DeleteFunc(p.faces, func(g int32) bool { return g == f })
-			}
-		} else {
-			m.faces[f][m.corner(f, c.from)] = heirs[i]
-			to.faces = append(to.faces, f)
 		}
-		m.touch(m.pointOf[others[1]])
-		m.touch(m.pointOf[others[2]])
 	}
-	to.quadric.add(&from.quadric)
-	from.faces, m.slide = nil, max(m.slide, c.slide)
+	var heir uint32
+	known := false
+	for i := range m.spokes {
+		s := &m.spokes[i]
+		if !s.touches(v) {
+			if !known {
+				heir, _ = m.heir(s, v) // try has found one
+				known = m.plain[u]     // which has one wedge, and so one heir
+			}
+			f, own := &m.faces[s.corner.face()], s.corner&3
+			f.points[own], f.vertices[own] = v, m.likest(heir, f.vertices[own])
+			m.fans[v] = append(m.fans[v], s.corner)
+		}
+		m.wake(s.next)
+		m.wake(s.last)
+	}
+	m.quadrics[v].add(&m.quadrics[u])
+	m.fans[u] = nil
 }
 
-// likest returns the vertex of a wedge whose normal is nearest to the given one.
-func (m *mesh) likest(wedge uint32, normal vec) uint32 {
-	best := wedge
-	for _, vertex := range m.points[m.pointOf[wedge]].vertices {
-		if m.wedgeOf[vertex] == m.wedgeOf[wedge] && widen(m.vertices[vertex].Normal).Dot(normal) > widen(m.vertices[best].Normal).Dot(normal) {
+// leave takes a face out of a point's fan.
+func (m *mesh) leave(u int32, face uint32) {
+	fan := m.fans[u]
+	i, last := slices.IndexFunc(fan, func(c corner) bool { return c.face() == face }), len(fan)-1
+	fan[i], m.fans[u] = fan[last], fan[:last]
+}
+
+// likest returns the vertex in heir's wedge whose normal is nearest to that of another vertex.
+func (m *mesh) likest(heir, other uint32) uint32 {
+	best := heir
+	for vertex := uint32(m.relations[heir].sibling); vertex != heir; vertex = uint32(m.relations[vertex].sibling) {
+		if normal := widen(m.vertices[other].Normal); widen(m.vertices[vertex].Normal).dot(normal) > widen(m.vertices[best].Normal).dot(normal) {
 			best = vertex
 		}
 	}

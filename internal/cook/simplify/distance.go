@@ -21,7 +21,7 @@ func between(a, b *tree) float64 {
 		s.last = &pair[1].triangles[0]
 		for _, t := range pair[0].triangles {
 			p, q, r := widen(t[0]), widen(t[1]), widen(t[2])
-			for _, s.from = range [...]vec{p, p.Add(q).Mul(0.5), q, q.Add(r).Mul(0.5), r, r.Add(p).Mul(0.5), p.Add(q).Add(r).Mul(1.0 / 3)} {
+			for _, s.from = range [...]vec{p, p.plus(q).times(0.5), q, q.plus(r).times(0.5), r, r.plus(p).times(0.5), p.plus(q).plus(r).times(1.0 / 3)} {
 				s.best = math.Inf(1)
 				s.try(s.last)
 				s.descend(pair[1])
@@ -68,23 +68,23 @@ func (s *search) descend(t *tree) {
 
 // A tree is a hierarchy of boxes around triangles.
 type tree struct {
-	low, high vec
+	low, high [3]float32
 	triangles []Triangle
 	halves    [2]*tree
 }
 
 // newTree reorders triangles.
 func newTree(triangles []Triangle) *tree {
-	t := &tree{low: widen(triangles[0][0]), high: widen(triangles[0][0]), triangles: triangles}
+	t := &tree{low: triangles[0][0], high: triangles[0][0], triangles: triangles}
 	for _, triangle := range triangles {
 		for _, p := range triangle {
-			for axis, v := range widen(p) {
+			for axis, v := range p {
 				t.low[axis], t.high[axis] = min(t.low[axis], v), max(t.high[axis], v)
 			}
 		}
 	}
 	if len(triangles) > 4 {
-		size := t.high.Sub(t.low)
+		size := [3]float32{t.high[0] - t.low[0], t.high[1] - t.low[1], t.high[2] - t.low[2]}
 		axis := slices.Index(size[:], slices.Max(size[:]))
 		slices.SortFunc(triangles, func(a, b Triangle) int {
 			return cmp.Compare(a[0][axis]+a[1][axis]+a[2][axis], b[0][axis]+b[1][axis]+b[2][axis])
@@ -95,10 +95,10 @@ func newTree(triangles []Triangle) *tree {
 }
 
 func (t *tree) toBox(p vec) (squared float64) {
-	for axis, v := range p {
-		if d := t.low[axis] - v; d > 0 {
+	for axis, v := range [...]float64{p.x, p.y, p.z} {
+		if d := float64(t.low[axis]) - v; d > 0 {
 			squared += d * d
-		} else if d := v - t.high[axis]; d > 0 {
+		} else if d := v - float64(t.high[axis]); d > 0 {
 			squared += d * d
 		}
 	}
@@ -108,11 +108,8 @@ func (t *tree) toBox(p vec) (squared float64) {
 // closest returns the weights of a, b and c that give the point of their triangle nearest to p, and its squared
 // distance. With that point at a + s(b-a) + t(c-a), the distance is a quadratic in s and t.
 func closest(p, a, b, c vec) (weights vec, squared float64) {
-	var bb, bc, cc, pb, pc, pp float64
-	for axis, origin := range a {
-		toB, toC, toP := b[axis]-origin, c[axis]-origin, p[axis]-origin
-		bb, bc, cc, pb, pc, pp = bb+toB*toB, bc+toB*toC, cc+toC*toC, pb+toP*toB, pc+toP*toC, pp+toP*toP
-	}
+	toB, toC, toP := b.minus(a), c.minus(a), p.minus(a)
+	bb, bc, cc, pb, pc, pp := toB.dot(toB), toB.dot(toC), toC.dot(toC), toP.dot(toB), toP.dot(toC), toP.dot(toP)
 	squared = math.Inf(1)
 	try := func(s, t float64) {
 		if d := pp + s*(s*bb+2*(t*bc-pb)) + t*(t*cc-2*pc); d < squared {

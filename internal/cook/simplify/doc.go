@@ -4,7 +4,7 @@
 // many triangles on a flat wall as on a face, tears textures where their charts meet, and nibbles at open edges.
 //
 // Garland and Heckbert (Surface Simplification Using Quadric Error Metrics, 1997) remove one vertex at a time instead,
-// always the one that matters least. Each vertex remembers the planes of the triangles that it stands for, summed into
+// those that matter least first. Each vertex remembers the planes of the triangles that it stands for, summed into
 // one quadric that gives the squared distance from them all. Here a vertex is only ever moved onto a neighbour, so a
 // level needs no new vertices and no texture coordinate is invented. A vertex on a border or a texture seam may move
 // only along it, and one where such lines meet stays.

@@ -1,6 +1,6 @@
 package simplify
 
-import "github.com/go-gl/mathgl/mgl64"
+import "math"
 
 // A Vertex is a corner of triangles. Vertices at the same position are one point of the surface. Where they differ in
 // UV or Material there is a seam; where only in Normal, a crease, which the shape alone protects.
@@ -43,7 +43,7 @@ func Levels(vertices []Vertex, indices []uint32, atLeast int) []Level {
 		}
 		if m.alive > 0 && m.alive < before {
 			last.Indices = m.indices()
-			last.Error = max(last.Error, float32(max(m.slide, between(original, newTree(surface(vertices, last.Indices))))))
+			last.Error = max(last.Error, float32(max(math.Sqrt(m.slide), between(original, newTree(surface(vertices, last.Indices))))))
 		}
 		levels = append(levels, last)
 	}
@@ -57,7 +57,3 @@ func surface(vertices []Vertex, indices []uint32) []Triangle {
 	}
 	return triangles
 }
-
-type vec = mgl64.Vec3
-
-func widen(p [3]float32) vec { return vec{float64(p[0]), float64(p[1]), float64(p[2])} }

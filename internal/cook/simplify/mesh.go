@@ -7,141 +7,201 @@ const lineWeight = 4
 
 // A mesh is the surface while it is being simplified.
 type mesh struct {
-	vertices []Vertex
-	pointOf  []int32 // by vertex
-	wedgeOf  []int32 // by vertex; the same for those that differ only in their normals
-	points   []point
-	faces    [][3]uint32 // vertices
-	dead     []bool      // by face
-	alive    int
-	queue    queue
-	slide    float64 // the most that a collapse has moved the texture
+	vertices  []Vertex
+	relations []relation // by vertex
+	points    []point
+	quadrics  []quadric  // by point
+	fans      [][]corner // by point; of living faces only
+	plain     []bool     // by point: it is one wedge, with faces all round. No collapse changes that
+	faces     []face
+	alive     int
+	textured  bool
+	slide     float64 // the most that a collapse has moved the texture, squared
+
+	movable []int32
+	ranks   []rank // by point: of its cheapest collapse, when that was last worked out
+	limit   rank
+
+	// Scratch space.
+	visit   uint32
+	spokes  []spoke
+	edges   []edge
+	options [2 * maxFan]collapse
 }
 
-// A point is all the vertices at one position.
+// A point is all the vertices at one position. It has only what its neighbours look at, so that many fit in the cache.
 type point struct {
-	position vec
-	quadric  quadric
-	vertices []uint32
-	faces    []int32 // living ones only
-	locked   bool
-	queued   bool
-	stale    bool // its surroundings have changed since it was queued
+	position [3]float32
+	visited  uint32 // equal to mesh.visit if the search in hand has been here
+}
+
+const none = -1
+
+type face struct {
+	points   [3]int32 // none, first, once it is dead
+	vertices [3]uint32
+}
+
+// A corner is 4 times a face, plus which of its three.
+type corner uint32
+
+func (c corner) face() uint32 { return uint32(c >> 2) }
+
+// order returns the corner's place in its face, and those of the other two.
+func (c corner) order() (own, next, last uint32) {
+	own = uint32(c & 3)
+	return own, 0b00_10_01 >> (2 * own) & 3, 0b01_00_10 >> (2 * own) & 3
+}
+
+func (m *mesh) verticesFrom(c corner) [3]uint32 {
+	f := &m.faces[c.face()]
+	own, next, last := c.order()
+	return [3]uint32{f.vertices[own], f.vertices[next], f.vertices[last]}
 }
 
 // An edge leads from a point to a neighbour.
 type edge struct {
-	to     int32
-	faces  int
-	wedges [2]int32 // of its ends, in the first face
-	seam   bool
+	to    int32
+	faces int
+	wedge int32 // of its start, in the first face
+	seam  bool  // the start has another in the second
 }
 
 // line reports whether the edge is part of a border or a seam, or has more than two faces.
 func (e edge) line() bool { return e.faces != 2 || e.seam }
 
 func newMesh(vertices []Vertex, indices []uint32) *mesh {
-	m := &mesh{vertices: vertices, pointOf: make([]int32, len(vertices)), wedgeOf: make([]int32, len(vertices))}
-	points, wedges := map[[3]float32]int32{}, map[Vertex]int32{}
-	for i, v := range vertices {
-		m.pointOf[i] = number(points, v.Position)
-		m.wedgeOf[i] = number(wedges, Vertex{Position: v.Position, UV: v.UV, Material: v.Material})
-		if int(m.pointOf[i]) == len(m.points) {
-			// Counted from the mesh itself, or a model far from its origin would lose its quadrics to rounding.
-			m.points = append(m.points, point{position: widen(v.Position).Sub(widen(vertices[0].Position))})
+	relations, firsts := weld(vertices)
+	m := &mesh{
+		vertices: vertices, relations: relations, ranks: make([]rank, len(firsts)), movable: make([]int32, len(firsts)),
+		fans: make([][]corner, len(firsts)), plain: make([]bool, len(firsts)),
+		points: make([]point, len(firsts)), quadrics: make([]quadric, len(firsts)), faces: make([]face, 0, len(indices)/3),
+	}
+	for u, first := range firsts {
+		// Counted from the mesh itself, or a model far from its origin would lose its quadrics to rounding.
+		p, origin := &vertices[first].Position, &vertices[0].Position
+		m.points[u].position = [3]float32{p[0] - origin[0], p[1] - origin[1], p[2] - origin[2]}
+	}
+	for i := range vertices {
+		if m.textured = m.textured || vertices[i].UV != vertices[0].UV; vertices[i].Locked {
+			m.ranks[relations[i].point] = gone
 		}
-		p := &m.points[m.pointOf[i]]
-		p.vertices, p.locked = append(p.vertices, uint32(i)), p.locked || v.Locked
 	}
 	for ; len(indices) >= 3; indices = indices[3:] {
-		face := [3]uint32(indices)
-		if a, b, c := m.pointOf[face[0]], m.pointOf[face[1]], m.pointOf[face[2]]; a != b && b != c && c != a {
-			for _, p := range [...]int32{a, b, c} {
-				m.points[p].faces = append(m.points[p].faces, int32(len(m.faces)))
-			}
-			m.faces = append(m.faces, face)
+		if a, b, c := relations[indices[0]].point, relations[indices[1]].point, relations[indices[2]].point; a != b && b != c && c != a {
+			m.faces = append(m.faces, face{[3]int32{a, b, c}, [3]uint32(indices)})
 		}
 	}
-	m.dead, m.alive = make([]bool, len(m.faces)), len(m.faces)
-	for u := range m.points {
-		m.sumPlanes(int32(u))
-		m.touch(int32(u))
+	m.alive = len(m.faces)
+	m.gatherFans()
+	for u := range int32(len(m.points)) {
+		if m.plain[u] = m.isPlain(u); !m.plain[u] && len(m.fans[u]) <= maxFan {
+			m.addLines(u)
+		}
+		m.movable[u] = u
 	}
 	return m
 }
 
-// number gives each key the next number when it is first seen.
-func number[K comparable](seen map[K]int32, key K) int32 {
-	n, ok := seen[key]
-	if !ok {
-		n = int32(len(seen))
-		seen[key] = n
+// gatherFans gives each point its corners, and the planes of their faces.
+func (m *mesh) gatherFans() {
+	const spare = 4 // so that most fans never outgrow their place
+	counts := make([]int32, len(m.points))
+	for i := range m.faces {
+		for _, u := range &m.faces[i].points {
+			counts[u]++
+		}
 	}
-	return n
+	all := make([]corner, 3*len(m.faces)+spare*len(m.points))
+	for u, n := range counts {
+		m.fans[u], all = all[:0:n+spare], all[n+spare:]
+	}
+	for i := range m.faces {
+		f := &m.faces[i]
+		origin := m.at(f.points[0])
+		normal := m.at(f.points[1]).minus(origin).cross(m.at(f.points[2]).minus(origin))
+		var q quadric
+		if length := normal.length(); length > 0 {
+			q.addPlane(origin, normal.times(1/length), length/2)
+			q.area = length / 2
+		}
+		for k, u := range &f.points {
+			m.fans[u] = append(m.fans[u], corner(4*i+k))
+			m.quadrics[u].add(&q)
+		}
+	}
 }
 
-// sumPlanes gives a point the planes of its faces, and an upright one along each line through it.
-func (m *mesh) sumPlanes(u int32) {
-	p := &m.points[u]
-	var edges []edge
-	if len(p.faces) <= maxFan {
-		edges = m.edges(nil, u)
-	}
-	for _, f := range p.faces {
-		face := m.from(f, u)
-		normal := m.position(face[1]).Sub(p.position).Cross(m.position(face[2]).Sub(p.position))
-		area := normal.Len() / 2
-		if area == 0 {
-			continue
+// isPlain reports whether u has one wedge, and each edge that leaves it in one face comes back in just one other.
+func (m *mesh) isPlain(u int32) bool {
+	fan := m.fans[u]
+	m.visit += 2
+	for _, c := range fan {
+		f := &m.faces[c.face()]
+		own, next, _ := c.order()
+		if m.relations[f.vertices[own]].wedge != m.relations[m.verticesFrom(fan[0])[0]].wedge {
+			return false
 		}
-		q := planeQuadric(p.position, normal.Normalize(), area)
-		p.quadric.add(&q)
+		m.points[f.points[next]].visited = m.visit - 1
+	}
+	for _, c := range fan {
+		_, _, last := c.order()
+		p := &m.points[m.faces[c.face()].points[last]]
+		if p.visited != m.visit-1 {
+			return false
+		}
+		p.visited = m.visit
+	}
+	return true
+}
+
+// addLines gives a point an upright plane along each line through it. They add no area, or they would water
+// down its distance from the surface.
+func (m *mesh) addLines(u int32) {
+	from, edges := m.at(u), m.edgesOf(u)
+	for _, c := range m.fans[u] {
+		v := m.verticesFrom(c)
+		normal := m.position(v[1]).minus(from).cross(m.position(v[2]).minus(from))
 		for _, e := range edges {
-			if e.line() && (e.to == m.pointOf[face[1]] || e.to == m.pointOf[face[2]]) {
-				along := m.points[e.to].position.Sub(p.position)
-				q := planeQuadric(p.position, along.Cross(normal).Normalize(), lineWeight*along.LenSqr())
-				p.quadric.add(&q)
+			if e.line() && normal.squared() > 0 && (e.to == m.relations[v[1]].point || e.to == m.relations[v[2]].point) {
+				along := m.at(e.to).minus(from)
+				m.quadrics[u].addPlane(from, along.cross(normal).unit(), lineWeight*normal.length()/2)
 			}
 		}
 	}
 }
 
-func (m *mesh) position(vertex uint32) vec { return m.points[m.pointOf[vertex]].position }
-
-// from returns a face's vertices, starting with the one at point u.
-func (m *mesh) from(f, u int32) [3]uint32 {
-	switch face := m.faces[f]; u {
-	case m.pointOf[face[1]]:
-		return [3]uint32{face[1], face[2], face[0]}
-	case m.pointOf[face[2]]:
-		return [3]uint32{face[2], face[0], face[1]}
-	default:
-		return face
-	}
+func (m *mesh) at(u int32) vec {
+	p := &m.points[u].position
+	return vec{float64(p[0]), float64(p[1]), float64(p[2])}
 }
 
-// edges appends those that leave u.
-func (m *mesh) edges(edges []edge, u int32) []edge {
-	for _, f := range m.points[u].faces {
-		face := m.from(f, u)
-		for _, other := range face[1:] {
-			to, wedges := m.pointOf[other], [2]int32{m.wedgeOf[face[0]], m.wedgeOf[other]}
+func (m *mesh) position(vertex uint32) vec { return m.at(m.relations[vertex].point) }
+
+// edgesOf returns those that leave u, until it is called again.
+func (m *mesh) edgesOf(u int32) []edge {
+	edges := m.edges[:0]
+	for _, c := range m.fans[u] {
+		v := m.verticesFrom(c)
+		for _, other := range v[1:] {
+			to, wedge := m.relations[other].point, m.relations[v[0]].wedge
 			if i := slices.IndexFunc(edges, func(e edge) bool { return e.to == to }); i >= 0 {
 				edges[i].faces++
-				edges[i].seam = edges[i].seam || edges[i].wedges != wedges
+				edges[i].seam = edges[i].seam || edges[i].wedge != wedge
 			} else {
-				edges = append(edges, edge{to: to, faces: 1, wedges: wedges})
+				edges = append(edges, edge{to: to, faces: 1, wedge: wedge})
 			}
 		}
 	}
+	m.edges = edges
 	return edges
 }
 
 func (m *mesh) indices() []uint32 {
 	indices := make([]uint32, 0, 3*m.alive)
-	for f, face := range m.faces {
-		if !m.dead[f] {
-			indices = append(indices, face[:]...)
+	for i := range m.faces {
+		if f := &m.faces[i]; f.points[0] != none {
+			indices = append(indices, f.vertices[:]...)
 		}
 	}
 	return indices

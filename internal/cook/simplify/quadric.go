@@ -1,34 +1,26 @@
 package simplify
 
-// A quadric is a weighted sum of squared distances from planes, as the upper half of a symmetric 4×4 matrix.
-type quadric struct {
-	terms  [10]float64
-	weight float64
-}
+// A quadric is a weighted sum of squared distances from planes, as the upper half of a symmetric 4×4 matrix. The
+// weights are the areas of faces.
+type quadric struct{ xx, xy, xz, x, yy, yz, y, zz, z, one, area float64 }
 
-// planeQuadric is for the plane through p with the unit normal n.
-func planeQuadric(p, n vec, weight float64) quadric {
-	a, b, c, d := n[0], n[1], n[2], -n.Dot(p)
-	q := quadric{[10]float64{a * a, a * b, a * c, a * d, b * b, b * c, b * d, c * c, c * d, d * d}, weight}
-	for i := range q.terms {
-		q.terms[i] *= weight
-	}
-	return q
+// addPlane adds the plane through p with the unit normal n.
+func (q *quadric) addPlane(p, n vec, weight float64) {
+	d, w := -n.dot(p), n.times(weight)
+	q.xx, q.xy, q.xz, q.x = q.xx+w.x*n.x, q.xy+w.x*n.y, q.xz+w.x*n.z, q.x+w.x*d
+	q.yy, q.yz, q.y = q.yy+w.y*n.y, q.yz+w.y*n.z, q.y+w.y*d
+	q.zz, q.z = q.zz+w.z*n.z, q.z+w.z*d
+	q.one += weight * d * d
 }
 
 func (q *quadric) add(r *quadric) {
-	for i, term := range r.terms {
-		q.terms[i] += term
-	}
-	q.weight += r.weight
+	q.xx, q.xy, q.xz, q.x = q.xx+r.xx, q.xy+r.xy, q.xz+r.xz, q.x+r.x
+	q.yy, q.yz, q.y = q.yy+r.yy, q.yz+r.yz, q.y+r.y
+	q.zz, q.z = q.zz+r.zz, q.z+r.z
+	q.one, q.area = q.one+r.one, q.area+r.area
 }
 
-// at returns the mean squared distance of p from the planes.
+// at returns the sum for the point p. Over the area, it is the mean squared distance from the planes.
 func (q *quadric) at(p vec) float64 {
-	if q.weight == 0 {
-		return 0
-	}
-	t, x, y, z := &q.terms, p[0], p[1], p[2]
-	sum := x*(t[0]*x+2*(t[1]*y+t[2]*z+t[3])) + y*(t[4]*y+2*(t[5]*z+t[6])) + z*(t[7]*z+2*t[8]) + t[9]
-	return max(sum, 0) / q.weight
+	return p.x*(q.xx*p.x+2*(q.xy*p.y+q.xz*p.z+q.x)) + p.y*(q.yy*p.y+2*(q.yz*p.z+q.y)) + p.z*(q.zz*p.z+2*q.z) + q.one
 }

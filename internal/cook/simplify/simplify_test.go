@@ -34,7 +34,7 @@ func sheet(n int, at func(x, z int) Vertex) (vertices []Vertex, indices []uint32
 
 // area is as seen from above, and negative for what faces down.
 func area(t Triangle) float64 {
-	return widen(t[1]).Sub(widen(t[0])).Cross(widen(t[2]).Sub(widen(t[0])))[1] / 2
+	return widen(t[1]).minus(widen(t[0])).cross(widen(t[2]).minus(widen(t[0]))).y / 2
 }
 
 func TestASphereStaysClosedAndItsErrorsAreTrue(t *testing.T) {

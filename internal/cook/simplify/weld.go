@@ -1,0 +1,47 @@
+package simplify
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A relation says how a vertex stands to the others at its position.
+type relation struct {
+	point   int32
+	wedge   int32 // the same for those that differ only in their normals
+	sibling int32 // the next of the same wedge, round a circle
+}
+
+// weld gathers vertices into points and wedges. It returns the first vertex of each point.
+func weld(vertices []Vertex) (relations []relation, firsts []int32) {
+	relations, firsts = make([]relation, len(vertices)), make([]int32, 0, len(vertices))
+	// Every vertex is looked up by position, and a map would take a third of the whole time. Few are on seams.
+	width := bits.Len(uint(len(vertices))) + 1
+	table, seams := make([]int32, 1<<width), map[Vertex]int32{} // a vertex plus 1; a wedge
+	for i := range int32(len(vertices)) {
+		v := &vertices[i]
+		var hash uint64
+		for _, coordinate := range v.Position {
+			hash = (hash ^ hash>>32 ^ uint64(math.Float32bits(coordinate+0))) * 0x9e3779b97f4a7c15 // -0 plus 0 is 0
+		}
+		slot := int(hash >> (64 - width))
+		for table[slot] != 0 && vertices[table[slot]-1].Position != v.Position {
+			slot = (slot + 1) % len(table)
+		}
+		if table[slot] == 0 {
+			table[slot], relations[i], firsts = i+1, relation{int32(len(firsts)), i, i}, append(firsts, i)
+			continue
+		}
+		first := table[slot] - 1
+		wedge := first
+		if v.UV != vertices[first].UV || v.Material != vertices[first].Material {
+			key, seen := Vertex{Position: v.Position, UV: v.UV, Material: v.Material}, false
+			if wedge, seen = seams[key]; !seen {
+				wedge, seams[key], relations[i].sibling = i, i, i
+			}
+		}
+		relations[i] = relation{relations[first].point, wedge, relations[wedge].sibling}
+		relations[wedge].sibling = i
+	}
+	return relations, firsts
+}

@@ -188,8 +188,11 @@ func (m *memory) allocate(name string, account int, needs vk.Needs, place Place,
 		o, err = m.d.vk.Allocate(name, needs.Bytes, kind, image)
 	}
 	if err != nil {
-		m.Refusals++
-		return block{}, fmt.Errorf("%s needs %.1f MiB: %w", name, float64(needs.Bytes)/(1<<20), err)
+		if errors.Is(err, ErrOutOfMemory) {
+			m.Refusals++
+			err = fmt.Errorf("%w; close other programs that use the card", err)
+		}
+		return block{}, fmt.Errorf("%s needs %d KiB: %w", name, (needs.Bytes+1023)>>10, err)
 	}
 	m.charge(account, needs.Bytes)
 	return block{o, needs.Bytes, kind, account}, nil

@@ -159,6 +159,9 @@ func (d *Device) newPipeline(name string, sets []*SetLayout, stages [][]byte, co
 			return nil, err
 		}
 	}
+	if err := checkBindings(sets); err != nil {
+		return nil, err
+	}
 	layouts := make([]vk.Handle, len(sets))
 	for i, s := range sets {
 		layouts[i] = s.layout.Handle
@@ -171,6 +174,23 @@ func (d *Device) newPipeline(name string, sets []*SetLayout, stages [][]byte, co
 	}
 	d.resources = append(d.resources, p)
 	return p, nil
+}
+
+// checkBindings holds a pipeline to what every device that will do can bind, however generous this one is.
+func checkBindings(sets []*SetLayout) error {
+	const mostSets = 4
+	left := map[BindingType]int{UniformBuffer: 12, StorageBuffer: 16, Texture: 16}
+	for _, s := range sets {
+		for _, t := range s.types {
+			if left[BindingType(t)]--; left[BindingType(t)] < 0 {
+				return errors.New("some devices bind no more than 12 uniform buffers, 16 storage buffers and 16 textures")
+			}
+		}
+	}
+	if len(sets) > mostSets {
+		return fmt.Errorf("some devices bind no more than %d sets", mostSets)
+	}
+	return nil
 }
 
 // Destroy implements Resource.

@@ -39,6 +39,7 @@ type memory struct {
 	size      cli.Dims // asked for
 	ceiling   int64    // what the driver allows
 	fixed     int64    // allocated once and for all
+	refusals  refusals
 }
 
 func (m *memory) changing() bool { return m.now != m.next }
@@ -69,7 +70,13 @@ func (e *Engine) openMemory() error {
 }
 
 // SetVRAM changes the budget; 0 is the default. Memory beyond a lower one is freed over the next frames.
-func (e *Engine) SetVRAM(bytes int64) error { return e.replan(bytes, e.memory.size) }
+func (e *Engine) SetVRAM(bytes int64) error {
+	if m := &e.memory; m.refusals.limit > 0 { // the driver may have more by now
+		m.refusals.limit = 0
+		m.ceiling = e.driverAllows()
+	}
+	return e.replan(bytes, e.memory.size)
+}
 
 // Resize changes the size of the picture.
 func (e *Engine) Resize(size cli.Dims) error {
@@ -151,6 +158,16 @@ func (e *Engine) adjustMemory() error {
 		return nil
 	}
 	was := m.now
+	err := e.install()
+	for errors.Is(err, gpu.ErrOutOfMemory) && e.retreat(was) {
+		err = e.install()
+	}
+	return err
+}
+
+func (e *Engine) install() error {
+	m := &e.memory
+	was := m.now
 	m.now = m.next
 	e.renderer.SetSlabs(m.now.slabs)
 	if m.now.size == was.size && m.now.layers == was.layers {
@@ -186,34 +203,4 @@ func (e *Engine) adjustMemory() error {
 	}
 	_, colour, _ := e.pages.Images()
 	return e.hud.Resize(m.now.size.W, m.now.size.H, colour)
-}
-
-// driverAllows returns how much the driver lets the engine allocate now, in whole slabs so that it seldom changes.
-func (e *Engine) driverAllows() int64 {
-	usage, budget, ok := e.device.DriverMemory()
-	if !ok {
-		return e.device.Info().HeapBytes
-	}
-	e.meter.driverPeak = max(e.meter.driverPeak, usage)
-	// The driver counts its own allocations for us too, such as the swapchain.
-	return max(budget-max(usage-e.device.Memory().Allocated, 0), 0) &^ (gpu.SlabBytes - 1)
-}
-
-// followDriver lowers the budget when the driver's falls below it, as it does when another program takes the card's
-// memory, and raises it again after.
-func (e *Engine) followDriver(allowed int64) {
-	m := &e.memory
-	held := m.next.budget == m.ceiling
-	if allowed >= m.next.budget && (!held || allowed < m.ceiling+4*gpu.SlabBytes) {
-		if !held {
-			m.ceiling = allowed
-		}
-		return
-	}
-	m.ceiling = allowed
-	if small, ok := errors.AsType[*TooSmallError](e.replan(m.asked, m.size)); ok {
-		// Going over the driver's budget makes it page, which is better than stopping.
-		m.ceiling = int64(small.Minimum)
-		_ = e.replan(m.asked, m.size) // failing that, the present plan stays
-	}
 }

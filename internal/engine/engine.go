@@ -97,6 +97,8 @@ type Engine struct {
 	now     time.Duration
 	quiet   int // frames in a row in which streaming had nothing to do
 	rest    rest
+	astray  bool  // the last camera given was nowhere
+	broken  error // of a frame
 	capture capture
 
 	life    life
@@ -223,7 +225,10 @@ func (e *Engine) Close() (err error) {
 	if e.device == nil {
 		return err
 	}
-	err = errors.Join(err, e.device.Close())
+	// Whatever needed a lost device has said so already.
+	if closing := e.device.Close(); !errors.Is(closing, gpu.ErrDeviceLost) {
+		err = errors.Join(err, closing)
+	}
 	for _, message := range e.device.ValidationMessages() {
 		e.o.Say(message)
 	}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/farfield/farfield/gpu"
@@ -30,9 +32,14 @@ const (
 	Overlaid               // the world under the HUD
 )
 
-// Frame streams for a camera within the time budget, and draws what is there.
-func (e *Engine) Frame(camera Camera, output Output) error {
-	if err := e.prepare(camera); err != nil {
+// Frame streams for a camera within the time budget, and draws what is there. An error leaves a frame half made, so
+// every later one fails in the same way.
+func (e *Engine) Frame(camera Camera, output Output) (err error) {
+	if e.broken != nil {
+		return e.broken
+	}
+	defer func() { e.broken = err }()
+	if err := e.prepare(e.sound(camera)); err != nil {
 		return err
 	}
 	if err := e.simulate(); err != nil {
@@ -137,6 +144,22 @@ func (e *Engine) Wait() error {
 		return err
 	}
 	return e.device.WaitFrame(max(e.device.Frame(), gpu.FramesInFlight) - gpu.FramesInFlight)
+}
+
+// sound returns a camera that is safe to compute with. One that is nowhere stays where it was.
+func (e *Engine) sound(c Camera) Camera {
+	if err := c.Check(); err != nil {
+		if !e.astray {
+			e.o.Say(fmt.Sprintf("the camera stays where it was, since its %v", err))
+		}
+		e.astray = true
+		return Camera{Pose: e.camera.Pose}
+	}
+	const fastest = 1e6 // metres a second; nothing is worth predicting beyond it
+	if e.astray = false; !(math.Abs(c.Velocity[0])+math.Abs(c.Velocity[1])+math.Abs(c.Velocity[2]) < fastest) {
+		c.Velocity = [3]float64{}
+	}
+	return c
 }
 
 // prepare does what comes before a frame and is no part of streaming.

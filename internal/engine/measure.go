@@ -223,7 +223,7 @@ func (e *Engine) measureVRAM() {
 	m.occupiedPeak = max(m.occupiedPeak, f.Occupied.Total())
 	// A spare slab is charged when it is ordered, and the driver counts it a frame later.
 	grown, grew := memory.Allocated > m.allocated, m.grown
-	if m.allocated, m.grown = memory.Allocated, grown; grown || grew || e.steps%FixedRate == 0 {
+	if m.allocated, m.grown = memory.Allocated, grown; e.heedRefusals(&memory) || grown || grew || e.steps%FixedRate == 0 {
 		e.followDriver(e.driverAllows())
 	}
 }

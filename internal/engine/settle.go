@@ -89,6 +89,9 @@ func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 
 // Drain waits for the GPU, and takes in the results of all frames so far. It is for the end of a run.
 func (e *Engine) Drain() error {
+	if e.broken != nil {
+		return e.broken
+	}
 	if err := e.uploads.Finish(); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ var (
 	ErrNoLoader    = errors.New("no Vulkan loader")
 	ErrOldLoader   = errors.New("the Vulkan loader is older than 1.3")
 	ErrNoDriver    = errors.New("no Vulkan driver")
-	ErrDeviceLost  = errors.New("the graphics device was lost")
+	ErrDeviceLost  = errors.New("the graphics device was lost, as when its driver resets; start again")
 	ErrOutOfMemory = errors.New("the driver is out of memory")
 	ErrOutOfDate   = errors.New("the swapchain is out of date")
 	ErrTimeout     = errors.New("timed out")

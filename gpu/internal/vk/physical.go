@@ -125,7 +125,7 @@ func describe(handle Handle) Physical {
 	for _, f := range list(func(n *C.u32, f *C.VkQueueFamilyProperties) { C.listFamilies(handle, n, f) }) {
 		d.Families = append(d.Families, Family{
 			Graphics: f.queueFlags&C.VK_QUEUE_GRAPHICS_BIT != 0, Compute: f.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0,
-			Transfer:      f.queueFlags&^C.VK_QUEUE_SPARSE_BINDING_BIT == C.VK_QUEUE_TRANSFER_BIT,
+			Transfer:      f.queueFlags&^(C.VK_QUEUE_SPARSE_BINDING_BIT|C.VK_QUEUE_PROTECTED_BIT) == C.VK_QUEUE_TRANSFER_BIT,
 			TimestampBits: int(f.timestampValidBits), GranularityRows: int(f.minImageTransferGranularity.height),
 		})
 	}

@@ -3,8 +3,9 @@ package main
 // These tests use the explorer as people do: as a process, on the real driver. The test binary plays that part itself,
 // so `go test -c` gives one file that needs no Go where it runs. They read:
 //
-//	FARFIELD_EXPLORER  another explorer binary to test
-//	FARFIELD_SHARED    the folder with real terrain and the discrete card's layer (../shared beside the repository)
+//	FARFIELD_EXPLORER    another explorer binary to test
+//	FARFIELD_TEST_CACHE  a folder in which to keep the cooked samples from one run to the next
+//	FARFIELD_SHARED      the folder with real terrain and the discrete card's layer (../shared beside the repository)
 //
 // Tests named Window need Xvfb, xdotool and the validation layer; RenderDoc, that tool; Discrete, lavapipe, a C
 // compiler and the validation layer. -skip 'Window|RenderDoc|Discrete' leaves those that need only a driver.
@@ -48,7 +49,7 @@ func TestMain(m *testing.M) {
 		main()
 	}
 	cache := must(os.MkdirTemp("", "farfield-test"))
-	check(errors.Join(os.Setenv("FARFIELD_CACHE", cache), os.Unsetenv("DISPLAY"), os.Unsetenv("WAYLAND_DISPLAY")))
+	check(errors.Join(os.Setenv("FARFIELD_CACHE", cmp.Or(os.Getenv("FARFIELD_TEST_CACHE"), cache)), os.Unsetenv("DISPLAY"), os.Unsetenv("WAYLAND_DISPLAY")))
 	code := m.Run()
 	_ = os.RemoveAll(cache) // Windows keeps the open world
 	os.Exit(code)

@@ -22,6 +22,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv("FARFIELD_TEST_CACHE") != "" { // to keep the samples from one run to the next
+		check(os.Setenv("FARFIELD_CACHE", os.Getenv("FARFIELD_TEST_CACHE")))
+		os.Exit(m.Run())
+	}
 	cache := must(os.MkdirTemp("", "farfield-test"))
 	check(os.Setenv("FARFIELD_CACHE", cache))
 	code := m.Run()

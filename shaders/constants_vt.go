@@ -9,10 +9,42 @@ const (
 	AtlasPages = 15
 	// TableSide is the side of each level's window of page-table entries. A 4K view wants pages up to 42 away.
 	TableSide = 128
+	// TagBits of a page's x, and of its z, tell it from the pages that are whole windows away and share its entry.
+	TagBits = 7
+	// FadeSteps is in how many steps a new page takes over from its parent.
+	FadeSteps = 4
 	// FeedbackStride is the side of the square of pixels of which one is asked for its page in each frame.
 	FeedbackStride = 4
 	// FeedbackPages is the most distinct pages that one frame can report.
 	FeedbackPages = 8190
 	// FeedbackGroup is the side of a feedback workgroup, in such squares.
 	FeedbackGroup = 8
+	// AskAll stands for every pixel of such a square.
+	AskAll = -1
+	// AskNone stands for none.
+	AskNone = -2
+)
+
+// Composing pages.
+const (
+	// ComposeJobs is the most pages that one dispatch makes.
+	ComposeJobs = 64
+	// ComposeDecals is the most decals that they have between them.
+	ComposeDecals = 4096
+	// ComposeGroup is how many blocks of colour a workgroup makes.
+	ComposeGroup = 64
+	// GroundUnits are in a metre, where places on the ground are whole numbers.
+	GroundUnits = 8192
+
+	// GroundMaterials is how many a mask can name. Those of the decals' surfaces follow them.
+	GroundMaterials = 8
+	// Materials counts both.
+	Materials = GroundMaterials + 5
+	// MaterialScatters is the most families of small things that lie on one material.
+	MaterialScatters = 4
+
+	// DecalSquare marks a decal whose ends are not round.
+	DecalSquare = 1 << 29
+	// DecalJoined marks one that continues the decal before it.
+	DecalJoined = 1 << 30
 )

@@ -1,6 +1,6 @@
 // The time of day and the weather, which never change, and where the camera is in them.
 
-layout(set = 0, binding = 4) uniform Daylight {
+layout(set = 0, binding = 1) uniform Daylight {
     vec3 sun;        float hasLightMap; // 0 until all of it has come
     vec3 sunRight;   float hasShadows;  // the shadow map's axes are these two and the sun
     vec3 sunUp;      float seconds;     // that the water has been moving, modulo WAVE_SECONDS

@@ -5,7 +5,7 @@
 
 layout(local_size_x = FEEDBACK_GROUP, local_size_y = FEEDBACK_GROUP) in;
 
-layout(push_constant) uniform Jitter { int asked; } jitter; // which pixel of the square; -1 for all
+layout(push_constant) uniform Jitter { int asked; } jitter; // which pixel of the square, ASK_ALL or ASK_NONE
 
 shared uint groupGround, groupSharp;
 
@@ -29,7 +29,7 @@ void main() {
         uvec4 note = all(lessThan(pixel, size)) ? texelFetch(notes, pixel, 0) : uvec4(0u);
         ground += uint(note.w != VERDICT_SKY);
         sharp += uint(note.w == VERDICT_SHARP);
-        if (jitter.asked < 0 || jitter.asked == i) want(note.xyz);
+        if (jitter.asked == ASK_ALL || jitter.asked == i) want(note.xyz);
     }
 
     atomicAdd(groupGround, ground);

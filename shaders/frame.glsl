@@ -18,15 +18,6 @@ layout(set = 0, binding = 0) uniform Frame {
     vec2 gridStep;    // metres between points
     vec2 gridOffset;  // of gridCamera from the camera
 
-    // The virtual texture's windows are centred on an integer page of level 0 and a fraction.
-    ivec2 pageCentre;
-    vec2 pageFraction;
-    vec2 pagesPerMetre;
-    vec2 pageOffset; // of that centre from the camera, in metres; 0 unless the camera is outside the world
-    vec2 pageLast;   // the texture's far corner, in pages from the centre
-    int pageTop;     // the coarsest level
-
-    float height;   // the camera's
     vec2 cellPhase; // the camera's place within its cell, 0 to 1
     float cellSize;
     float clearing; // radius within which the ground is pressed below the camera; 0 for none
@@ -34,6 +25,7 @@ layout(set = 0, binding = 0) uniform Frame {
     float hazeBase; // the height at which the air is thickest
     float hazeRange; // metres of that air that hide two thirds of what is behind
     float focal;     // pixels that a metre covers at a metre's distance
+    float height;    // the camera's
 } frame;
 
 // Depth is reversed and has no far plane: nearPlane / distance.

@@ -4,7 +4,7 @@
 #include "air.glsl"
 #include "clouds.glsl"
 
-layout(set = 0, binding = 5) uniform sampler2D lightMap;
+layout(set = 0, binding = 2) uniform sampler2D lightMap;
 
 // The shares of the sun (x) and of the sky (y) that mountains and clouds leave to the ground at p.
 vec2 landLight(vec3 p) {

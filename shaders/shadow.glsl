@@ -1,6 +1,6 @@
 // Reading the shadow map, in a fragment shader. It needs light.glsl.
 
-layout(set = 0, binding = 6) uniform sampler2DShadow shadowMap;
+layout(set = 0, binding = 3) uniform sampler2DShadow shadowMap;
 
 // The share of the sun that near objects leave to p. It uses the finest cascade that holds p.
 float nearShadow(vec3 p, vec3 normal) {

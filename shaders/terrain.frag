@@ -31,7 +31,7 @@ void main() {
     }
 
     VirtualSample s = sampleVirtual(position.xz);
-    sharp = sharp && s.shown.level <= s.ideal + 1;
+    sharp = sharp && s.sharp;
     note = uvec4(s.wanted.id & (TABLE_SIDE - 1), s.wanted.level + 1, verdict(sharp));
 
     vec3 albedo = s.ground.albedo;
@@ -49,12 +49,12 @@ void main() {
     } else if (VIEW == VIEW_MIPS) {
         albedo = mix(albedo, palette(float(max(s.ideal, s.shown.level))), 0.7);
     } else if (VIEW == VIEW_PAGES) {
-        vec2 perPixel = fwidth(position.xz) * frame.pagesPerMetre / float(1 << s.shown.level);
+        vec2 perPixel = fwidth(position.xz) * window.perMetre / float(1 << s.shown.level);
         albedo = mix(albedo, palette(float(s.shown.level)), 0.5) * lines(s.shown.within, perPixel);
     } else if (VIEW == VIEW_SHARP) {
         albedo = verdictColour(sharp);
     }
     vec2 tilt = s.ground.tilt;
     vec3 normal = vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
-    colour = shadeGround(albedo, normal, 0.9, position, air);
+    colour = shadeGround(albedo, normal, s.ground.roughness, position, air);
 }

@@ -1,9 +1,22 @@
-// Sampling the virtual texture. A place in it is given in pages of level 0 from the windows' centre, which keeps
-// float32 exact enough anywhere in any world.
+// Sampling the virtual texture. A place in it is given in pages of the finest level from the windows' centre, which
+// keeps float32 exact enough anywhere in any world.
 
-layout(set = 0, binding = 1) uniform usampler2DArray pageTable; // one layer for each level
-layout(set = 0, binding = 2) uniform sampler2DArray colourPages;
-layout(set = 0, binding = 3) uniform sampler2DArray normalPages;
+layout(set = 2, binding = 0) uniform Window {
+    ivec2 centre;   // a whole page of the finest level,
+    vec2 fraction;  // and a fraction of one
+    vec2 perMetre;
+    vec2 offset;    // of the centre from the camera, in metres; 0 unless the camera is outside the world
+    vec2 low, high; // the texture's corners
+    int top, baked, finest; // the coarsest level, the finest in the file, and the finest in use
+    int anisotropy;
+    float bias;
+} window;
+layout(set = 2, binding = 1) uniform usampler2DArray pageTable; // one layer for each level
+layout(set = 2, binding = 2) uniform sampler2DArray colourPages;
+layout(set = 2, binding = 3) uniform sampler2DArray normalPages;
+layout(set = 2, binding = 4) uniform sampler2DArray surfacePages;
+
+const float BAKED_ROUGHNESS = 0.85;
 
 struct Page {
     int level;
@@ -12,67 +25,102 @@ struct Page {
 };
 
 Page pageAt(vec2 at, int level) {
-    vec2 p = (vec2(frame.pageCentre & ((1 << level) - 1)) + frame.pageFraction + at) / float(1 << level);
+    vec2 p = (vec2(window.centre & ((1 << level) - 1)) + window.fraction + at) / float(1 << level);
     vec2 whole = floor(p);
-    return Page(level, (frame.pageCentre >> level) + ivec2(whole), p - whole);
+    return Page(level, (window.centre >> level) + ivec2(whole), p - whole);
 }
 
-// An entry is a slot (x and y in 4 bits each, then layer + 1 in 8) and the bits of the page's x and z that the
-// window's wrapping loses (8 each). Checking those lets the window move without any entry being rewritten.
-uint slotOf(Page page) {
+// An entry is a slot (x and y in 4 bits each, then layer + 1 in 8), the steps that it has yet to fade in (2), and some
+// bits of the page's x and z that the window's wrapping loses. Checking those lets the window move without any entry
+// being rewritten.
+uint entryOf(Page page) {
     uint entry = texelFetch(pageTable, ivec3(page.id & (TABLE_SIDE - 1), page.level), 0).r;
-    uvec2 tag = uvec2(page.id / TABLE_SIDE) & 255u;
-    return entry >> 16 == (tag.x | tag.y << 8) ? entry & 0xffffu : 0u;
+    uvec2 tag = uvec2(page.id) / uint(TABLE_SIDE) & (1u << TAG_BITS) - 1u;
+    return entry >> 18 == (tag.x | tag.y << TAG_BITS) ? entry : 0u;
 }
 
 struct Ground {
     vec3 albedo;
     vec2 tilt; // x and z of the normal
+    float roughness;
 };
 
-Ground readPage(Page page, uint slot) {
+vec3 inCache(uint entry, vec2 texel) {
     // Rounded to the 8 bits that filtering resolves, so that adding the slot's corner loses nothing.
-    vec2 texel = floor(page.within * float(PAGE_TEXELS * 256)) / 256.0;
-    vec2 corner = vec2(uvec2(slot, slot >> 4) & 15u) * float(PAGE_SIDE) + float(PAGE_BORDER);
-    vec3 uv = vec3((corner + texel) / float(ATLAS_SIDE), float(slot >> 8) - 1.0);
-    return Ground(textureLod(colourPages, uv, 0.0).rgb, textureLod(normalPages, uv, 0.0).rg * 2.0 - 1.0);
+    vec2 corner = vec2(uvec2(entry, entry >> 4) & 15u) * float(PAGE_SIDE) + float(PAGE_BORDER);
+    return vec3((corner + floor(texel * 256.0) / 256.0) / float(ATLAS_SIDE), float(entry >> 8 & 255u) - 1.0);
+}
+
+// Filters a page along a streak, given in its texels. The sampler's own anisotropy would do that too, but how far it
+// reaches is up to the driver, and one texel past the border lies another page.
+Ground readPage(Page page, uint entry, vec2 streak) {
+    vec2 texel = page.within * float(PAGE_TEXELS);
+    int taps = min(int(length(streak) / 1.5 + 1.8), window.anisotropy);
+    Ground g = Ground(vec3(0.0), vec2(0.0), BAKED_ROUGHNESS);
+    for (int i = 0; i < taps; i++) {
+        float along = (float(i) - 0.5 * float(taps - 1)) / float(max(taps - 1, 1));
+        g.albedo += textureLod(colourPages, inCache(entry, texel + along * streak), 0.0).rgb / float(taps);
+    }
+    taps = (taps + 1) / 2; // the other planes have texels twice as large
+    for (int i = 0; i < taps; i++) {
+        float along = (float(i) - 0.5 * float(taps - 1)) * 0.6;
+        g.tilt += (textureLod(normalPages, inCache(entry, texel + along * streak), 0.0).rg * 2.0 - 1.0) / float(taps);
+    }
+    if (page.level < window.baked) g.roughness = textureLod(surfacePages, inCache(entry, texel), 0.0).r;
+    return g;
+}
+
+// A pixel covers an ellipse of the texture. Returns the level at which a few taps along it cover it, and its long axis.
+float footprint(vec2 at, out vec2 axis) {
+    const float FAR = 268435456.0; // keeps the fourth powers finite
+    vec2 dx = clamp(dFdx(at) * float(PAGE_TEXELS), -FAR, FAR), dy = clamp(dFdy(at) * float(PAGE_TEXELS), -FAR, FAR);
+    vec2 squares = dx * dx + dy * dy;
+    float skew = dx.x * dx.y + dy.x * dy.y, mean = 0.5 * (squares.x + squares.y);
+    float gap = length(vec2(0.5 * (squares.x - squares.y), skew)), major = mean + gap;
+    axis = squares.x > squares.y ? vec2(major - squares.y, skew) : vec2(skew, major - squares.x);
+    axis *= sqrt(major / max(dot(axis, axis), 1e-20));
+    return 0.5 * log2(max(max(mean - gap, major / float(window.anisotropy * window.anisotropy)), 1e-6));
 }
 
 struct VirtualSample {
     Ground ground;
     int ideal;   // the level that the pixel's footprint asks for
-    Page wanted; // the same, unless that lies outside its window
-    Page shown;
+    bool sharp;  // at least half of the sample comes from within a level of that
+    Page wanted; // the ideal, but for the bias and the window
+    Page shown;  // the finest that has a part in the sample
 };
 
 VirtualSample sampleVirtual(vec2 metres) {
-    vec2 at = (metres - frame.pageOffset) * frame.pagesPerMetre;
-    vec2 dx = dFdx(at), dy = dFdy(at);
-    float mip = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * float(PAGE_TEXELS * PAGE_TEXELS), 1.0));
-    mip = min(mip, float(frame.pageTop));
-    at = clamp(at, -vec2(frame.pageCentre) - frame.pageFraction + 1.0 / 1024.0, frame.pageLast - 1.0 / 1024.0);
+    vec2 at = (metres - window.offset) * window.perMetre, axis;
+    float mip = footprint(at, axis);
+    VirtualSample s = VirtualSample(Ground(vec3(0.0), vec2(0.0), 0.0), clamp(int(mip), 0, window.top), false, Page(0, ivec2(0), vec2(0.0)), Page(-1, ivec2(0), vec2(0.0)));
+    mip = clamp(mip + window.bias, float(window.finest), float(window.top));
+    // The taps are spread over what the filter's own width leaves of the ellipse, and the border has room for.
+    float major = length(axis), width = exp2(mip);
+    vec2 streak = axis / max(major, 1e-6) * clamp(major - width, 0.0, float(window.anisotropy - 1) * width);
+
+    at = clamp(at, window.low, window.high);
     float inWindow = ceil(log2(max(max(abs(at.x), abs(at.y)) / float(TABLE_SIDE / 2 - 2), 1.0)));
+    s.wanted = pageAt(at, min(int(max(mip, inWindow)), window.top));
 
-    VirtualSample s;
-    s.ideal = int(mip);
-    s.wanted = pageAt(at, min(int(max(mip, inWindow)), frame.pageTop));
-    s.shown = s.wanted;
-    uint slot = slotOf(s.shown);
-    while (slot == 0u && s.shown.level < frame.pageTop) {
-        s.shown = pageAt(at, s.shown.level + 1);
-        slot = slotOf(s.shown);
-    }
-    s.ground = readPage(s.shown, slot);
-
-    // Trilinear filtering is a second lookup, since the next level lies anywhere in the cache.
-    float blend = mip - float(s.shown.level);
-    if (blend > 0.0) {
-        Page parent = pageAt(at, s.shown.level + 1);
-        slot = slotOf(parent);
-        if (slot != 0u) {
-            Ground coarser = readPage(parent, slot);
-            s.ground = Ground(mix(s.ground.albedo, coarser.albedo, blend), mix(s.ground.tilt, coarser.tilt, blend));
+    // Each page that is there takes its share of what the finer ones have left: a part if the pixel lies between its
+    // level and the next, which is trilinear filtering, or if it is still fading in. Otherwise it takes all.
+    float left = 1.0, near = 0.0;
+    for (int level = s.wanted.level; left > 0.0 && level <= window.top; level++) {
+        Page page = pageAt(at, level);
+        uint entry = entryOf(page);
+        while (entry == 0u && level < window.top) {
+            page = pageAt(at, ++level);
+            entry = entryOf(page);
         }
+        float share = left * min(float(level + 1) - mip, 1.0) * (1.0 - float(entry >> 16 & 3u) / float(FADE_STEPS));
+        if (left - share < 1.0 / 256.0) share = left;
+        Ground g = readPage(page, entry, streak / float(1 << level));
+        s.ground = Ground(s.ground.albedo + share * g.albedo, s.ground.tilt + share * g.tilt, s.ground.roughness + share * g.roughness);
+        left -= share;
+        if (level <= s.ideal + 1) near += share;
+        if (s.shown.level < 0) s.shown = page;
     }
+    s.sharp = near >= 0.5;
     return s;
 }

@@ -1,8 +1,7 @@
 package vt
 
 import (
-	"math"
-
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/streamer"
 )
@@ -10,82 +9,124 @@ import (
 const (
 	pinnedPriority = 100
 
-	// lookAhead is how far ahead of the motion pages are fetched, in seconds.
-	lookAhead = 2
-	// guessEvery spreads the guessing over frames. The streamer is patient enough for that.
-	guessEvery = 4
-	guessShare = 0.1
+	// restAfter frames in which nothing has changed, every pixel has been asked and the survey has been all round.
+	restAfter = 2 * seenFor
 )
 
 // Prime asks for the pinned pages, and reports whether the waiting for them is over. It fails if the coarsest is lost.
 func (t *Texture) Prime() (done bool, err error) {
-	done = true
-	for level := t.levels - 1; level >= t.cache.pinned; level-- {
+	t.cache.frame, t.damaged, done = t.o.Device.Frame(), t.o.Streamer.Stats().IO.Failed > 0, true
+	for level := t.top; level >= t.cache.pinned; level-- {
 		for i := range t.grids[level][0] * t.grids[level][1] {
-			p := pageAt(level, i%t.grids[level][0], i/t.grids[level][0])
-			if !t.cache.holds(p) && t.wantChain(p, p.level(), pinnedPriority) {
+			if p := pageAt(level, i%t.grids[level][0], i/t.grids[level][0]); t.cache.find(p) == none && !t.lost(p) {
+				t.read(p, pinnedPriority, true)
 				done = false
 			}
 		}
 	}
-	return done, t.o.Streamer.Story(t.key(pageAt(t.levels-1, 0, 0))).Err
+	return done, t.o.Streamer.Story(t.key(pageAt(t.top, 0, 0))).Err
 }
 
-// Update asks for the pages in view that are missing, and prefetches those that a camera's motion will bring into view.
-// Its velocity is in metres a second.
-func (t *Texture) Update(camera, velocity [3]float64) {
-	turn := int(t.o.Device.Frame() % guessEvery)
-	for _, s := range t.feedback.seen {
+// Update works out which pages are missing, and asks the streamer for the baked ones.
+func (t *Texture) Update() {
+	if t.calm++; t.calm > restAfter {
+		return
+	}
+	for _, s := range t.feedback.missing {
 		// However small a page is on screen, it has some claim.
-		priority := 0.2 + 10*s.share
-		if !t.cache.holds(s.page) {
-			t.wantChain(s.page, s.page.level(), priority)
-		}
-		if velocity != [3]float64{} && (s.page.x()+2*s.page.z())%guessEvery == turn {
-			t.guess(s.page, camera, velocity, priority*guessShare)
-		}
+		t.want(want{page: s.page, priority: 0.1 + 5*s.share, inView: true})
 	}
-}
-
-// wantChain asks for a page's missing ancestors and then for the page. It reports whether the page can still come,
-// which it cannot if it or an ancestor is damaged.
-func (t *Texture) wantChain(p page, seenLevel int, priority float32) bool {
-	if t.cache.touch(p) {
-		return true
+	if !t.view.Unseen || t.view.NoFeedback {
+		t.survey()
 	}
-	if p.level() < t.cache.top && !t.wantChain(p.parent(), seenLevel, priority) || t.o.Streamer.State(t.key(p)) == streamer.Failed {
-		return false
-	}
-	// The last level only sharpens a little; each before it cures a plain blur, and holds up those after it.
-	priority *= 0.5 + 1.5*float32(p.level()-seenLevel)
-	if entry, ok := t.o.Index.Locate(p.address(), priority); ok {
-		t.o.Streamer.Want(t.kind, block.Item(p.id(), entry.Block), priority)
-	}
-	return true
-}
-
-// guess prefetches two successors of a page in view: the one that will lie where it lies now, as seen from the camera,
-// and its own children if the camera is closing in on it.
-func (t *Texture) guess(p page, camera, velocity [3]float64, priority float32) {
-	var shift, now, then [2]float64 // in pages of this level
-	for c, middle := range [2]float64{float64(p.x()) + 0.5, float64(p.z()) + 0.5} {
-		perMetre := t.perMetre(c) / float64(int(1)<<p.level())
-		shift[c] = velocity[2*c] * lookAhead * perMetre
-		now[c] = middle - camera[2*c]*perMetre
-		then[c] = now[c] - shift[c]
-	}
-	t.prefetch(p.level(), p.x()+int(math.Round(shift[0])), p.z()+int(math.Round(shift[1])), priority)
-	if p.level() > 0 && math.Hypot(then[0], then[1]) < 0.85*math.Hypot(now[0], now[1]) {
-		for q := range 4 {
-			t.prefetch(p.level()-1, 2*p.x()+q&1, 2*p.z()+q>>1, priority/2)
+	room := t.weigh()
+	t.damaged = t.o.Streamer.Stats().IO.Failed > 0
+	for i := range t.wants.list {
+		if w := &t.wants.list[i]; w.page.level() < t.baked {
+			w.ready = w.ready && (w.inView || room > 0)
+		} else if !t.lost(w.page) {
+			// What has no slot to go to can at least wait in RAM.
+			fits := w.inView || room > 0
+			if t.read(w.page, w.priority, fits); fits {
+				t.calm = 0
+			}
+			if !w.inView {
+				room--
+			}
 		}
 	}
 }
 
-func (t *Texture) prefetch(level, x, z int, priority float32) {
-	if p := pageAt(level, x, z); t.exists(level, x, z) && !t.cache.holds(p) {
-		if entry, ok := t.o.Index.Locate(p.address(), priority); ok {
-			t.o.Streamer.Prefetch(t.kind, block.Item(p.id(), entry.Block), priority)
+func (t *Texture) want(w want) {
+	if w.page.level() < t.finest() {
+		w.page = w.page.above(t.finest())
+	}
+	there := t.top + 1
+	if i := t.cache.nearest(w.page); i != none {
+		if there = t.cache.slots[i].page.level(); w.inView {
+			t.cache.see(i)
 		}
 	}
+	w.ready = there <= t.baked
+	t.wants.add(w, there)
 }
+
+// weigh sets the bias by how many pages are in view, and returns the room that there is for others.
+func (t *Texture) weigh() (room int) {
+	seen, room := len(t.cache.slots)-len(t.cache.free), len(t.cache.free)
+	if room < seen || t.bias.levels > 0 { // a cache that is half empty needs no counting
+		seen, room = t.cache.census()
+	}
+	for i := range t.wants.list {
+		if t.wants.list[i].inView {
+			seen++
+			room--
+		}
+	}
+	was := t.bias.levels
+	if t.view.NoBias {
+		t.bias = bias{}
+	} else if t.looked != unlooked {
+		t.bias.adjust(float64(seen)/float64(len(t.cache.slots)), t.looked == everywhere)
+	}
+	if t.looked = unlooked; t.bias.levels != was {
+		t.calm, t.changed = 0, true
+		t.changes++
+	}
+	return room
+}
+
+// lost reports whether a baked page can never come, because it or an ancestor is damaged.
+func (t *Texture) lost(p page) bool {
+	for ; t.damaged && p.level() <= t.top; p = p.parent() {
+		if t.o.Streamer.State(t.key(p)) == streamer.Failed {
+			return true
+		}
+	}
+	return false
+}
+
+// read asks for a baked page: for a slot, or only for the block cache.
+func (t *Texture) read(p page, priority float32, slot bool) {
+	a := t.address(p)
+	entry, ok := t.o.Index.Locate(a, priority)
+	if !ok {
+		return
+	}
+	if it := block.ItemOf[assets.Page](block.ID(a), entry.Block, 1); slot {
+		t.o.Streamer.Want(t.kind, it, priority)
+	} else {
+		t.o.Streamer.Prefetch(t.kind, it, priority)
+	}
+}
+
+// Prefetch asks for a baked page to be brought as far as RAM, for a caller who knows what the camera will see after so
+// many metres. Like Streamer.Prefetch it is repeated for as long as that holds.
+func (t *Texture) Prefetch(a assets.Address, metresAhead float64) {
+	if a.Level >= 0 && t.exists(a.Level+t.baked, a.X, a.Z) && t.cache.find(t.page(a)) == none {
+		t.read(t.page(a), float32(soonPriority/(1+max(metresAhead, 0)/100)), false)
+	}
+}
+
+// Quiet reports whether the texture has nothing under way: nothing to ask for, compose or fade in.
+func (t *Texture) Quiet() bool { return t.calm > restAfter }

@@ -9,11 +9,11 @@ import (
 	"github.com/farfield/farfield/upload"
 )
 
-// result is the Result of shaders/feedback.glsl.
-type result struct {
-	ground, sharp, found, _ uint32
-	pages                   [shaders.FeedbackPages]struct{ entry, count uint32 }
-}
+// The Result of shaders/feedback.glsl is a header and some findings.
+type (
+	resultHeader struct{ ground, sharp, found, _ uint32 }
+	finding      struct{ entry, count uint32 }
+)
 
 const (
 	resultHeaderBytes = 16
@@ -33,15 +33,26 @@ type feedback struct {
 	counts, result *gpu.Buffer
 	readback       *upload.Readback[ticket]
 
-	asked int
-	seen  []sighting // in the last result, sorted
+	cleared bool // the counts
+	asked   int
+	missing []sighting          // in the last result, sorted
+	hashes  [len(jitter)]uint64 // of the last result for each pixel of the square
 }
+
+// A thoroughness says how many of a picture's pixels were asked for their pages.
+type thoroughness uint8
+
+const (
+	unlooked thoroughness = iota
+	sampled
+	everywhere
+)
 
 // A ticket is what must be remembered of a frame to read its result: the window will have moved by then.
 type ticket struct {
 	frame  uint64
 	centre [2]int32
-	weight float32 // pixels that each one asked stands for
+	asked  int32 // a pixel of the square, shaders.AskAll or shaders.AskNone
 }
 
 type sighting struct {
@@ -50,7 +61,7 @@ type sighting struct {
 }
 
 func (f *feedback) open(d *gpu.Device, uploads *upload.Queue, levels int) (err error) {
-	f.seen = make([]sighting, 0, shaders.FeedbackPages)
+	f.missing = make([]sighting, 0, shaders.FeedbackPages)
 	if f.layout, err = d.NewSetLayout("feedback", gpu.Texture, gpu.StorageBuffer, gpu.StorageBuffer); err != nil {
 		return err
 	}
@@ -85,32 +96,39 @@ func (t *Texture) SetNotes(notes *gpu.Image) (err error) {
 	return err
 }
 
-// Feedback records the passes that read the notes of a picture drawn with a window. With everyPixel they miss nothing,
-// at some cost; otherwise they ask one pixel in sixteen.
-func (t *Texture) Feedback(c *gpu.Commands, w Window, everyPixel bool) {
+// Feedback records the passes that read the notes of the frame's picture. With everyPixel they miss nothing, at some
+// cost; otherwise they ask one pixel in sixteen. With View.NoFeedback they only count the sharp pixels.
+func (t *Texture) Feedback(c *gpu.Commands, everyPixel bool) {
 	const group = shaders.FeedbackGroup
 	f := &t.feedback
 	f.asked++
-	asked, weight := jitter[f.asked%len(jitter)], float32(len(jitter))
-	if everyPixel {
-		asked, weight = -1, 1
+	asked, size := jitter[f.asked%len(jitter)], int64(resultBytes)
+	if t.view.NoFeedback {
+		asked, size = shaders.AskNone, resultHeaderBytes
+	} else if everyPixel {
+		asked = shaders.AskAll
 	}
 	width, height := f.notes.Size(0)
 	groups := func(pixels int) int { return (pixels-1)/(group*shaders.FeedbackStride) + 1 }
 
 	c.BeginPass("feedback")
 	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy) // the last frame's counting, before this clearing
-	c.Fill(f.counts, 0, f.counts.Size(), 0)
+	if !f.cleared {
+		c.Fill(f.counts, 0, f.counts.Size(), 0) // from then on the gathering clears what it reads
+		f.cleared = true
+	}
 	c.Fill(f.result, 0, resultHeaderBytes, 0)
-	c.Barrier(gpu.StageCopy, gpu.StageCompute)
+	c.Barrier(gpu.StageCopy|gpu.StageCompute, gpu.StageCompute)
 	c.Bind(f.count)
 	c.BindSet(0, f.set)
 	c.Push(gpu.AsBytes(&asked))
 	c.Dispatch(groups(width), groups(height), 1)
-	c.Barrier(gpu.StageCompute, gpu.StageCompute)
-	c.Bind(f.gather)
-	c.Dispatch((shaders.FeedbackPages-1)/(group*group)+1, 1, 1)
-	f.readback.Copy(c, f.result, resultBytes, ticket{t.o.Device.Frame(), w.Centre, weight})
+	if asked != shaders.AskNone {
+		c.Barrier(gpu.StageCompute, gpu.StageCompute)
+		c.Bind(f.gather)
+		c.Dispatch((shaders.FeedbackPages-1)/(group*group)+1, 1, 1)
+	}
+	f.readback.Copy(c, f.result, size, ticket{t.o.Device.Frame(), t.window.centre, asked})
 	c.EndPass()
 }
 
@@ -122,27 +140,74 @@ func (t *Texture) Receive() (frame uint64, sharp float64, err error) {
 	if data == nil {
 		return 0, 0, err
 	}
-	r := &gpu.AsSlice[result](data)[0]
-	f.seen = f.seen[:0]
-	for _, found := range r.pages[:min(r.found, shaders.FeedbackPages)] {
-		if level, x, z := unwrap(int(found.entry), from.centre); t.exists(level, x, z) {
-			f.seen = append(f.seen, sighting{pageAt(level, x, z), float32(found.count) * from.weight / float32(r.ground)})
+	head := gpu.AsSlice[resultHeader](data[:resultHeaderBytes])[0]
+	if from.asked == shaders.AskNone {
+		f.missing = f.missing[:0]
+	} else {
+		found := gpu.AsSlice[finding](data[resultHeaderBytes:])[:min(head.found, shaders.FeedbackPages)]
+		// Counts that found no place in the list were not cleared.
+		f.cleared = f.cleared && head.found <= shaders.FeedbackPages
+		if !f.repeats(found, from.asked) {
+			t.calm = 0
+		}
+		if !t.Quiet() {
+			t.takeIn(found, from, head.ground)
+		}
+	}
+	if head.ground == 0 {
+		return from.frame, 1, nil
+	}
+	return from.frame, float64(head.sharp) / float64(head.ground), nil
+}
+
+// repeats reports whether the same pixels named the same pages when they were last asked.
+func (f *feedback) repeats(found []finding, asked int32) bool {
+	if asked == shaders.AskAll {
+		return false
+	}
+	var hash uint64
+	for _, page := range found { // in any order
+		mixed := uint64(page.entry) * 0x9e3779b97f4a7c15
+		hash += mixed ^ mixed>>29
+	}
+	same := f.hashes[asked] == hash
+	f.hashes[asked] = hash
+	return same
+}
+
+func (t *Texture) takeIn(found []finding, from ticket, ground uint32) {
+	f, weight := &t.feedback, float32(len(jitter))/float32(ground)
+	if from.asked == shaders.AskAll {
+		weight = 1 / float32(ground)
+		t.look(everywhere)
+	} else {
+		t.look(sampled)
+	}
+	f.missing = f.missing[:0]
+	for _, named := range found {
+		level, x, z := unwrap(int(named.entry), from.centre)
+		if !t.exists(level, x, z) {
+			continue
+		}
+		p := pageAt(level, x, z)
+		i := t.cache.nearest(p)
+		if t.cache.see(i); i == none || t.cache.slots[i].page != p {
+			f.missing = append(f.missing, sighting{p, float32(named.count) * weight})
 		}
 	}
 	// The GPU lists pages in the order in which its threads happened to run.
-	slices.SortFunc(f.seen, func(a, b sighting) int { return cmp.Compare(a.page, b.page) })
-	if t.cache.frame++; from.weight == 1 {
-		t.cache.frame += protectedFrames // every pixel was asked, so what it did not name is out of view
-	}
-	for _, s := range f.seen {
-		t.cache.touch(s.page)
-	}
-	if r.ground == 0 {
-		return from.frame, 1, nil
-	}
-	return from.frame, float64(r.sharp) / float64(r.ground), nil
+	slices.SortFunc(f.missing, func(a, b sighting) int { return cmp.Compare(a.page, b.page) })
 }
 
-func (t *Texture) exists(level, x, z int) bool {
-	return level < t.levels && x >= 0 && z >= 0 && x < t.grids[level][0] && z < t.grids[level][1]
+// look ages the pages in view, before they are named anew.
+func (t *Texture) look(how thoroughness) {
+	switch {
+	case how == everywhere: // what it does not name is out of view
+		t.cache.looks += seenFor
+	case t.changed: // most of what goes unnamed now has left the view, and is no sliver that waits for its pixel
+		t.cache.looks += 4
+	default:
+		t.cache.looks++
+	}
+	t.looked, t.changed = how, false
 }

@@ -2,30 +2,68 @@ package vt
 
 import (
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/streamer"
 )
 
-// Kind returns the streamer's number for pages.
-func (t *Texture) Kind() streamer.Kind { return t.kind }
-
-// Key returns the streamer's name for a page.
-func (t *Texture) Key(a assets.Address) streamer.Key { return t.key(pageOf(a)) }
-
-// Slots returns how many of the cache's slots hold a page, and how many it has.
-func (t *Texture) Slots() (filled, all int) { return len(t.cache.byPage), len(t.cache.slots) }
-
-// Slot returns where one of the filled slots lies in the cache, in pages, and whether its page is in view.
-func (t *Texture) Slot(i int) (x, y, layer int, inView bool) {
-	x, y, layer = place(i)
-	return x, y, layer, t.cache.slots[i].used >= t.cache.frame-protectedFrames
+// Stats says how a Texture is doing.
+type Stats struct {
+	Baked         streamer.Counts // pages from the file
+	Composed      int64           // pages, since New
+	Filled, Slots int
+	Bias          float64 // levels
+	// Changes grows whenever a page is composed or the bias moves: all that alters the picture unknown to the streamer.
+	Changes int64
 }
 
-// Noted returns the page that a pixel's note asks for, and the page that is shown for it now.
-func (t *Texture) Noted(note [4]byte, w Window) (wanted, shown assets.Address) {
-	p := pageAt(unwrap(pageAt(int(note[2])-1, int(note[0]), int(note[1])).entry(), w.Centre))
-	wanted = p.address()
-	for p.level() < t.cache.top && !t.cache.holds(p) {
-		p = p.parent()
+// Stats returns the present figures.
+func (t *Texture) Stats() Stats {
+	return Stats{
+		Baked: t.o.Streamer.Counts(t.kind), Composed: t.composer.total, Bias: t.bias.levels, Changes: t.changes,
+		Filled: len(t.cache.slots) - len(t.cache.free), Slots: len(t.cache.slots),
 	}
-	return wanted, p.address()
+}
+
+// ComposedBytes returns the memory that all pages of all composed levels would take.
+func (t *Texture) ComposedBytes() (bytes int64) {
+	for _, grid := range t.grids[:t.baked] {
+		bytes += int64(grid[0]) * int64(grid[1]) * slotBytes
+	}
+	return bytes
+}
+
+// Key returns the streamer's name for a baked page.
+func (t *Texture) Key(a assets.Address) streamer.Key { return t.key(t.page(a)) }
+
+// Colours returns the cache's plane of colours, to show it. It changes with Resize.
+func (t *Texture) Colours() *gpu.Image { return t.planes[colour] }
+
+// A Slot is a place in the cache.
+type Slot struct {
+	X, Y, Layer    int // X and Y count pages
+	Filled, InView bool
+	Page           assets.Address // a composed page has a level below 0
+}
+
+// Slot describes one of the cache's slots.
+func (t *Texture) Slot(i int) (s Slot) {
+	s.X, s.Y, s.Layer = place(int32(i))
+	if p := t.cache.slots[i].page; p != noPage {
+		s.Filled, s.InView, s.Page = true, t.cache.worth(int32(i)) == inView, t.address(p)
+	}
+	return s
+}
+
+// Noted returns the page that a pixel's note in the last frame asks for, and the page that is shown for it now.
+func (t *Texture) Noted(note [4]byte) (wanted, shown assets.Address) {
+	level, x, z := unwrap(pageAt(int(note[2])-1, int(note[0]), int(note[1])).entry(), t.window.centre)
+	p := pageAt(t.top, 0, 0)
+	if t.exists(level, x, z) {
+		p = pageAt(level, x, z)
+	}
+	wanted, shown = t.address(p), t.address(pageAt(t.top, 0, 0))
+	if i := t.cache.nearest(p); i != none {
+		shown = t.address(t.cache.slots[i].page)
+	}
+	return wanted, shown
 }

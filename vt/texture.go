@@ -2,10 +2,11 @@ package vt
 
 import (
 	"errors"
-	"math"
+	"time"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
@@ -15,11 +16,22 @@ import (
 const Pool = "pages"
 
 const (
-	// pinnedLevels is how many of the coarsest levels never leave: 21 pages at most.
-	pinnedLevels = 3
+	// pinnedLevels is how many of the coarsest levels never leave: 26 pages at most.
+	pinnedLevels = 3 + assets.PageTailLevels
 	// maxLayers is what the 8 bits of a table entry can name.
 	maxLayers = 255
 )
+
+// The planes of the cache. The third holds the roughness of a composed page, and the materials of a finest baked one.
+const colour, normals, surface = 0, 1, 2
+
+var planes = [...]struct {
+	name   string
+	format gpu.Format
+	shrink int
+}{colour: {"colour", gpu.BC1, 1}, normals: {"normals", gpu.BC5, 2}, surface: {"surface", gpu.BC4, 2}}
+
+const slotBytes = assets.PageBytes + assets.PageMaskBytes
 
 // An Index locates blocks. If the answer is not at hand it asks for it with the given priority.
 type Index interface {
@@ -35,56 +47,79 @@ type Options struct {
 	Uploads  *upload.Queue
 }
 
-// A Texture is a world's ground colour and normals. It belongs to the main loop, and lasts as long as its device.
+// A Texture is a world's ground: colour, normals and roughness. It belongs to the main loop, and lasts as long as its
+// device. A frame goes:
 //
-// A frame calls Update between the streamer's Begin and Run, then Flush, and Feedback once its main pass is recorded.
+//	t.Aim(view)
+//	t.Receive()          // until it has no more
+//	t.Update()           // between the streamer's Begin and Run
+//	t.Flush()            // before the upload queue's Record
+//	t.Compose(c)         // after it
+//	…                    // draw, with Set bound
+//	t.Feedback(c, false)
 type Texture struct {
-	o      Options
-	kind   streamer.Kind
-	levels int
-	grids  [][2]int // pages on each level
+	o    Options
+	kind streamer.Kind
+	pyramid
 
-	cache                 *cache
-	table, colour, normal *gpu.Image
-	pinned                []pinnedPage
-	feedback              feedback
+	view    View
+	window  window
+	elapsed time.Duration // since the frame before
+	changed bool          // the view or the bias, since feedback last came
+	looked  thoroughness  // since the bias was last weighed
+	calm    int           // frames in a row in which nothing has happened
+	damaged bool          // something in the file has failed to load
+	changes int64
+
+	cache    *cache
+	wants    wants
+	bias     bias
+	sources  sources
+	pinned   []pinnedPage
+	feedback feedback
+	composer composer
+
+	table    *gpu.Image
+	planes   [len(planes)]*gpu.Image
+	bindings bindings
 }
 
 // A pinnedPage is kept in RAM too, so that a new cache has something to show at once.
 type pinnedPage struct {
-	page  page
-	bytes []byte
+	item streamer.Item
+	data []byte
 }
 
 // New returns a texture that has no cache until Resize gives it one.
 func New(o Options) (*Texture, error) {
-	t := &Texture{o: o, levels: o.World.Levels(assets.Pages)}
-	for level := range t.levels {
-		nx, nz := o.World.Grid(assets.Pages, level)
-		t.grids = append(t.grids, [2]int{nx, nz})
+	t := &Texture{o: o, pyramid: newPyramid(&o.World.Info)}
+	t.kind, t.wants = o.Streamer.Register("page", (*loader)(t)), newWants(t.top+1)
+	t.sources.limit = int(min(max(o.Streamer.Stats().RAM.Budget/sourceShare/sourceBytes, leastSources), mostSources))
+	if err := t.bindings.open(o.Device); err != nil {
+		return nil, err
 	}
-	t.kind = o.Streamer.Register("page", (*loader)(t))
-	return t, t.feedback.open(o.Device, o.Uploads, t.levels)
+	if err := t.composer.open(o.Device); err != nil {
+		return nil, err
+	}
+	return t, t.feedback.open(o.Device, o.Uploads, t.top+1)
 }
 
-func (t *Texture) images(layers int) [3]gpu.ImageDesc {
-	const side = shaders.AtlasSide
-	return [3]gpu.ImageDesc{
-		{Name: "page table", Pool: Pool, Format: gpu.R32Uint, Width: shaders.TableSide, Height: shaders.TableSide, Layers: t.levels, Clear: true},
-		{Name: "page cache colour", Pool: Pool, Format: gpu.BC1, Width: side, Height: side, Layers: layers},
-		{Name: "page cache normals", Pool: Pool, Format: gpu.BC5, Width: side / 2, Height: side / 2, Layers: layers},
+// images describes the planes, and then the table.
+func (t *Texture) images(layers int) (descs [len(planes) + 1]gpu.ImageDesc) {
+	for i, p := range planes {
+		side := shaders.AtlasSide / p.shrink
+		descs[i] = gpu.ImageDesc{Name: "page cache " + p.name, Pool: Pool, Format: p.format, Width: side, Height: side, Layers: layers}
 	}
+	descs[len(planes)] = gpu.ImageDesc{
+		Name: "page table", Pool: Pool, Format: gpu.R32Uint, Width: shaders.TableSide, Height: shaders.TableSide, Layers: t.top + 1, Clear: true,
+	}
+	return descs
 }
 
-// Fit returns the largest cache, in layers, that takes at most so many bytes and is of use to this world, and the bytes
-// that it takes with its table. It is never less than one layer.
+// Fit returns the largest cache, in layers of 225 pages, that takes at most so many bytes, and the bytes that it takes
+// with its table. It is never less than one layer.
 func (t *Texture) Fit(budget int64) (layers int, bytes int64, err error) {
-	pages := 0
-	for _, grid := range t.grids {
-		pages += grid[0] * grid[1]
-	}
-	layers = min(int(budget/(slotsPerLayer*assets.PageBytes)), (pages-1)/slotsPerLayer+1, maxLayers)
-	for layers = max(layers, 1); ; layers-- {
+	for layers = int(max(min(budget/(slotsPerLayer*slotBytes), maxLayers), 1)); ; layers-- {
 		bytes = 0
 		for _, desc := range t.images(layers) {
 			n, err := t.o.Device.ImageBytes(desc)
@@ -104,14 +139,15 @@ func (t *Texture) Drop() {
 	if t.cache == nil {
 		return
 	}
-	for _, s := range t.cache.slots {
-		if s.page != noPage && s.page.level() < t.cache.pinned {
-			t.o.Streamer.Forget(t.key(s.page))
+	for i, s := range t.cache.slots {
+		if t.sources.release(int32(i)); s.page != noPage && s.page.level() < t.cache.pinned {
+			t.removed(int32(i), s.page)
 		}
 	}
 	t.table.Destroy()
-	t.colour.Destroy()
-	t.normal.Destroy()
+	for _, image := range t.planes {
+		image.Destroy()
+	}
 	t.cache = nil
 }
 
@@ -119,54 +155,35 @@ func (t *Texture) Drop() {
 func (t *Texture) Resize(layers int) (err error) {
 	t.Drop()
 	descs := t.images(layers)
-	for i, image := range []**gpu.Image{&t.table, &t.colour, &t.normal} {
+	for i, image := range []**gpu.Image{&t.planes[colour], &t.planes[normals], &t.planes[surface], &t.table} {
 		if *image, err = t.o.Device.NewImage(descs[i]); err != nil {
 			return err
 		}
 	}
-	t.cache = newCache(layers*slotsPerLayer, t.levels, max(t.levels-pinnedLevels, 0))
+	t.cache = newCache(layers*slotsPerLayer, t.top, max(t.top+1-pinnedLevels, t.baked))
+	t.cache.onRemove, t.sources.bySlot = t.removed, make([]*source, len(t.cache.slots))
+	t.bias, t.calm, t.composer.outdated = bias{}, 0, nil
 	for _, p := range t.pinned {
-		if !t.store(p.page, t.cache.choose(p.page), p.bytes) {
+		if t.store(p.item, p.data) != streamer.Finished {
 			return errors.New("the staging ring is too small for the pinned pages")
 		}
 	}
-	return nil
+	return errors.Join(t.bindings.bind(t.table, &t.planes), t.composer.bind(&t.planes, t.bindings.linear))
 }
 
-// Images returns what shaders/virtual.glsl samples. They change with Resize.
-func (t *Texture) Images() (table, colour, normal *gpu.Image) { return t.table, t.colour, t.normal }
-
-// Flush queues the table entries that have changed, for the frame being prepared.
+// Flush chooses the pages that this frame composes, and queues the table entries that have changed.
 func (t *Texture) Flush() {
 	const side = shaders.TableSide
+	t.plan()
+	if t.wants.list = t.wants.list[:0]; len(t.cache.fading) > 0 {
+		t.cache.fade(t.elapsed)
+		t.calm = 0
+	}
 	t.cache.table.flush(func(entry int, value uint32) bool {
 		return t.o.Uploads.InlineTexel(t.table, entry/(side*side), entry%side, entry/side%side, value)
 	})
 }
 
-// A Window places the page table round a camera. Its fields are those of shaders/frame.glsl, in their order.
-type Window struct {
-	Centre                           [2]int32
-	Fraction, PerMetre, Offset, Last [2]float32
-	Top                              int32
+func (t *Texture) key(p page) streamer.Key {
+	return streamer.Key{Kind: t.kind, ID: block.ID(t.address(p))}
 }
-
-// Window returns the window for a camera position.
-func (t *Texture) Window(camera [3]float64) Window {
-	w := Window{Top: int32(t.levels - 1)}
-	for c, metres := range [2]float64{camera[0], camera[2]} {
-		last := float64(t.o.World.Texels[c]) / assets.PageTexels
-		at := min(max(metres*t.perMetre(c), 0), last)
-		whole := math.Floor(at)
-		w.Centre[c], w.Fraction[c], w.Last[c] = int32(whole), float32(at-whole), float32(last-at)
-		w.PerMetre[c], w.Offset[c] = float32(t.perMetre(c)), float32(at/t.perMetre(c)-metres)
-	}
-	return w
-}
-
-// perMetre returns the pages of level 0 in a metre along x, or with 1 along z.
-func (t *Texture) perMetre(axis int) float64 {
-	return float64(t.o.World.Texels[axis]) / assets.PageTexels / t.o.World.Size()[axis]
-}
-
-func (t *Texture) key(p page) streamer.Key { return streamer.Key{Kind: t.kind, ID: p.id()} }

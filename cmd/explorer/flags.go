@@ -11,23 +11,25 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/window"
 	"github.com/farfield/farfield/streamer"
 )
 
 // engineFlags are those of every command that streams.
 type engineFlags struct {
-	Size     cli.Dims `help:"The picture's size (1280x720)." placeholder:"WxH"`
-	RAM      cli.Size `name:"ram" help:"The budget for streaming data in system memory." default:"256MiB" placeholder:"SIZE"`
-	Budget   string   `help:"Streaming time on the main loop in each frame (1ms)." placeholder:"TIME"`
-	Device   string   `help:"A number or part of a name from explorer devices." placeholder:"N|NAME"`
-	Validate bool     `help:"Run under the Vulkan validation layer; any error fails the run."`
-	View     string   `help:"What to show: ${views}." placeholder:"VIEW"`
-	FOV      string   `name:"fov" help:"The vertical field of view in degrees (60)." placeholder:"DEGREES"`
-	Set      []string `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
-	Throttle cli.Rate `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
-	Disk     diskFlag `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
-	Save     string   `help:"Keep the player and their changes in this folder. Without it only a window keeps them, in your data folder." placeholder:"DIR"`
+	Size     cli.Dims        `help:"The picture's size (1280x720)." placeholder:"WxH"`
+	RAM      cli.Size        `name:"ram" help:"The budget for streaming data in system memory." default:"256MiB" placeholder:"SIZE"`
+	Budget   string          `help:"Streaming time on the main loop in each frame (1ms)." placeholder:"TIME"`
+	Device   string          `help:"A number or part of a name from explorer devices." placeholder:"N|NAME"`
+	Validate bool            `help:"Run under the Vulkan validation layer; any error fails the run."`
+	View     string          `help:"What to show: ${views}." placeholder:"VIEW"`
+	Quality  *render.Quality `help:"low or high: whether to draw the costly effects (low on a software device, else high)." placeholder:"low|high"`
+	FOV      string          `name:"fov" help:"The vertical field of view in degrees (60)." placeholder:"DEGREES"`
+	Set      []string        `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
+	Throttle cli.Rate        `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
+	Disk     diskFlag        `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
+	Save     string          `help:"Keep the player and their changes in this folder. Without it only a window keeps them, in your data folder." placeholder:"DIR"`
 
 	profileFlags
 	Cook input.Flags `embed:"" group:"Flags for a heightmap or world.toml, as in cook build:"`
@@ -72,7 +74,7 @@ func (f *engineFlags) settings() (engine.Settings, error) {
 func (f *engineFlags) with(ctx context.Context, world string, streams cli.Streams, run func(engine.Options) error) error {
 	o := engine.Options{
 		Size: f.Size, RAM: max(int64(f.RAM), 1), Device: f.Device, Validate: f.Validate, Throttle: f.Throttle, Disk: engine.Disk(f.Disk),
-		Save: f.Save, Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
+		Quality: f.Quality, Save: f.Save, Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
 	}
 	if o.Size == (cli.Dims{}) {
 		o.Size = cli.Dims{W: 1280, H: 720}

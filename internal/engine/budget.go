@@ -13,8 +13,8 @@ const (
 	// DefaultVRAM is the budget, beside the render targets, unless one is given.
 	DefaultVRAM = 192 << 20
 
-	// pageShare is the page cache's part of what the targets leave.
-	pageShare = 0.15
+	// The page cache gets what a picture wants for each of its pixels, within these shares of what the targets leave.
+	pageBytesPerPixel, leastPageShare, mostPageShare = 24, 0.15, 0.42
 
 	// spareSlabs are allocated ahead of need, off the main loop.
 	spareSlabs = 2
@@ -144,7 +144,8 @@ func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
 		return p, &TooSmallError{cli.Size(p.budget), roundUp(targets + least), p.size, p.budget < asked}
 	}
 	rest := p.budget - targets - e.memory.fixed
-	layers, pages, err := e.pages.Fit(min(int64(pageShare*float64(rest)), rest-leastSlabs))
+	wanted := min(max(pageBytesPerPixel*float64(p.size.W*p.size.H), leastPageShare*float64(rest)), mostPageShare*float64(rest))
+	layers, pages, err := e.pages.Fit(min(int64(wanted), rest-leastSlabs))
 	p.layers, p.slabs = layers, int((rest-pages)/gpu.SlabBytes)
 	return p, err
 }
@@ -190,7 +191,7 @@ func (e *Engine) install() error {
 			return err
 		}
 	}
-	if err := e.renderer.Resize(m.now.size.W, m.now.size.H, e.pages); err != nil {
+	if err := e.renderer.Resize(m.now.size.W, m.now.size.H); err != nil {
 		return err
 	}
 	if e.thumbnails != nil {
@@ -201,6 +202,5 @@ func (e *Engine) install() error {
 	if e.hud == nil {
 		return nil
 	}
-	_, colour, _ := e.pages.Images()
-	return e.hud.Resize(m.now.size.W, m.now.size.H, colour)
+	return e.hud.Resize(m.now.size.W, m.now.size.H, e.pages.Colours())
 }

@@ -101,6 +101,8 @@ type Engine struct {
 	broken  error // of a frame
 	capture capture
 
+	pageChanges int64 // as of the last frame
+
 	life    life
 	memory  memory
 	meter   meter
@@ -146,7 +148,7 @@ func (e *Engine) open() (err error) {
 		}
 	}
 	if e.renderer, err = render.New(render.Options{
-		World: world, Scene: e.scene, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads, Quality: *o.Quality,
+		World: world, Pages: e.pages, Scene: e.scene, Index: e.index, Streamer: e.streamer, Device: e.device, Uploads: e.uploads, Quality: *o.Quality,
 	}); err != nil {
 		return err
 	}

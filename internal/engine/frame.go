@@ -50,6 +50,7 @@ func (e *Engine) Frame(camera Camera, output Output) (err error) {
 		return err
 	}
 	e.startStreaming()
+	e.aimPages(output)
 
 	// Take in what has finished since the last frame.
 	if err := e.uploads.Advance(); err != nil {
@@ -73,6 +74,7 @@ func (e *Engine) Frame(camera Camera, output Output) (err error) {
 	e.uploads.Record(c)
 	e.stopStreaming()
 
+	e.pages.Compose(c)
 	picture, err := e.draw(c, output)
 	if err != nil {
 		return err
@@ -102,7 +104,7 @@ func (e *Engine) stream(output Output) {
 
 	e.updateScene()
 	if !f.Bare {
-		e.pages.Update(e.focus, f.Velocity)
+		e.pages.Update()
 	}
 	adjusting := awake && e.renderer.Demand(f)
 	e.phase("demand")
@@ -110,6 +112,9 @@ func (e *Engine) stream(output Output) {
 	e.integrate()
 	e.phase("integrate")
 
+	if pages := e.pages.Stats().Changes; pages != e.pageChanges {
+		adjusting, e.pageChanges = true, pages
+	}
 	if e.quiet++; adjusting || !e.streamer.Idle() || e.memory.changing() {
 		e.quiet = 0
 	}
@@ -124,7 +129,7 @@ func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err e
 	if err := e.renderer.Draw(c, &e.frame, false); err != nil {
 		return nil, err
 	}
-	e.pages.Feedback(c, e.frame.Window, output == Thorough)
+	e.pages.Feedback(c, output == Thorough)
 	if e.thumbnails != nil {
 		e.thumbnails.Record(c)
 	}
@@ -177,7 +182,7 @@ func (e *Engine) prepare(camera Camera) error {
 	e.tick()
 	position, size := [3]float64{camera.X, camera.Y, camera.Z}, e.Size()
 	e.camera, e.frame = camera, render.Frame{
-		View: lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H), Window: e.pages.Window(position),
+		View:  lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H),
 		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
 		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing, Zones: s.Zones,
 		Time: e.now,

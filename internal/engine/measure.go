@@ -15,7 +15,7 @@ import (
 
 // Passes names the parts of a frame that the GPU times.
 var Passes = []string{
-	"upload", "culling", "casters", "shadows", "objects", "terrain", "proxies", "sky", "occlusion", "water", "anti-aliasing",
+	"upload", "compose", "culling", "casters", "shadows", "objects", "terrain", "proxies", "sky", "occlusion", "water", "anti-aliasing",
 	"feedback", "thumbnail", "HUD",
 }
 
@@ -214,8 +214,8 @@ func (e *Engine) measureVRAM() {
 		f.Occupied[pool] += p.Occupied
 	}
 	// The page cache is allocated whole, but only its filled slots hold anything.
-	filled, slots := e.pages.Slots()
-	f.Occupied[report.PoolPages] = f.Allocated[report.PoolPages] * int64(filled) / int64(slots)
+	pages := e.pages.Stats()
+	f.Occupied[report.PoolPages] = f.Allocated[report.PoolPages] * int64(pages.Filled) / int64(pages.Slots)
 	for pool := range m.pools {
 		peak := &m.pools[pool]
 		peak.AllocatedPeak, peak.OccupiedPeak = max(peak.AllocatedPeak, f.Allocated[pool]), max(peak.OccupiedPeak, f.Occupied[pool])

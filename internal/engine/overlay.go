@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/hud"
@@ -108,13 +109,11 @@ func (e *Engine) cellState(x, z int) hud.CellState {
 
 func (e *Engine) describePages() {
 	s := &e.overlay
-	filled, slots := e.pages.Slots()
-	if cap(s.Pages) < slots {
-		s.Pages = make([]hud.Page, slots)
-	}
-	s.Pages, s.PageSlots = s.Pages[:filled], slots
-	for i := range s.Pages {
-		p := &s.Pages[i]
-		p.X, p.Y, p.Layer, p.InView = e.pages.Slot(i)
+	slots := e.pages.Stats().Slots
+	s.Pages, s.PageSlots = slices.Grow(s.Pages[:0], slots), slots
+	for i := range slots {
+		if slot := e.pages.Slot(i); slot.Filled {
+			s.Pages = append(s.Pages, hud.Page{X: slot.X, Y: slot.Y, Layer: slot.Layer, InView: slot.InView})
+		}
 	}
 }

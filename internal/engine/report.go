@@ -15,6 +15,7 @@ func (e *Engine) Report(frames *report.Recorder) *report.Report {
 		return report.Churn{Loaded: c.Loaded, Evicted: c.Evicted, Reloaded: c.Reloaded}
 	}
 	tiles, proxies, mips := e.renderer.Counts()
+	pages := e.pages.Stats()
 	r := &report.Report{
 		Schema: report.Schema, World: world.Name, Settings: e.reportSettings(), Digest: new(fmt.Sprintf("%016x", stats.Digest)),
 		Device: report.Device{Name: info.Name, Type: info.Type, Driver: info.Driver, Software: info.Software},
@@ -22,10 +23,9 @@ func (e *Engine) Report(frames *report.Recorder) *report.Report {
 			Budget: e.memory.now.budget, AllocatedPeak: e.device.Memory().Peak, OccupiedPeak: e.meter.occupiedPeak,
 			Pools: map[string]report.PoolPeak{}, Cramped: e.renderer.Cramped(),
 		},
-		RAM: report.RAM{Budget: stats.RAM.Budget, Peak: stats.RAM.Peak},
-		// Every level is baked, so nothing is composed and no more can be addressed than is stored.
-		WorldBytes: report.WorldBytes{File: world.FileBytes(), GPU: world.GPUBytes(), Virtual: new(world.GPUBytes())},
-		Pages:      report.PageChurn{Churn: churn(e.streamer.Counts(e.pages.Kind())), Composed: new(int64(0))},
+		RAM:        report.RAM{Budget: stats.RAM.Budget, Peak: stats.RAM.Peak},
+		WorldBytes: report.WorldBytes{File: world.FileBytes(), GPU: world.GPUBytes(), Virtual: new(world.GPUBytes() + e.pages.ComposedBytes())},
+		Pages:      report.PageChurn{Churn: churn(pages.Baked), Composed: &pages.Composed},
 		Tiles:      churn(tiles), Cells: churn(e.streamer.Counts(e.scene.Key(0, 0).Kind)), Proxies: churn(proxies), Mips: churn(mips),
 		IO:     report.IO{Bytes: stats.IO.Bytes, Reads: stats.IO.Reads, Seeks: stats.IO.Seeks, Retries: stats.IO.Retries, Failed: stats.IO.Failed},
 		Upload: report.Upload{Bytes: uploads.Bytes, Batches: uploads.Batches, RingFull: uploads.RingFull},
@@ -65,7 +65,7 @@ func (e *Engine) reportSettings() report.Settings {
 	s, defaults := &e.Settings, DefaultSettings()
 	out := report.Settings{
 		Size: e.Size().String(), Clock: "real", Disk: e.o.Disk.Name, Cold: e.o.Cold, BudgetMs: report.Ms(s.Budget),
-		View: s.View.String(), FOV: s.FOV, ErrorPixels: s.Error, Anisotropy: 1, Switches: map[string]bool{},
+		View: s.View.String(), FOV: s.FOV, ErrorPixels: s.Error, Anisotropy: float64(e.anisotropy()), Switches: map[string]bool{},
 		Other: map[string]string{"quality": e.o.Quality.String()},
 	}
 	if e.o.Fixed {
@@ -78,7 +78,7 @@ func (e *Engine) reportSettings() report.Settings {
 		out.Switches[w.Name] = *w.In(s)
 	}
 	for _, key := range Keys() {
-		if (key.Name == "radius" || key.Name == "margin" || key.Name == "freeze") && key.Value(s) != key.Value(&defaults) {
+		if (key.Name == "composed" || key.Name == "radius" || key.Name == "margin" || key.Name == "freeze") && key.Value(s) != key.Value(&defaults) {
 			out.Other[key.Name] = key.Value(s)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/vt"
 )
 
 // Settings are the choices that may change between any two frames.
@@ -17,6 +18,9 @@ type Settings struct {
 	Error  float64       // of the terrain, in pixels
 
 	LoadRadius, EvictMargin float64 // metres
+
+	Anisotropy int // of the ground; 0 leaves it to the quality
+	Composed   int // pages in a frame, at most
 
 	Slicing, Hysteresis, Prediction, Morph, HLOD, MipStream, Feedback, Bias, Compose, Zones bool
 
@@ -30,7 +34,7 @@ const MaxRadius = 8192
 // DefaultSettings has every switch on.
 func DefaultSettings() Settings {
 	return Settings{
-		FOV: 60, Budget: time.Millisecond, Error: 1, LoadRadius: 768, EvictMargin: 128,
+		FOV: 60, Budget: time.Millisecond, Error: 1, LoadRadius: 768, EvictMargin: 128, Composed: vt.MaxComposed,
 		Slicing: true, Hysteresis: true, Prediction: true, Morph: true, HLOD: true, MipStream: true,
 		Feedback: true, Bias: true, Compose: true, Zones: true,
 	}
@@ -90,6 +94,9 @@ func Keys() []Key {
 			func(s *Settings) *float64 { return &s.LoadRadius }),
 		numberKey("margin", "Metres beyond the radius at which cells are evicted", 0, 4096,
 			func(s *Settings) *float64 { return &s.EvictMargin }),
+		numberKey("anisotropy", "Taps along a slanted pixel of the ground; 0 is 2 at low quality and 4 at high", 0, vt.MaxAnisotropy,
+			func(s *Settings) *int { return &s.Anisotropy }),
+		numberKey("composed", "The most pages that one frame composes", 1, vt.MaxComposed, func(s *Settings) *int { return &s.Composed }),
 		numberKey("fov", "The vertical field of view in degrees", 1, 150, func(s *Settings) *float64 { return &s.FOV }),
 		Key{"budget", "Streaming time on the main loop in each frame", func(s *Settings) string { return s.Budget.String() }, setBudget},
 		Key{"view", "What is shown: " + render.ViewNames(), func(s *Settings) string { return s.View.String() },
@@ -138,14 +145,17 @@ func switchKey(w Switch) Key {
 	}}
 }
 
-func numberKey(name, meaning string, low, high float64, in func(*Settings) *float64) Key {
-	get := func(s *Settings) string { return strconv.FormatFloat(*in(s), 'g', -1, 64) }
+func numberKey[T int | float64](name, meaning string, low, high float64, in func(*Settings) *T) Key {
+	get := func(s *Settings) string { return strconv.FormatFloat(float64(*in(s)), 'g', -1, 64) }
 	return Key{name, meaning, get, func(s *Settings, value string) error {
 		n, err := strconv.ParseFloat(value, 64)
 		if inRange := n >= low && n <= high; err != nil || !inRange {
 			return fmt.Errorf("%q is not a number from %g to %g", value, low, high)
 		}
-		*in(s) = n
+		if float64(T(n)) != n {
+			return fmt.Errorf("%q is not a whole number", value)
+		}
+		*in(s) = T(n)
 		return nil
 	}}
 }

@@ -32,6 +32,9 @@ func (e *Engine) prime() error {
 			return fmt.Errorf("%s cannot be shown without its coarsest level; cook it again", world.Name)
 		}
 		e.streamer.Run(0)
+		if err := e.outage(); err != nil {
+			return err
+		}
 		if pages && rest || !pages && rest && e.streamer.Idle() { // or else all that is left has a damaged index
 			return nil
 		}
@@ -48,6 +51,14 @@ func (e *Engine) prime() error {
 	}
 }
 
+// outage fails if the world cannot be read at all for now. A flight waits for that to pass, but a still picture cannot.
+func (e *Engine) outage() error {
+	if err := e.streamer.Outage(); err != nil {
+		return fmt.Errorf("%s is %w", e.o.World.Name, err)
+	}
+	return nil
+}
+
 const (
 	// restFrames outlasts everything that the engine does of its own accord.
 	restFrames = render.LingerFrames + 20
@@ -61,7 +72,7 @@ func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 	camera.Velocity = [3]float64{}
 	said := time.Now()
 	for limit, drawn := e.steps+settleFrames, false; ; drawn = true {
-		before := e.streamer.Stats().Digest
+		before, pagesBefore := e.streamer.Stats().Digest, e.pages.Stats().Changes
 		for e.quiet = 0; e.quiet < restFrames && !e.Settings.Frozen; {
 			if e.steps > limit {
 				return errors.New("streaming did not come to rest within an hour of simulated time")
@@ -75,7 +86,10 @@ func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 				return err
 			}
 		}
-		if drawn && e.streamer.Stats().Digest == before {
+		if err := e.outage(); err != nil {
+			return err
+		}
+		if drawn && e.streamer.Stats().Digest == before && e.pages.Stats().Changes == pagesBefore {
 			return nil // the picture drawn last asked for nothing
 		}
 		if err := e.Frame(camera, Thorough); err != nil {

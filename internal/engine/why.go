@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
@@ -81,21 +82,26 @@ func (e *Engine) Why(x, y int) (*Explanation, error) {
 		out.Items = append(out.Items, e.tell(f))
 	}
 	if note[2] > 0 {
-		out.Items = append(out.Items, e.tell(e.pageOf(note)))
+		out.Items = append(out.Items, e.explainPage(note))
 	}
 	return out, nil
 }
 
-func (e *Engine) pageOf(note render.Note) render.Finding {
-	wanted, shown := e.pages.Noted(note, e.frame.Window)
-	next := wanted
-	if above := shown.Level - 1 - wanted.Level; above > 0 {
-		next.Level, next.X, next.Z = shown.Level-1, wanted.X>>above, wanted.Z>>above
-	}
-	return render.Finding{
+func (e *Engine) explainPage(note render.Note) Item {
+	wanted, shown := e.pages.Noted(note)
+	// What a composed page has of a story is that of the baked page from which it is made.
+	above := max(shown.Level-1, wanted.Level, 0) - wanted.Level
+	next := assets.Address{Table: assets.Pages, Level: wanted.Level + above, X: wanted.X >> above, Z: wanted.Z >> above}
+	it := e.tell(render.Finding{
 		Key: e.pages.Key(next), Name: next.String(), Block: &next, Levels: &[2]int{wanted.Level, shown.Level},
 		Unasked: "feedback, which has not named it yet",
+	})
+	if wanted.Level < 0 && shown.Level <= 0 {
+		if it.Name = fmt.Sprintf("%v (composed from %v)", wanted, next); shown != wanted {
+			it.State, it.HeldBy = "queued", "the frame's budget for composing, or the room in the page cache"
+		}
 	}
+	return it
 }
 
 func (e *Engine) tell(f render.Finding) Item {

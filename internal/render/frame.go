@@ -6,14 +6,12 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/vt"
 )
 
 // A Frame is what one frame is to show, and how.
 type Frame struct {
 	View     lod.View
-	Velocity [3]float64 // of the camera, in metres a second; zero turns prediction off
-	Window   vt.Window
+	Velocity [3]float64    // of the camera, in metres a second; zero turns prediction off
 	Time     time.Duration // on the engine's clock; it moves the water
 	Error    float32       // of the terrain, in pixels
 	Radius   float64       // within which cells are loaded, in metres
@@ -43,14 +41,12 @@ type uniforms struct {
 	right, up, forward   [4]float32
 	gridCamera, gridLast [2]int32
 	gridStep, gridOffset [2]float32
-	pages                vt.Window
-	height               float32
 	cellPhase            [2]float32
 	cellSize, clearing   float32
 	cell                 [2]int32
 	hazeBase, hazeRange  float32
-	focal                float32
-	_                    [3]float32
+	focal, height        float32
+	_                    [2]float32
 }
 
 func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
@@ -60,7 +56,7 @@ func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
 	}
 	u := uniforms{
 		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, nearPlane),
-		pages: f.Window, height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing, focal: float32(v.Focal),
+		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing, focal: float32(v.Focal),
 		// The air is clearer in a larger world, so that its far side can still be seen.
 		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
 	}

@@ -43,7 +43,7 @@ func (r *Renderer) Show(view View) (err error) {
 		return pipeline
 	}
 	p.terrain = build("terrain", "terrain", 0, gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.storageLayout}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
+		Sets: []*gpu.SetLayout{r.storageLayout, r.o.Pages.Layout()}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
 	})
 
 	wire := view == shaders.ViewWire && r.o.Device.Info().Wireframe

@@ -10,6 +10,7 @@ import (
 	"github.com/farfield/farfield/scene"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
+	"github.com/farfield/farfield/vt"
 )
 
 // The names of the renderer's memory in the device's account. That of meshes has the proxies and cells' objects too.
@@ -30,6 +31,7 @@ type Index = scene.Index
 type Options struct {
 	World    *assets.World
 	Index    Index
+	Pages    *vt.Texture
 	Scene    *scene.Scene
 	Streamer *streamer.Streamer
 	Device   *gpu.Device
@@ -68,7 +70,6 @@ type Renderer struct {
 	bare  Drawn // of a frame that has no count to come back from the GPU
 
 	frameLayout, storageLayout, textureLayout *gpu.SetLayout
-	nearest, linear                           *gpu.Sampler
 	uniforms                                  [gpu.FramesInFlight]*gpu.Buffer
 	frameSets                                 [gpu.FramesInFlight]*gpu.Set
 	views                                     [Views]pipelines
@@ -79,9 +80,8 @@ type Renderer struct {
 func New(o Options) (*Renderer, error) {
 	r := &Renderer{o: o, marks: stream[Mark]{name: "marks"}}
 	b := builder{o: &r.o}
-	r.frameLayout = b.layout("frame", gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture, gpu.UniformBuffer, gpu.Texture, gpu.Texture)
+	r.frameLayout = b.layout("frame", gpu.UniformBuffer, gpu.UniformBuffer, gpu.Texture, gpu.Texture)
 	r.storageLayout, r.textureLayout = b.layout("storage", gpu.StorageBuffer), b.layout("texture", gpu.Texture)
-	r.nearest, r.linear = b.sampler(gpu.SamplerDesc{Name: "page table"}), b.sampler(gpu.SamplerDesc{Name: "pages", Linear: true})
 	for i := range r.uniforms {
 		r.uniforms[i] = b.buffer(gpu.BufferDesc{Name: "frame uniforms", Size: int64(unsafe.Sizeof(uniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
 	}

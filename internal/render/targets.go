@@ -3,11 +3,9 @@ package render
 import (
 	"image"
 	"math"
-	"unsafe"
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/shaders"
-	"github.com/farfield/farfield/vt"
 )
 
 // Targets are the images that a frame is drawn into.
@@ -44,8 +42,8 @@ func (r *Renderer) DropTargets() {
 	r.finish.spare.Destroy()
 }
 
-// Resize makes new targets, and binds the virtual texture's present images. The GPU must be idle.
-func (r *Renderer) Resize(width, height int, pages *vt.Texture) (err error) {
+// Resize makes new targets. The GPU must be idle.
+func (r *Renderer) Resize(width, height int) (err error) {
 	r.DropTargets()
 	targets := [...]**gpu.Image{&r.Targets.Colour, &r.Targets.Notes, &r.Targets.Depth, &r.finish.spare}
 	for i, desc := range r.targetDescs(width, height) {
@@ -58,18 +56,14 @@ func (r *Renderer) Resize(width, height int, pages *vt.Texture) (err error) {
 			return err
 		}
 	}
-	table, colour, normal := pages.Images()
 	for i, buffer := range r.uniforms {
 		r.frameSets[i].Destroy()
-		r.frameSets[i], err = r.frameLayout.NewSet("frame", append([]gpu.Binding{
-			{Buffer: buffer, Size: int64(unsafe.Sizeof(uniforms{}))},
-			{Image: table, Sampler: r.nearest}, {Image: colour, Sampler: r.linear}, {Image: normal, Sampler: r.linear},
-		}, r.daylight.bindings(i)...)...)
+		r.frameSets[i], err = r.frameLayout.NewSet("frame", append([]gpu.Binding{{Buffer: buffer}}, r.daylight.bindings(i)...)...)
 		if err != nil {
 			return err
 		}
 	}
-	return pages.SetNotes(r.Targets.Notes)
+	return r.o.Pages.SetNotes(r.Targets.Notes)
 }
 
 // ReadColour waits for the last frame and returns its picture.

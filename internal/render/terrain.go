@@ -117,6 +117,7 @@ func (r *Renderer) drawTerrain(c *gpu.Commands, f *Frame) error {
 	}
 	c.Bind(r.shown.terrain)
 	c.BindSet(0, r.frameSet())
+	c.BindSet(2, r.o.Pages.Set())
 	c.BindVertices(0, buffer, 0)
 	c.BindIndices(t.grid, 0)
 	first := 0

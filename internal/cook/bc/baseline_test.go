@@ -53,7 +53,9 @@ func TestBaseline(t *testing.T) {
 // paint returns the sample's ground round a place, a texel to each height sample.
 func paint(t *testing.T, w *source.World, at [2]float64) ([][3]uint8, source.Surface) {
 	step := w.Texels[0] / (w.Samples[0] - 1)
-	corner := func(axis int) int { return min(max(int(at[axis]/w.Spacing[axis])-side/step/2, 0), w.Samples[axis]-side-1) }
+	corner := func(axis int) int {
+		return min(max(int(at[axis]/w.Spacing[axis])-side/step/2, 0), w.Samples[axis]-side-1)
+	}
 	from, heights := image.Pt(corner(0), corner(1)), make([]float32, (side+1)*(side+1))
 	if err := w.Ground.Heights(heights, image.Rect(0, 0, side+1, side+1).Add(from)); err != nil {
 		t.Fatal(err)

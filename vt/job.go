@@ -1,0 +1,95 @@
+package vt
+
+import (
+	"math"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/shaders"
+)
+
+// orders is the Orders of shaders/compose.glsl: all that the GPU needs to compose a frame's pages, but for their
+// sources' slots. Positions are metres from the corner of the page, so that float32 is exact enough in any world.
+type orders struct {
+	jobs   [shaders.ComposeJobs]job
+	decals [shaders.ComposeDecals]decal
+	relief [shaders.ComposeJobs * mostNodes * mostNodes]float32
+}
+
+// mostNodes of the relief lie along a composed page and its border.
+const mostNodes = reliefNodes/2 + 3
+
+type job struct {
+	origin            [2]uint32  // of the page, in 1/shaders.GroundUnits metres, wrapping
+	texel             [2]float32 // metres
+	within            [2]float32 // the page's corner, in the source's texels
+	scale             float32    // the source's texels in one of the page's
+	slot              uint32     // the source's: x, y and layer, a byte each
+	firstNode         [2]int32   // of the relief that is given, counted from the source's corner
+	relief, nodes     int32      // where that starts, and its side
+	decals, decalsEnd int32
+	_                 [2]int32
+}
+
+type decal struct {
+	from, direction        [2]float32
+	span, halfWidth, along float32
+	style                  uint32 // sRGB in three bytes, then the surface and the flags
+}
+
+// A batch fills in orders.
+type batch struct {
+	orders              *orders
+	jobs, decals, nodes int
+}
+
+func (b *batch) hasRoom() bool { return b.decals+assets.MaxDecals <= len(b.orders.decals) }
+
+func (b *batch) add(y *pyramid, p page, from *source) {
+	corner, size := y.bounds(p)
+	u, v, side := from.within(p)
+	sx, sy, layer := place(from.slot)
+	j := job{
+		within: [2]float32{u * assets.PageTexels, v * assets.PageTexels}, scale: side, slot: uint32(sx | sy<<8 | layer<<16),
+		relief: int32(b.nodes), nodes: int32(max(side*reliefNodes, 1)) + 3, decals: int32(b.decals),
+	}
+	for c, at := range [2]float32{u, v} {
+		j.origin[c], j.texel[c] = uint32(int64(math.Round(corner[c]*shaders.GroundUnits))), float32(size[c]/assets.PageTexels)
+		j.firstNode[c] = int32(at*reliefNodes) - 1
+	}
+	for z := range j.nodes {
+		row := from.relief[(j.firstNode[1]+1+z)*assets.ReliefSide+j.firstNode[0]+1:]
+		b.nodes += copy(b.orders.relief[b.nodes:], row[:j.nodes])
+	}
+	b.addDecals(from, [2]float64{float64(u) * float64(from.size[0]), float64(v) * float64(from.size[1])}, size)
+	j.decalsEnd = int32(b.decals)
+	b.orders.jobs[b.jobs] = j
+	b.jobs++
+}
+
+// addDecals adds those of a source's decals that bear on a page. Stretches of one road are joined, to be painted as one.
+func (b *batch) addDecals(from *source, corner, size [2]float64) {
+	// A decal has a say in the ground's colour for up to two baked texels round it.
+	reach := math.Hypot(size[0], size[1])*assets.PageSide/assets.PageTexels/2 + 2*float64(max(from.size[0], from.size[1]))/assets.PageTexels
+	var last *assets.Decal
+	for i := range from.decals {
+		d := &from.decals[i]
+		x, z := float64(d.From[0])-corner[0], float64(d.From[1])-corner[1]
+		ux, uz := float64(d.To[0]-d.From[0]), float64(d.To[1]-d.From[1])
+		length := math.Sqrt(ux*ux + uz*uz)
+		ux, uz = ux/length, uz/length
+		mx, mz, within := size[0]/2-x, size[1]/2-z, reach+float64(d.HalfWidth)
+		if along := mx*ux + mz*uz; math.Abs(mx*uz-mz*ux) > within || along < -within || along > length+within {
+			continue
+		}
+		style := uint32(d.Colour[0]) | uint32(d.Colour[1])<<8 | uint32(d.Colour[2])<<16 | uint32(d.Surface)<<24
+		if d.Square {
+			style |= shaders.DecalSquare
+		} else if last != nil && !last.Square && last.Surface == d.Surface && last.Colour == d.Colour && last.HalfWidth == d.HalfWidth {
+			style |= shaders.DecalJoined
+		}
+		b.orders.decals[b.decals] = decal{
+			[2]float32{float32(x), float32(z)}, [2]float32{float32(ux), float32(uz)}, float32(length), d.HalfWidth, d.Along, style,
+		}
+		b.decals, last = b.decals+1, d
+	}
+}

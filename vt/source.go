@@ -1,0 +1,140 @@
+package vt
+
+import (
+	"unsafe"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A source is what a finest baked page leaves in RAM for composing from. The rest of it lies in its slot.
+type source struct {
+	slot   int32
+	page   page
+	size   [2]float32 // of the page, in metres
+	relief [assets.ReliefSide * assets.ReliefSide]float32
+	decals []assets.Decal
+}
+
+const (
+	// sourceShare of the RAM budget is set aside for sources.
+	sourceShare = 32
+	// A view of 4K wants about the most.
+	leastSources, mostSources = 128, 2048
+
+	sourceBytes = int64(unsafe.Sizeof(source{}))
+	decalBytes  = int64(unsafe.Sizeof(assets.Decal{}))
+
+	// reliefNodes lie along a page, apart from those of its border.
+	reliefNodes = assets.ReliefSide - 3
+)
+
+// sources is a pool that grows to a limit.
+type sources struct {
+	limit  int
+	all    []*source
+	free   []*source
+	bySlot []*source
+	hand   int
+}
+
+func (s *sources) of(slot int32) *source { return s.bySlot[slot] }
+
+func (s *sources) release(slot int32) {
+	if held := s.bySlot[slot]; held != nil {
+		s.free, s.bySlot[slot] = append(s.free, held), nil
+	}
+}
+
+// readySource sees to it that the next free source has room for a page's decals. Failing all else it takes the source
+// of a page that is worth less, which loses its slot, with all that was composed from it.
+func (t *Texture) readySource(p page, decals int, claim worth) bool {
+	s, c := &t.sources, t.cache
+	const batch = 32 // so that growing is rare
+	if len(s.free) == 0 && len(s.all) < s.limit && t.o.Streamer.Reserve(batch*sourceBytes) {
+		more := new([batch]source)
+		for i := range more {
+			s.all, s.free = append(s.all, &more[i]), append(s.free, &more[i])
+		}
+	}
+	if len(s.free) == 0 {
+		best := int32(none)
+		for looked := 0; looked < len(s.all) && (best == none || looked < 64); looked++ {
+			s.hand = (s.hand + 1) % len(s.all)
+			if i := s.all[s.hand].slot; c.yields(i, p, claim) && (best == none || c.cheaper(i, best)) {
+				best = i
+			}
+		}
+		if best == none {
+			return false
+		}
+		c.remove(best)
+	}
+	next := s.free[len(s.free)-1]
+	if more := decals - cap(next.decals); more > 0 {
+		if !t.o.Streamer.Reserve(int64(more) * decalBytes) {
+			return false
+		}
+		next.decals = make([]assets.Decal, 0, decals)
+	}
+	return true
+}
+
+// keepSource fills the source that readySource made ready.
+func (t *Texture) keepSource(p page, slot int32, from *assets.Page) {
+	s := &t.sources
+	kept := s.free[len(s.free)-1]
+	s.free, s.bySlot[slot] = s.free[:len(s.free)-1], kept
+	_, size := t.bounds(p)
+	kept.slot, kept.page, kept.size, kept.relief = slot, p, [2]float32{float32(size[0]), float32(size[1])}, from.Relief
+	kept.decals = append(kept.decals[:0], from.Decals[:from.DecalCount]...)
+}
+
+// reliefAt returns the height of the ground at a place, as far as a source knows it.
+func (t *Texture) reliefAt(x, z float64) (height float32, ok bool) {
+	scale := float64(int(1) << t.baked)
+	x, z = x/t.side[0]/scale, z/t.side[1]/scale
+	if inside := x >= 0 && z >= 0 && x < coordinateMask && z < coordinateMask; !inside || !t.exists(t.baked, int(x), int(z)) {
+		return 0, false
+	}
+	slot := t.cache.find(pageAt(t.baked, int(x), int(z)))
+	if slot == none {
+		return 0, false
+	}
+	return t.sources.of(slot).height(float32(x-float64(int(x))), float32(z-float64(int(z)))), true
+}
+
+// height returns the ground's at a place in the page, from 0 to 1 each way.
+func (s *source) height(u, v float32) float32 {
+	u, v = u*reliefNodes+1, v*reliefNodes+1
+	x, z := int(u), int(v)
+	u, v = u-float32(x), v-float32(z)
+	north, south := s.relief[z*assets.ReliefSide+x:], s.relief[(z+1)*assets.ReliefSide+x:]
+	return (north[0]*(1-u)+north[1]*u)*(1-v) + (south[0]*(1-u)+south[1]*u)*v
+}
+
+// within returns where a page lies in the source's: its corner and its side, from 0 to 1.
+func (s *source) within(p page) (u, v, side float32) {
+	depth := s.page.level() - p.level()
+	side = 1 / float32(int(1)<<depth)
+	return float32(p.x()-s.page.x()<<depth) * side, float32(p.z()-s.page.z()<<depth) * side, side
+}
+
+// facets describes the quarters of a page that is composed from the source.
+func (s *source) facets(p page) (facets [4]assets.Facet) {
+	u, v, side := s.within(p)
+	var h [3][3]float32
+	for i := range 9 {
+		h[i/3][i%3] = s.height(u+side/2*float32(i%3), v+side/2*float32(i/3))
+	}
+	for quarter := range facets {
+		x, z := quarter&1, quarter>>1
+		nw, ne, sw, se := h[z][x], h[z][x+1], h[z+1][x], h[z+1][x+1]
+		dx, dz := (nw+sw-ne-se)/(side*s.size[0]), (nw+ne-sw-se)/(side*s.size[1])
+		up := 1 / sqrt(1+dx*dx+dz*dz)
+		facets[quarter] = assets.Facet{
+			Low: min(nw, ne, sw, se), High: max(nw, ne, sw, se), Tilt: [2]float32{dx * up, dz * up},
+			Spread: 0.05 + 0.15*sqrt(dx*dx+dz*dz)*up, // steep ground is rough
+		}
+	}
+	return facets
+}

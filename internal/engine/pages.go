@@ -12,7 +12,7 @@ func (e *Engine) aimPages(output Output) {
 		Camera: f.View, Time: e.now, Velocity: f.Velocity, Anisotropy: e.anisotropy(), Composed: s.Composed, Unseen: output == Blind,
 		NoFeedback: !s.Feedback, NoPrediction: !s.Prediction, NoBias: !s.Bias, NoCompose: !s.Compose,
 	}
-	if !f.Bare && !v.Unseen {
+	if !f.Bare {
 		v.Ground, v.GroundKnown = e.scene.Ground(f.View.Position[0], f.View.Position[2])
 	}
 	e.pages.Aim(v)

@@ -13,6 +13,9 @@ type directory [tables][][]Block
 // IndexBlock locates a page of the index. The page's X and Z are those of the blocks on it, divided by IndexSide.
 // Every page within a table's grid exists; outside it, the answer is the zero Block.
 func (w *World) IndexBlock(page Address) Block {
+	if page.Table == ZoneLists {
+		return w.Zones.indexBlock(page)
+	}
 	nx, nz := w.indexGrid(page.Table, page.Level)
 	if page.X < 0 || page.X >= nx || page.Z < 0 || page.Z >= nz || page.Level >= len(w.directory[page.Table]) {
 		return Block{}
@@ -23,7 +26,7 @@ func (w *World) IndexBlock(page Address) Block {
 // DecodeIndex turns an unpacked index page into dst. Each entry then has either no block, or one that lies inside the
 // file and has a size that its table allows.
 func (w *World) DecodeIndex(dst *IndexPage, raw []byte) error {
-	if len(raw) != IndexBytes || raw[0] >= tables {
+	if len(raw) != IndexBytes || Table(raw[0]) > ZoneLists {
 		return errLength
 	}
 	table := Table(raw[0])
@@ -49,6 +52,8 @@ func (t Table) allows(size uint32) bool {
 		return size <= MaxTileBytes
 	case Pages:
 		return size >= PageMaskOffset && size <= MaxPageBytes
+	case ZoneLists:
+		return true
 	case Proxies:
 		return size >= 4+standInBytes
 	}

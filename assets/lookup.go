@@ -39,21 +39,29 @@ func (w *World) Lookup(a Address) (Entry, error) {
 }
 
 func (w *World) lookup(a Address) (Entry, error) {
-	if !w.contains(a) {
+	if b := w.blockOf(a); b != nil {
+		return Entry{Block: *b}, nil
+	}
+	if !w.contains(a) && !zoneAddress(a) {
 		return Entry{}, fmt.Errorf("%s has no %v", w.file.Name(), a)
 	}
 	address, slot := a.locate()
-	page, err := w.cache.index.get(address, func(page *IndexPage) error {
-		raw, err := w.Read(w.IndexBlock(address))
-		if err != nil {
-			return err
-		}
-		return w.DecodeIndex(page, raw)
-	})
+	if w.IndexBlock(address) == (Block{}) {
+		return Entry{}, nil // no zone is near
+	}
+	page, err := w.cache.index.get(address, func(page *IndexPage) error { return w.readIndexPage(page, address) })
 	if err != nil {
 		return Entry{}, fmt.Errorf("%s: the index of %v: %w; %s", w.file.Name(), a, err, cure)
 	}
 	return page[slot], nil
+}
+
+func (w *World) readIndexPage(dst *IndexPage, page Address) error {
+	raw, err := w.Read(w.IndexBlock(page))
+	if err != nil {
+		return err
+	}
+	return w.DecodeIndex(dst, raw)
 }
 
 // Height returns the height at a point, bilinear between the finest samples. A point outside the world takes the

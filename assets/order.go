@@ -26,6 +26,14 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 		c.Impostors = append(c.Impostors, out.add(sheets))
 	}
 	c.Light = w.addLight(out)
+	if err := w.addRest(c, out); err != nil {
+		return err
+	}
+	return out.finish(c, dst)
+}
+
+// addRest writes the blocks that are streamed, and their index.
+func (w *Writer) addRest(c *contents, out *output) error {
 	for i := range c.Models {
 		out.move(&c.Models[i].Block)
 	}
@@ -42,7 +50,7 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 		}
 	}
 	c.directory = w.addIndex(out)
-	return out.finish(c, dst)
+	return nil
 }
 
 // finish ends the file with its sections, and then gives it its header.
@@ -56,6 +64,11 @@ func (o *output) finish(c *contents, dst io.WriterAt) error {
 	}
 	if err := o.file.Flush(); err != nil {
 		return err
+	}
+	for _, p := range o.patches {
+		if _, err := dst.WriteAt(p.bytes, p.offset); err != nil {
+			return err
+		}
 	}
 	// The header goes last, so a file that was cut short on the way never looks like a world.
 	_, err := dst.WriteAt(h.encode(), 0)
@@ -94,7 +107,7 @@ func (w *Writer) addIndex(out *output) (d directory) {
 				if page := w.index[Address{t, level, x, z}]; page != nil {
 					raw = encodeIndex(t, page)
 				}
-				d[t][level][z*nx+x] = out.add(raw)
+				d[t][level][z*nx+x] = out.addIndexPage(Address{t, level, x, z}, raw)
 			}
 		}
 	}
@@ -127,6 +140,11 @@ type output struct {
 	offset int64
 	buf    []byte
 	err    error
+
+	// For Repack.
+	moved   map[*Block]bool
+	places  map[Address]int64 // of the pages of the index that lie among the blocks
+	patches []patch
 }
 
 func newOutput(ctx context.Context, dst io.WriterAt, source io.ReaderAt) *output {
@@ -148,11 +166,16 @@ func (o *output) write(b []byte) {
 
 // move copies a block to the file and points b at its new place.
 func (o *output) move(b *Block) {
-	if o.err != nil || b.Stored == 0 {
+	if o.err != nil || b.Stored == 0 || o.moved[b] {
 		return
 	}
+	if o.moved != nil {
+		o.moved[b] = true
+	}
 	stored := o.buf[:b.Stored]
-	_, o.err = o.source.ReadAt(stored, b.Offset)
+	if _, o.err = o.source.ReadAt(stored, b.Offset); o.err == nil && checksum(stored) != b.CRC {
+		o.err = errChecksum
+	}
 	b.Offset = o.offset
 	o.write(stored)
 }

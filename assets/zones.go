@@ -17,8 +17,8 @@ const (
 	Mips
 )
 
-// MaxZoneSide bounds the X and Z of a zone.
-const MaxZoneSide = 1 << 26
+// maxZoneSide bounds the X and Z of a zone.
+const maxZoneSide = 1 << 24
 
 // Zones is what `cook visibility` adds to a world. A world that has not been baked has the zero Zones.
 type Zones struct {
@@ -32,6 +32,10 @@ type Zones struct {
 	Pages   []Address // of the index of ZoneLists: those that hold a zone, by band and then row by row
 
 	blocks []Block // of Pages
+}
+
+func zoneAddress(a Address) bool {
+	return a.Table == ZoneLists && min(a.Level, a.X, a.Z) >= 0 && a.Level < MaxBands && max(a.X, a.Z) < maxZoneSide
 }
 
 func comparePages(a, b Address) int {
@@ -105,7 +109,7 @@ func (c *contents) checkZones(fileBytes int64) error {
 	valid := finite(z.Radius, z.Focal, z.BytesPerMetre) && z.Radius >= 1 && z.Focal > 0 && z.BytesPerMetre > 0 &&
 		z.Count >= len(z.Pages) && z.Count <= len(z.Pages)*len(IndexPage{}) && z.Largest > 0 && z.Largest <= MaxBlockBytes
 	for i, page := range z.Pages {
-		valid = valid && page.Level < MaxBands && max(page.X, page.Z) < MaxZoneSide/IndexSide &&
+		valid = valid && page.Level < MaxBands && max(page.X, page.Z) < maxZoneSide/IndexSide &&
 			(i == 0 || comparePages(z.Pages[i-1], page) < 0) && z.blocks[i].within(fileBytes) && z.blocks[i].Size == IndexBytes
 	}
 	if !valid {

@@ -19,7 +19,7 @@ const (
 
 	// The finest cascade is this many metres wide, and each of the others so many times the one before.
 	finestCascade, cascadeGrowth = 40, 3.5
-	// cascadeLead is the share of its width by which a cascade's middle lies ahead of the camera.
+	// cascadeLead is the share of its extent by which a cascade's middle lies ahead of the camera.
 	cascadeLead = 0.3
 )
 
@@ -66,9 +66,10 @@ func sunOf(w *assets.World) sunAxes {
 func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
 	width := finestCascade * math.Pow(cascadeGrowth, float64(i))
 	texel := width / shaders.CascadeWidth
+	extent := [3]float64{width, texel * shaders.CascadeHeight, width}
 	for c, axis := range a {
 		camera := axis.Dot(v.Position)
-		cascade[c] = float32(math.Round((camera+axis.Dot(v.Forward)*cascadeLead*width)/texel)*texel - camera)
+		cascade[c] = float32(math.Round((camera+axis.Dot(v.Forward)*cascadeLead*extent[c])/texel)*texel - camera)
 	}
 	cascade[3] = float32(texel)
 	return cascade

@@ -15,8 +15,8 @@ var (
 	leafFloor     = colour.Hex(0x3c4c26)
 	needleFloor   = colour.Hex(0x333f26)
 	scree         = colour.Hex(0x7e7c76)
-	darkRock      = colour.Hex(0x48494a)
-	paleRock      = colour.Hex(0x7e7a72)
+	darkRock      = colour.Hex(0x58585a)
+	paleRock      = colour.Hex(0x8a857c)
 	snow          = colour.Hex(0xe4e8ee)
 )
 
@@ -98,7 +98,10 @@ func (s sheet) soil(square image.Rectangle, corners [4]*recipe) {
 				}
 			}
 			if snowy { // snow slides off steep ground
-				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 2.2*(level-0.86) + 0.025*grain
+				// It lies on in ledges and cracks, which keeps the bare rock from looking like spots.
+				ledges := s.grain.Entry(int(s.ground.Height[i]*0.8), (x+z)>>3)
+				steep := field.Clamp(3*(0.9-level), 0.15, 1)
+				depth := mix(nw.snow, ne.snow, sw.snow, se.snow) + 1.5*(level-0.97) + steep*(0.05*grain+0.09*ledges+0.1*s.cracks.Entry(x, z))
 				if paint = paint.Mix(snow, field.Clamp(depth*9, 0, 1)); depth*9 > 0.5 {
 					material = assets.MaterialSnow
 				}

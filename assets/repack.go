@@ -1,0 +1,128 @@
+package assets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// A ZoneList is the block of one zone, unpacked, with the heights of its floor and its ceiling in metres.
+type ZoneList struct {
+	Bytes     []byte
+	Low, High float32
+}
+
+// Repack writes a copy of the world to dst, with other zones. The Count, Largest and Pages of zones are worked out from
+// lists, which is keyed by addresses in ZoneLists.
+//
+// After what is always resident come the blocks in order, each at its first mention, and each page of the index just
+// before the first block that it locates. All other blocks follow as [Writer.Finish] lays them out. Blocks are copied as
+// they are stored, and one that fails its checksum ends the work.
+func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists map[Address]ZoneList, order []Address) error {
+	c := &contents{Info: w.Info.clone()}
+	from := &Writer{info: c.Info, index: map[Address]*IndexPage{}}
+	if err := w.readIndex(from.index); err != nil {
+		return err
+	}
+	zones.Count, zones.Largest, zones.Pages, zones.blocks = len(lists), 0, nil, nil
+	for a, list := range lists {
+		if !zoneAddress(a) || len(list.Bytes) == 0 || len(list.Bytes) > MaxBlockBytes {
+			return fmt.Errorf("%v has a list of %d bytes: the limit is %d", a, len(list.Bytes), MaxBlockBytes)
+		}
+		if page, _ := a.locate(); from.index[page] == nil {
+			from.index[page], zones.Pages = new(IndexPage), append(zones.Pages, page)
+		}
+		zones.Largest = max(zones.Largest, len(list.Bytes))
+	}
+	slices.SortFunc(zones.Pages, comparePages)
+
+	out := newOutput(ctx, dst, w.file)
+	out.moved, out.places = map[*Block]bool{}, map[Address]int64{}
+	for _, blocks := range [][]Block{c.Tails, c.Impostors, c.Light.Blocks} {
+		for i := range blocks {
+			out.move(&blocks[i])
+		}
+	}
+	for _, a := range slices.Concat(order, slices.SortedFunc(maps.Keys(lists), comparePages)) {
+		if b := c.blockOf(a); b != nil {
+			out.move(b)
+			continue
+		}
+		list, isList := lists[a]
+		if !isList && !c.contains(a) {
+			return fmt.Errorf("%s has no %v", w.Path(), a)
+		}
+		page, slot := a.locate()
+		out.reserve(page)
+		if entry := &from.index[page][slot]; !isList {
+			out.move(&entry.Block)
+		} else if entry.Stored == 0 {
+			*entry = Entry{out.add(list.Bytes), list.Low, list.High}
+		}
+	}
+	if err := from.addRest(c, out); err != nil {
+		return err
+	}
+	for _, page := range zones.Pages {
+		zones.blocks = append(zones.blocks, out.addIndexPage(page, encodeIndex(ZoneLists, from.index[page])))
+	}
+	c.Zones = zones
+	err := out.finish(c, dst)
+	if errors.Is(err, ErrDamaged) {
+		return fmt.Errorf("%s: %w; `cook verify` names the block; %s", w.Path(), err, cure)
+	}
+	return err
+}
+
+// clone copies all that locates a block.
+func (in Info) clone() Info {
+	in.Models, in.Textures = slices.Clone(in.Models), slices.Clone(in.Textures)
+	for i := range in.Textures {
+		in.Textures[i].Mips = slices.Clone(in.Textures[i].Mips)
+	}
+	in.Tails, in.Impostors, in.Light.Blocks = slices.Clone(in.Tails), slices.Clone(in.Impostors), slices.Clone(in.Light.Blocks)
+	return in
+}
+
+func (w *World) readIndex(index map[Address]*IndexPage) error {
+	for t := range Table(tables) {
+		for level := range w.Levels(t) {
+			for x, z := range morton(w.indexGrid(t, level)) {
+				a := Address{t, level, x, z}
+				index[a] = new(IndexPage)
+				if err := w.readIndexPage(index[a], a); err != nil {
+					return fmt.Errorf("%s: the index of %v: %w; %s", w.Path(), a, err, cure)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// A patch is bytes for a place that was left empty.
+type patch struct {
+	offset int64
+	bytes  []byte
+}
+
+// reserve leaves room for a page of the index, unless that has been done. What the page will say depends on where later
+// blocks fall, and so on its own size: it is therefore stored uncompressed.
+func (o *output) reserve(page Address) {
+	if _, done := o.places[page]; !done {
+		o.places[page] = o.offset
+		o.write(make([]byte, IndexBytes))
+	}
+}
+
+// addIndexPage is add, but uses the room that was reserved, if any.
+func (o *output) addIndexPage(page Address, raw []byte) Block {
+	offset, reserved := o.places[page]
+	if !reserved {
+		return o.add(raw)
+	}
+	o.patches = append(o.patches, patch{offset, raw})
+	return Block{Offset: offset, Stored: IndexBytes, Size: IndexBytes, CRC: checksum(raw)}
+}

@@ -1,0 +1,182 @@
+package zone
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+)
+
+// A Key is an assets.Address in one word. Keys sort by table, then from coarse to fine, then row by row.
+type Key uint64
+
+const (
+	placeBits = 20
+	placeMask = 1<<placeBits - 1
+	maxLevel  = 31
+)
+
+// KeyOf packs the address of any block but a zone's list.
+func KeyOf(a assets.Address) Key {
+	return Key(a.Table)<<(2*placeBits+5) | Key(maxLevel-a.Level)<<(2*placeBits) | Key(a.Z)<<placeBits | Key(a.X)
+}
+
+// Address undoes KeyOf.
+func (k Key) Address() assets.Address {
+	return assets.Address{
+		Table: assets.Table(k >> (2*placeBits + 5)), Level: maxLevel - int(k>>(2*placeBits)&maxLevel), X: int(k & placeMask), Z: int(k >> placeBits & placeMask),
+	}
+}
+
+func (k Key) existsIn(w *assets.Info) bool {
+	a := k.Address()
+	if k>>(2*placeBits+5) > Key(assets.Mips) || a.Table >= assets.ZoneLists {
+		return KeyOf(a) == k && w.BlockOf(a) != assets.Block{}
+	}
+	nx, nz := w.Grid(a.Table, a.Level)
+	return a.X < nx && a.Z < nz && (a.X+a.Z > 0 || a.Level < w.Levels(a.Table))
+}
+
+// A Mark is what a zone knows of an object: Hidden, or else 1 + the finest level at which it is worth drawing.
+type Mark uint8
+
+// The range of a Mark.
+const (
+	Hidden   Mark = 0
+	Finest   Mark = 1
+	Coarsest Mark = 15
+)
+
+// A List is what the file holds for a zone.
+type List struct {
+	Needs         []Key // the blocks to have ready, sorted
+	HiddenProxies []Key // sorted
+	Cells         []Cell
+	// Marks has four bits for each object of each cell, the low ones first. Each cell starts a new word of 32 bits.
+	Marks []byte
+}
+
+// A Cell is one whose objects have marks, in the order in which the file has them.
+type Cell struct {
+	Key     Key // a List's cells are sorted by it
+	Objects int
+	// Occludes says that one of its objects hides others. If the player changes such a cell, no mark can be trusted.
+	Occludes bool
+
+	first int // byte of Marks
+}
+
+func (c *Cell) markBytes() int { return (c.Objects + 7) / 8 * 4 }
+
+// AddCell appends a cell, which must sort after the others.
+func (l *List) AddCell(key Key, marks []Mark, occludes bool) {
+	c := Cell{key, len(marks), occludes, len(l.Marks)}
+	l.Cells, l.Marks = append(l.Cells, c), append(l.Marks, make([]byte, c.markBytes())...)
+	for i, m := range marks {
+		l.Marks[c.first+i/2] |= byte(m) << (i % 2 * 4)
+	}
+}
+
+// FindCell returns where a cell's marks begin, in bytes, if the list has marks for that many objects there.
+func (l *List) FindCell(x, z, objects int) (first int, ok bool) {
+	i, ok := slices.BinarySearchFunc(l.Cells, KeyOf(assets.Address{Table: assets.Cells, X: x, Z: z}), func(c Cell, k Key) int { return int(int64(c.Key - k)) })
+	if !ok || l.Cells[i].Objects != objects {
+		return 0, false
+	}
+	return l.Cells[i].first, true
+}
+
+// NeedsOf returns the needs that belong to one table.
+func (l *List) NeedsOf(t assets.Table) []Key {
+	from, _ := slices.BinarySearch(l.Needs, KeyOf(assets.Address{Table: t, Level: maxLevel}))
+	to, _ := slices.BinarySearch(l.Needs, KeyOf(assets.Address{Table: t + 1, Level: maxLevel}))
+	return l.Needs[from:to]
+}
+
+// Encode returns the list's block. docs/format.md describes it.
+func (l *List) Encode() (raw []byte) {
+	for _, keys := range [][]Key{l.Needs, l.HiddenProxies} {
+		raw = binary.AppendUvarint(raw, uint64(len(keys)))
+		var last Key
+		for _, k := range keys {
+			raw, last = binary.AppendUvarint(raw, uint64(k-last)), k
+		}
+	}
+	raw = binary.AppendUvarint(raw, uint64(len(l.Cells)))
+	var last Key
+	for _, c := range l.Cells {
+		count := uint64(c.Objects) << 1
+		if c.Occludes {
+			count++
+		}
+		raw, last = binary.AppendUvarint(binary.AppendUvarint(raw, uint64(c.Key-last)), count), c.Key
+	}
+	return append(raw, l.Marks...)
+}
+
+var errList = fmt.Errorf("%w: the list is cut short, or names what the world does not have", assets.ErrDamaged)
+
+// A reader takes numbers from the front of rest, and checks keys against a world unless that is nil.
+type reader struct {
+	rest  []byte
+	world *assets.Info
+	bad   bool
+}
+
+func (r *reader) number(limit uint64) uint64 {
+	v, n := binary.Uvarint(r.rest)
+	if n <= 0 || v > limit {
+		r.rest, r.bad = nil, true
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return v
+}
+
+func (r *reader) count() int { return int(r.number(uint64(len(r.rest)))) }
+
+func (r *reader) key(last Key) Key {
+	k := last + Key(r.number(1<<56))
+	r.bad = r.bad || k <= last || r.world != nil && !k.existsIn(r.world)
+	return k
+}
+
+// Check reports whether a block is a list that is safe to use in a world. It allocates nothing.
+func Check(raw []byte, w *assets.Info) error { return decode(nil, raw, w) }
+
+// Decode fills the list from a block that has passed Check, and reuses its memory.
+func (l *List) Decode(raw []byte) error { return decode(l, raw, nil) }
+
+// decode only checks if l is nil.
+func decode(l *List, raw []byte, w *assets.Info) error {
+	var kept List
+	if l != nil {
+		kept = List{l.Needs[:0], l.HiddenProxies[:0], l.Cells[:0], l.Marks[:0]}
+	}
+	r := reader{rest: raw, world: w}
+	for _, keys := range [...]*[]Key{&kept.Needs, &kept.HiddenProxies} {
+		var k Key
+		for range r.count() {
+			if k = r.key(k); l != nil {
+				*keys = append(*keys, k)
+			}
+		}
+	}
+	var c Cell
+	for range r.count() {
+		key, count := r.key(c.Key), r.number(2*assets.MaxCellObjects+1)
+		c = Cell{key, int(count >> 1), count&1 != 0, c.first + c.markBytes()}
+		if r.bad = r.bad || key.Address().Table != assets.Cells; l != nil {
+			kept.Cells = append(kept.Cells, c)
+		}
+	}
+	if r.bad || len(r.rest) != c.first+c.markBytes() {
+		return errList
+	}
+	if l != nil {
+		kept.Marks = append(kept.Marks, r.rest...)
+		*l = kept
+	}
+	return nil
+}

@@ -6,6 +6,9 @@ const (
 	patchBytes      = 12
 	ownPatchBytes   = TilePatches * TilePatches * patchBytes
 
+	// hasChildren is set in the half byte that the filter's codes leave over.
+	hasChildren = 1 << 4
+
 	// MaxTileBytes bounds an unpacked tile.
 	MaxTileBytes = tileHeaderBytes + 4*(tileHeights-1) + 5*ownPatchBytes
 )
@@ -21,6 +24,7 @@ func encodeTile(t *QuantisedTile, withChildren bool) []byte {
 	e := encoder(filter(make([]byte, 0, MaxTileBytes), &t.Steps))
 	e.patches(t.Patches[:])
 	if withChildren {
+		e[tileHeaderBytes-1] |= hasChildren
 		e.patches(t.Children[:])
 	}
 	return e
@@ -31,8 +35,11 @@ func (w *World) DecodeTile(dst *Tile, raw []byte) error {
 	if len(raw) < tileHeaderBytes {
 		return errLength
 	}
-	filtered := filteredBytes(raw)
-	if rest := len(raw) - filtered; rest != ownPatchBytes && rest != 5*ownPatchBytes {
+	filtered, patches := filteredBytes(raw), ownPatchBytes
+	if raw[tileHeaderBytes-1]&hasChildren != 0 {
+		patches *= 5
+	}
+	if len(raw) != filtered+patches {
 		return errLength
 	}
 	d := decoder{rest: raw[filtered:]}

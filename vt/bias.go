@@ -15,9 +15,10 @@ const (
 type bias struct {
 	levels float64
 	// What a view wants does not follow the bias smoothly, and is known late, so the two could chase each other for ever.
-	// For as long as the view stands still, the bias does not return to where it has once had to turn back.
-	floor  float64
-	fallen bool
+	// For as long as the view stands still, the bias stays above the middle of each rise that has followed a fall: it
+	// overshoots about as far each way.
+	floor, trough float64
+	fallen        bool
 }
 
 // adjust takes in the share of the cache that the view wants. If that is exact, it goes all the way at once.
@@ -32,10 +33,11 @@ func (b *bias) adjust(wanted float64, exact bool) {
 	}
 	was := b.levels
 	b.levels = min(max(was+steps*biasStep, b.floor), maxBias)
-	if b.levels > was && b.fallen {
-		b.floor, b.fallen = b.levels, false
+	if b.levels < was {
+		b.trough, b.fallen = b.levels, true
+	} else if b.levels > was && b.fallen {
+		b.floor = min((b.trough+b.levels)/2+biasStep, b.levels)
 	}
-	b.fallen = b.fallen || b.levels < was
 }
 
 // move tells of a change in the view.

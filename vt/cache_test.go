@@ -2,110 +2,102 @@ package vt
 
 import (
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
-	"github.com/farfield/farfield/internal/lru"
 	"github.com/farfield/farfield/shaders"
 )
 
-const testLevels = 10 // 512 pages across: four windows
-
-func anyPage(t *rapid.T) page {
-	level := rapid.IntRange(0, 4).Draw(t, "level")
-	// Coordinates a window apart share an entry.
-	coordinate := rapid.Custom(func(t *rapid.T) int {
-		return (rapid.IntRange(0, 3).Draw(t, "near") + shaders.TableSide*rapid.IntRange(0, 2).Draw(t, "window")) >> level
-	})
-	return pageAt(level, coordinate.Draw(t, "x"), coordinate.Draw(t, "z"))
-}
-
-// look plays one frame: it touches the pages in view and loads the coarsest missing ancestor of each.
-func look(t *rapid.T, c *cache, view []page) (loads int) {
-	c.frame++
-	var missing []page
-	for _, p := range view {
-		want := noPage
-		for ; p.level() <= c.top && !c.touch(p); p = p.parent() {
-			want = p
-		}
-		if want != noPage {
-			missing = append(missing, want)
-		}
-	}
-	for _, p := range missing {
-		if c.holds(p) || !c.admits(p) {
-			continue
-		}
-		i := c.choose(p)
-		if i == lru.None {
-			continue
-		}
-		was := c.slots[i]
-		if c.fill(i, p) != noPage {
-			if inView := was.used >= c.frame-protectedFrames; was.page.level() >= c.pinned || inView && was.page.level() >= p.level() {
-				t.Fatalf("level %d replaced level %d, in view: %v", p.level(), was.page.level(), inView)
+// bring puts a page into the cache after its ancestors, as far as there is room, and reports whether it got in.
+func bring(c *cache, p page, claim worth) bool {
+	for level := c.top; level >= p.level(); level-- {
+		if q := p.above(level); c.find(q) == none {
+			if c.frame++; !c.admits(q) || !c.makeRoom(q, claim) {
+				return false
 			}
+			c.fill(q, claim == inView)
+		} else if claim == inView {
+			c.see(c.find(q))
 		}
-		loads++
 	}
-	return loads
+	return true
 }
 
-func TestCacheKeepsATreeThatTheTableMirrors(t *testing.T) {
+func TestTheCacheIsAlwaysATreeThatTheTableAgreesWith(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := newCache(rapid.IntRange(12, 40).Draw(t, "slots"), testLevels, testLevels-2)
-		onGPU := map[int]uint32{}
-		for range 6 {
-			view := rapid.SliceOfN(rapid.Custom(anyPage), 1, 6).Draw(t, "view")
-			for range rapid.IntRange(1, 2*protectedFrames).Draw(t, "frames") {
-				look(t, c, view)
-				c.table.flush(func(entry int, value uint32) bool { onGPU[entry] = value; return true })
+		const top = 10 // level 0 is eight windows wide, so pages fight over entries
+		c := newCache(rapid.IntRange(top+2, 80).Draw(t, "slots"), top, top-1)
+		c.onRemove = func(_ int32, p page) {
+			if p.level() >= c.pinned {
+				t.Fatalf("a page of level %d was pinned", p.level())
 			}
-			valid := map[[2]uint32]bool{}
-			for p, i := range c.byPage {
-				if !c.admits(p) {
-					t.Fatalf("level %d is there without its parent", p.level())
+		}
+		along := func() int {
+			return rapid.IntRange(0, 3).Draw(t, "page") + shaders.TableSide*rapid.IntRange(0, 2).Draw(t, "window")
+		}
+		for range 60 {
+			bring(c, pageAt(0, along(), along()).above(rapid.IntRange(0, 3).Draw(t, "level")), rapid.SampledFrom([]worth{spare, inView}).Draw(t, "claim"))
+			c.looks += rapid.Int64Range(0, seenFor).Draw(t, "looks")
+			c.surveys++
+			c.fade(10 * time.Millisecond)
+			filled := 0
+			for i, s := range c.slots {
+				if s.page == noPage {
+					continue
 				}
-				valid[[2]uint32{uint32(p.entry()), encode(p, int(i))}] = true
+				if filled++; c.find(s.page) != int32(i) || !c.admits(s.page) {
+					t.Fatalf("slot %d cannot be found, or has lost its parent", i)
+				}
 			}
-			for entry, value := range onGPU {
-				if value != 0 && !valid[[2]uint32{uint32(entry), value}] {
-					t.Fatalf("entry %d points at a slot that holds another page", entry)
+			if filled+len(c.free) != len(c.slots) {
+				t.Fatalf("%d filled and %d free of %d", filled, len(c.free), len(c.slots))
+			}
+			for _, at := range c.table.dirty {
+				entry := c.table.entries[at]
+				level, x, z := unwrap(int(at), [2]int32{})
+				if i := c.table.slot(pageAt(level, x&(shaders.TableSide-1), z&(shaders.TableSide-1))); entry != 0 &&
+					(c.slots[i].page.entry() != int(at) || entry != encode(c.slots[i].page, i, c.slots[i].veil)) {
+					t.Fatalf("entry %d leads to another page", at)
 				}
 			}
 		}
 	})
 }
 
-func TestStillViewComesToRestInAnyCache(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		c := newCache(rapid.IntRange(6, 40).Draw(t, "slots"), testLevels, testLevels-1)
-		view := rapid.SliceOfN(rapid.Custom(anyPage), 1, 12).Draw(t, "view")
-		for range 100 {
-			look(t, c, view)
-		}
-		for range 2 * protectedFrames {
-			if loads := look(t, c, view); loads > 0 {
-				t.Fatalf("%d loads after 100 still frames", loads)
-			}
-		}
-		for _, p := range view {
-			if len(c.free) > 0 && !c.holds(p) {
-				t.Fatal("a page is missing though slots are free")
-			}
-		}
-	})
+func TestASparePageNeverPushesOutOneInView(t *testing.T) {
+	c := newCache(12, 4, 4)
+	for x := 0; len(c.free) > 0; x++ {
+		bring(c, pageAt(0, x, 0), inView)
+	}
+	if bring(c, pageAt(0, 15, 15), spare) {
+		t.Error("it got in")
+	}
+	if c.looks += seenFor; !bring(c, pageAt(0, 15, 15), spare) {
+		t.Error("it stayed out though the others have left the view")
+	}
 }
 
-func TestFeedbackUnwrapsToThePageThatWasDrawn(t *testing.T) {
+func TestANewPageFadesInOverAFewFrames(t *testing.T) {
+	c, p := newCache(8, 2, 2), pageAt(1, 0, 0)
+	bring(c, p, inView)
+	for want := shaders.FadeSteps - 1; want >= 0; want-- {
+		if c.fade(time.Second / 60); int(c.table.entries[p.entry()]>>16&3) != want {
+			t.Fatalf("the entry is %#x, and should have %d steps to go", c.table.entries[p.entry()], want)
+		}
+	}
+	if len(c.fading) != 0 {
+		t.Error("it is still fading")
+	}
+}
+
+func TestUnwrapUndoesEntryWithinTheWindow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		level := rapid.IntRange(0, 12).Draw(t, "level")
-		centre := [2]int32{rapid.Int32Range(1<<19, 1<<24).Draw(t, "cx"), rapid.Int32Range(1<<19, 1<<24).Draw(t, "cz")}
-		offset := rapid.IntRange(-shaders.TableSide/2, shaders.TableSide/2-1)
-		p := pageAt(level, int(centre[0]>>level)+offset.Draw(t, "dx"), int(centre[1]>>level)+offset.Draw(t, "dz"))
+		place, within := rapid.Int32Range(1<<20, 1<<23), rapid.IntRange(-shaders.TableSide/2, shaders.TableSide/2-1)
+		centre, level := [2]int32{place.Draw(t, "x"), place.Draw(t, "z")}, rapid.IntRange(0, 12).Draw(t, "level")
+		p := pageAt(level, int(centre[0]>>level)+within.Draw(t, "east"), int(centre[1]>>level)+within.Draw(t, "south"))
 		if got := pageAt(unwrap(p.entry(), centre)); got != p {
-			t.Fatalf("got %x, want %x", got, p)
+			t.Fatalf("%x came back as %x", p, got)
 		}
 	})
 }

@@ -77,7 +77,7 @@ func (t *Texture) plan() {
 	}
 	budget := min(max(cmp.Or(t.view.Composed, MaxComposed), 1), MaxComposed)
 	leisure := budget
-	if !t.view.Unseen {
+	if !t.view.Settling {
 		leisure = (budget-1)/leisureShare + 1
 	}
 	m.batch = batch{orders: &gpu.AsSlice[orders](m.orders[c.frame%gpu.FramesInFlight].Bytes())[0]}

@@ -36,7 +36,7 @@ func (t *Texture) Update() {
 		// However small a page is on screen, it has some claim.
 		t.want(want{page: s.page, priority: 0.1 + 5*s.share, inView: true})
 	}
-	if !t.view.Unseen || t.view.NoFeedback {
+	if !t.view.Settling || t.view.NoFeedback {
 		t.survey()
 	}
 	room := t.weigh()

@@ -32,7 +32,7 @@ func Example() {
 	check(pages.Resize(1))
 
 	// A main pass would write the notes. This one says: page 20,9 of level 0.
-	note, camera := [4]byte{20, 9, 0 + 1, shaders.VerdictBlurred}, [3]float64{}
+	note := [4]byte{20, 9, 0 + 1, shaders.VerdictBlurred}
 	notes := must(dev.NewImage(gpu.ImageDesc{Name: "notes", Format: gpu.RGBA8Uint, Width: 1, Height: 1, Clear: true}))
 	check(pages.SetNotes(notes))
 	uploads.InlineRect(notes, gpu.Rect{Width: 1, Height: 1}, note[:])
@@ -42,21 +42,22 @@ func Example() {
 		s.Sync()
 		check(uploads.Sync())
 		check(uploads.Advance())
+		pages.Aim(vt.View{Camera: skywards, Time: now, NoPrediction: true})
 		_, _, err := pages.Receive()
 		check(err)
 		s.Begin(now, uint64(uploads.Completed()))
-		pages.Update(camera, [3]float64{})
+		pages.Update()
 		s.Run(time.Millisecond)
 		pages.Flush()
 		check(uploads.Flush())
 
 		c := must(dev.BeginFrame())
 		uploads.Record(c)
-		pages.Feedback(c, pages.Window(camera), true)
+		pages.Compose(c)
+		pages.Feedback(c, true)
 		check(dev.Submit(nil))
-		wanted, shown = pages.Noted(note, pages.Window(camera))
+		wanted, shown = pages.Noted(note)
 	}
-	filled, _ := pages.Slots()
-	fmt.Println(shown, "is shown, with", filled-1, "ancestors")
-	// Output: page 0/20/9 is shown, with 5 ancestors
+	fmt.Println(shown, "is shown, with", pages.Stats().Filled-1, "ancestors")
+	// Output: page 0/20/9 is shown, with 10 ancestors
 }

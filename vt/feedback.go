@@ -35,7 +35,7 @@ type feedback struct {
 
 	cleared bool // the counts
 	asked   int
-	missing []sighting          // in the last result, sorted
+	missing []sighting          // in the last result and, while the view stands still, in the rest of the cycle; sorted
 	hashes  [len(jitter)]uint64 // of the last result for each pixel of the square
 }
 
@@ -58,6 +58,7 @@ type ticket struct {
 type sighting struct {
 	page  page
 	share float32 // of the pixels that are not sky
+	look  int64   // the cache's, when it was named
 }
 
 func (f *feedback) open(d *gpu.Device, uploads *upload.Queue, levels int) (err error) {
@@ -177,13 +178,17 @@ func (f *feedback) repeats(found []finding, asked int32) bool {
 
 func (t *Texture) takeIn(found []finding, from ticket, ground uint32) {
 	f, weight := &t.feedback, float32(len(jitter))/float32(ground)
+	if t.changed {
+		f.missing = f.missing[:0]
+	}
 	if from.asked == shaders.AskAll {
 		weight = 1 / float32(ground)
 		t.look(everywhere)
 	} else {
 		t.look(sampled)
 	}
-	f.missing = f.missing[:0]
+	// A sliver is named once in a cycle. Forgotten in between, it would arrive unclaimed and be the first to go.
+	f.missing = slices.DeleteFunc(f.missing, func(s sighting) bool { return t.cache.looks-s.look >= seenFor || t.cache.find(s.page) != none })
 	for _, named := range found {
 		level, x, z := unwrap(int(named.entry), from.centre)
 		if !t.exists(level, x, z) {
@@ -192,11 +197,12 @@ func (t *Texture) takeIn(found []finding, from ticket, ground uint32) {
 		p := pageAt(level, x, z)
 		i := t.cache.nearest(p)
 		if t.cache.see(i); i == none || t.cache.slots[i].page != p {
-			f.missing = append(f.missing, sighting{p, float32(named.count) * weight})
+			f.missing = append(f.missing, sighting{p, float32(named.count) * weight, t.cache.looks})
 		}
 	}
 	// The GPU lists pages in the order in which its threads happened to run.
-	slices.SortFunc(f.missing, func(a, b sighting) int { return cmp.Compare(a.page, b.page) })
+	slices.SortFunc(f.missing, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.page, b.page), cmp.Compare(b.look, a.look)) })
+	f.missing = slices.CompactFunc(f.missing, func(a, b sighting) bool { return a.page == b.page })
 }
 
 // look ages the pages in view, before they are named anew.

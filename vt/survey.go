@@ -59,7 +59,7 @@ func (t *Texture) survey() {
 	if height, ok := t.reliefAt(s.eye[0], s.eye[2]); ok && v.GroundKnown {
 		s.lift = float32(v.Ground) - height
 	}
-	if !v.NoPrediction && !v.Unseen {
+	if !v.NoPrediction && !v.Settling {
 		s.quarter = int(c.surveys % 4)
 	}
 	s.walk()

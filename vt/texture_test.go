@@ -6,22 +6,22 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
 	"github.com/farfield/farfield/vt"
 )
 
-// world is 32 pages across, a metre each. Every page begins with its own level, x and z.
+// world is 32 pages across, so small that none is composed. Every page begins with its own level, x and z.
 var world *assets.World
 
-const across, pictureSide = 32, 16
+const across, pageMetres, pictureSide = 32, 1.0 / 8, 16
 
 func check(err error) {
 	if err != nil {
@@ -38,13 +38,13 @@ func TestMain(m *testing.M) {
 	folder := must(os.MkdirTemp("", "farfield-test"))
 	scratch, out := must(os.Create(filepath.Join(folder, "scratch"))), must(os.Create(filepath.Join(folder, "world.ffw")))
 	info := assets.Info{
-		Samples: [2]int{2, 2}, Spacing: [2]float64{across, across}, HeightStep: 1, CellSize: 256,
+		Samples: [2]int{2, 2}, Spacing: [2]float64{across * pageMetres, across * pageMetres}, HeightStep: 1, CellSize: 256,
 		Texels: [2]int{across * assets.PageTexels, across * assets.PageTexels},
 	}
 	w := must(assets.NewWriter(info, scratch))
 	check(w.PutTile(0, 0, 0, new(assets.QuantisedTile)))
 	for level := range info.Levels(assets.Pages) {
-		side := across >> level
+		side := max(across>>level, 1)
 		for i := range side * side {
 			check(w.PutPage(level, i%side, i/side, &[assets.PageBytes]byte{byte(level), byte(i % side), byte(i / side), 0xff}))
 		}
@@ -56,15 +56,17 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
+// skywards sees no ground, so that the survey expects none in view.
+var skywards = lod.NewView([3]float64{0.5, 0.05, 0.5}, 0, 90, 10, pictureSide, pictureSide)
+
 // A rig is a Texture on the real driver, whose notes the test writes.
 type rig struct {
 	*vt.Texture
 	vt.Options
-	notes    *gpu.Image
-	now      time.Duration
-	velocity [3]float64
-	sharp    float64
-	located  map[assets.Address]bool
+	notes   *gpu.Image
+	view    vt.View
+	sharp   float64
+	located map[assets.Address]bool
 }
 
 func (r *rig) Locate(a assets.Address, priority float32) (assets.Entry, bool) {
@@ -85,7 +87,7 @@ func newRig(t *testing.T) *rig {
 			t.Error(dev.ValidationMessages())
 		}
 	})
-	r.Index = r
+	r.Index, r.view = r, vt.View{Camera: skywards, Settling: true}
 	r.Texture = must(vt.New(r.Options))
 	r.notes = must(dev.NewImage(gpu.ImageDesc{Name: "notes", Format: gpu.RGBA8Uint, Width: pictureSide, Height: pictureSide, Clear: true}))
 	check(r.Resize(1))
@@ -103,21 +105,23 @@ func (r *rig) look(frames int, pages ...[2]int) {
 		r.Streamer.Sync()
 		check(r.Uploads.Sync())
 		check(r.Uploads.Advance())
+		r.view.Time += time.Second / 60
+		r.Aim(r.view)
 		frame, sharp, err := r.Receive()
 		if check(err); frame > 0 {
 			r.sharp = sharp
 		}
-		r.now += time.Second / 60
-		r.Streamer.Begin(r.now, uint64(r.Uploads.Completed()))
+		r.Streamer.Begin(r.view.Time, uint64(r.Uploads.Completed()))
 		must(r.Prime())
-		r.Update([3]float64{}, r.velocity)
+		r.Update()
 		r.Streamer.Run(time.Millisecond)
 		r.Flush()
 		r.Uploads.InlineRect(r.notes, gpu.Rect{Width: pictureSide, Height: pictureSide}, notes)
 		check(r.Uploads.Flush())
 		c := must(r.Device.BeginFrame())
 		r.Uploads.Record(c)
-		r.Feedback(c, r.Window([3]float64{}), false)
+		r.Compose(c)
+		r.Feedback(c, false)
 		check(r.Device.Submit(nil))
 	}
 }
@@ -125,7 +129,7 @@ func (r *rig) look(frames int, pages ...[2]int) {
 // mapped reads the table and the cache back, checks that each entry leads to its own page, and returns those pages.
 func (r *rig) mapped(t *testing.T) map[[3]int]bool {
 	t.Helper()
-	table, colour, _ := r.Images()
+	table, colour := r.Table(), r.Colours()
 	blocks, pages := must(r.Device.ReadImage(colour, 0, 0)), map[[3]int]bool{}
 	for level := range world.Levels(assets.Pages) {
 		entries := must(r.Device.ReadImage(table, level, 0))
@@ -162,18 +166,19 @@ func TestEveryPageInViewArrivesInItsSlotThoughOnePixelWantsIt(t *testing.T) {
 			}
 		}
 	}
-	if counts := r.Streamer.Counts(r.Kind()); counts.Evicted == 0 || r.sharp != 0.5 {
+	if counts := r.Stats().Baked; counts.Evicted == 0 || r.sharp != 0.5 {
 		t.Errorf("%+v, and half the ground is %g", counts, r.sharp)
 	}
 }
 
 func TestAViewLargerThanTheCacheIsCoarserAndComesToRest(t *testing.T) {
 	r, view := newRig(t), square(8, 8, pictureSide)
+	r.view.NoBias = true // the test's notes do not heed it
 	r.look(200, view...)
-	before := r.Streamer.Counts(r.Kind())
+	before := r.Stats().Baked
 	r.look(100, view...)
-	if filled, all := r.Slots(); r.Streamer.Counts(r.Kind()) != before || filled != all {
-		t.Errorf("from %+v to %+v, in %d of %d slots", before, r.Streamer.Counts(r.Kind()), filled, all)
+	if after := r.Stats(); after.Baked != before || after.Filled != after.Slots {
+		t.Errorf("from %+v to %+v", before, after)
 	}
 	mapped := r.mapped(t)
 	for _, p := range view {
@@ -189,7 +194,7 @@ func TestANewCacheShowsThePinnedPagesAtOnce(t *testing.T) {
 	before := len(r.mapped(t))
 	check(r.Uploads.Finish())
 	check(r.Resize(1))
-	if r.look(1, view...); len(r.mapped(t)) != 21 {
+	if r.look(1, view...); len(r.mapped(t)) != 21+assets.PageTailLevels {
 		t.Errorf("%d pages in the first frame", len(r.mapped(t)))
 	}
 	if r.look(60, view...); len(r.mapped(t)) != before {
@@ -197,12 +202,14 @@ func TestANewCacheShowsThePinnedPagesAtOnce(t *testing.T) {
 	}
 }
 
-func TestMotionFetchesPagesAheadWithoutMappingThem(t *testing.T) {
-	r, ahead := newRig(t), assets.Address{Table: assets.Pages, X: 24, Z: 4}
-	r.velocity = [3]float64{10, 0, 0}
-	r.look(60, slices.Repeat([][2]int{{4, 4}}, pictureSide*pictureSide)...)
-	if mapped := r.mapped(t)[[3]int{0, ahead.X, ahead.Z}]; !r.located[ahead] || mapped {
-		t.Errorf("the page two seconds ahead is mapped: %v; located: %v", mapped, r.located)
+func TestMotionFetchesPagesAhead(t *testing.T) {
+	ahead := assets.Address{Table: assets.Pages, Level: 1, X: 12, Z: 2}
+	for _, speed := range []float64{0, 1.15} {
+		r := newRig(t)
+		r.view = vt.View{Camera: skywards, Velocity: [3]float64{speed, 0, 0}}
+		if r.look(60); r.located[ahead] != (speed > 0) {
+			t.Errorf("at %g m/s it has looked for %v", speed, r.located)
+		}
 	}
 }
 
@@ -210,12 +217,12 @@ func TestFitKeepsToItsBudget(t *testing.T) {
 	r, fewer := newRig(t), 0
 	for budget := int64(0); budget < 40<<20; budget += 1 << 20 {
 		layers, bytes, err := r.Fit(budget)
-		if err != nil || layers < max(fewer, 1) || layers > 1 && bytes > budget || layers > 7 {
+		if err != nil || layers < max(fewer, 1) || layers > 1 && bytes > budget {
 			t.Fatalf("%d layers of %d bytes in %d: %v", layers, bytes, budget, err)
 		}
 		fewer = layers
 	}
-	if fewer < 6 {
-		t.Errorf("an ample budget gives %d layers for 1365 pages", fewer)
+	if fewer < 9 {
+		t.Errorf("39 MiB give %d layers", fewer)
 	}
 }

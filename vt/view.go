@@ -31,7 +31,7 @@ type View struct {
 	Anisotropy int // taps along a pixel's footprint, from 1 to MaxAnisotropy
 	Composed   int // pages that the frame may compose, from 1 to MaxComposed
 
-	Unseen       bool // the frame draws nothing, so only pages that feedback has named are worth having
+	Settling     bool // only the last of these frames will be seen, so only pages that feedback has named are worth having
 	NoFeedback   bool // pages are chosen from geometry alone
 	NoPrediction bool // and only for the view as it is
 	NoBias       bool

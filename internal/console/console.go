@@ -95,6 +95,7 @@ func commands() []command {
 		{"source remove ID", "Let them go", (*Session).removeSource},
 		{"set KEY VALUE", "Change a setting; `explorer settings` lists them", (*Session).set},
 		{"vram SIZE", "Change the VRAM budget", (*Session).vram},
+		{"invalidate X Z RADIUS", "Compose the ground's fine pages there again", (*Session).invalidate},
 		{"shot FILE", "Save a frame as a PNG", (*Session).shot},
 		{"stats", "A report on a frame", (*Session).stats},
 		{"why PX PY", "What that pixel shows, and what holds it back", (*Session).why},

@@ -17,6 +17,21 @@ func (s *Session) set(_ context.Context, args *arguments) (result, error) {
 	return done{key + " is " + value}, s.Engine.Settings.Set(key, value)
 }
 
+type invalidated struct {
+	Pages int `json:"pages"`
+}
+
+func (i invalidated) Lines() []string { return []string{fmt.Sprintf("%d pages will be composed again", i.Pages)} }
+
+func (s *Session) invalidate(_ context.Context, args *arguments) (result, error) {
+	x, z := s.point(args)
+	radius := args.number(0, engine.MaxRadius)
+	if args.err != nil {
+		return nil, args.err
+	}
+	return invalidated{s.Engine.Invalidate(x, z, radius)}, nil
+}
+
 type memory struct {
 	Budget    int64 `json:"budget"`
 	Allocated int64 `json:"allocated"`

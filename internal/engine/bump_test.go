@@ -5,12 +5,10 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"path/filepath"
 	"testing"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
-	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
@@ -49,13 +47,10 @@ func brightness(t *testing.T, normal [3]float64, bump *[3]float64) int {
 		part.Bumpy, part.Normals = true, 1
 		textures = append(textures, texture([3]float64{bump[0]/2 + 0.5, bump[1]/2 + 0.5, bump[2]/2 + 0.5}))
 	}
-	file := filepath.Join(t.TempDir(), "square.ffw")
-	check(cook.Cook(t.Context(), &source.World{
+	w := cooked(t, &source.World{
 		Samples: [2]int{65, 65}, Spacing: [2]float64{1, 1}, HeightStep: 1, Ground: plain{}, Texels: [2]int{64, 64}, Painter: plain{},
 		CellSize: 64, Placer: plain{}, Textures: textures, Models: []source.Model{{Name: "square", Levels: []source.Level{{Parts: []source.Part{part}}}}},
-	}, file, nil))
-	w := must(assets.Open(file))
-	t.Cleanup(func() { check(w.Close()) })
+	})
 	e := openOn(t, w, cli.Dims{W: 32, H: 32}, streamer.Drive{})
 	check(e.Settle(t.Context(), engine.Camera{Pose: flight.Pose{X: 32, Y: 6, Z: 32, Yaw: 40, Pitch: -90}}))
 	return int(must(e.Picture()).RGBAAt(16, 16).G)

@@ -9,7 +9,7 @@ import (
 func (e *Engine) aimPages(output Output) {
 	s, f := &e.Settings, &e.frame
 	v := vt.View{
-		Camera: f.View, Time: e.now, Velocity: f.Velocity, Anisotropy: e.anisotropy(), Composed: s.Composed, Unseen: output == Blind,
+		Camera: f.View, Time: e.now, Velocity: f.Velocity, Anisotropy: e.anisotropy(), Composed: s.Composed, Settling: output == Blind || output == Thorough,
 		NoFeedback: !s.Feedback, NoPrediction: !s.Prediction, NoBias: !s.Bias, NoCompose: !s.Compose,
 	}
 	if !f.Bare {

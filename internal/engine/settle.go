@@ -71,8 +71,8 @@ const (
 func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 	camera.Velocity = [3]float64{}
 	said := time.Now()
-	for limit, drawn := e.steps+settleFrames, false; ; drawn = true {
-		before, pagesBefore := e.streamer.Stats().Digest, e.pages.Stats().Changes
+	var drawn [2]uint64 // the loads and the pages' changes, before the last picture
+	for limit, first := e.steps+settleFrames, true; ; first = false {
 		for e.quiet = 0; e.quiet < restFrames && !e.Settings.Frozen; {
 			if e.steps > limit {
 				return errors.New("streaming did not come to rest within an hour of simulated time")
@@ -89,9 +89,11 @@ func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 		if err := e.outage(); err != nil {
 			return err
 		}
-		if drawn && e.streamer.Stats().Digest == before && e.pages.Stats().Changes == pagesBefore {
-			return nil // the picture drawn last asked for nothing
+		now := [2]uint64{e.streamer.Stats().Digest, uint64(e.pages.Stats().Changes)}
+		if !first && now == drawn {
+			return nil // that picture asked for nothing
 		}
+		drawn = now
 		if err := e.Frame(camera, Thorough); err != nil {
 			return err
 		}

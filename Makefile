@@ -39,7 +39,7 @@ race:
 # Does it still compile elsewhere? All of it for Windows; for macOS on arm64, what needs no C compiler.
 cross:
 	scripts/for-windows go build -trimpath ./...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./tools/cook ./assets ./scene ./streamer
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./internal/cook/... ./assets ./scene ./streamer
 
 bench:
 	@scripts/need build window run

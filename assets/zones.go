@@ -24,8 +24,6 @@ const maxZoneSide = 1 << 24
 type Zones struct {
 	Radius float64 // of a zone's hexagon, from its middle to a corner, in metres
 	Focal  float64 // pixels that a metre covers at a metre's distance, in the picture that was baked for
-	// BytesPerMetre is the rate of the drive that the zones were fitted to, over the top speed.
-	BytesPerMetre float64
 
 	Count   int
 	Largest int       // bytes of the longest list, unpacked
@@ -77,7 +75,7 @@ func encodeZones(c *contents, e *encoder) {
 	if z.Count == 0 {
 		return
 	}
-	e.f64(z.Radius, z.Focal, z.BytesPerMetre)
+	e.f64(z.Radius, z.Focal)
 	e.count(z.Count)
 	e.count(z.Largest)
 	e.count(len(z.Pages))
@@ -94,7 +92,7 @@ func decodeZones(c *contents, d *decoder) {
 		return
 	}
 	z := &c.Zones
-	*z = Zones{Radius: d.f64(), Focal: d.f64(), BytesPerMetre: d.f64(), Count: int(d.u32()), Largest: int(d.u32())}
+	*z = Zones{Radius: d.f64(), Focal: d.f64(), Count: int(d.u32()), Largest: int(d.u32())}
 	for range d.count(12 + blockBytes) {
 		z.Pages = append(z.Pages, Address{ZoneLists, int(d.u32()), int(d.u32()), int(d.u32())})
 		z.blocks = append(z.blocks, d.block())
@@ -106,7 +104,7 @@ func (c *contents) checkZones(fileBytes int64) error {
 	if z.Count == 0 && len(z.Pages) == 0 {
 		return nil
 	}
-	valid := finite(z.Radius, z.Focal, z.BytesPerMetre) && z.Radius >= 1 && z.Focal > 0 && z.BytesPerMetre > 0 &&
+	valid := finite(z.Radius, z.Focal) && z.Radius >= 1 && z.Focal > 0 &&
 		z.Count >= len(z.Pages) && z.Count <= len(z.Pages)*len(IndexPage{}) && z.Largest > 0 && z.Largest <= MaxBlockBytes
 	for i, page := range z.Pages {
 		valid = valid && page.Level < MaxBands && max(page.X, page.Z) < maxZoneSide/IndexSide &&

@@ -41,8 +41,12 @@ void main() {
         if (soon > result.demands[model].soon) atomicMax(result.demands[model].soon, soon);
     }
 
+    // What the zone knows: 0 if the object is hidden, or else 1 + the finest level that is worth drawing.
+    uint mark = 1u, number = gl_GlobalInvocationID.x;
+    if (cell.looks >> 8 != 0u) mark = marks[(cell.looks >> 8) - 1u + number / 8u] >> 4u * (number % 8u) & 15u;
+
     float range = length(centre);
-    if (cell.dither.x >= cell.dither.y || range >= pass.reach || radius * pass.focal <= SMALLEST_RADIUS * range || !inFrustum(centre, radius)) {
+    if (mark == 0u || cell.dither.x >= cell.dither.y || range >= pass.reach || radius * pass.focal <= SMALLEST_RADIUS * range || !inFrustum(centre, radius)) {
         if (was != 0u) objects[at].state = 0u;
         return;
     }
@@ -54,8 +58,8 @@ void main() {
     atomicAdd(result.demands[model].pixels, uint(min(radius * radius * perMetre * perMetre, 32768.0)));
 
     State s = unpackState(was);
-    uint level = levelFor(m, perMetre * placement.w, was == 0u ? 255u : s.level);
-    if (was == 0u || abs(int(level) - int(s.level)) > 1) {
+    uint level = max(levelFor(m, perMetre * placement.w, was == 0u ? 255u : s.level), min(mark, m.levels) - 1u);
+    if (was == 0u || pass.ids || abs(int(level) - int(s.level)) > 1) {
         s = State(level, level, 0u); // it has only just come into view, or the camera has jumped
     } else if (s.fade > 0u) {
         s.fade--;

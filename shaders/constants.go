@@ -13,6 +13,7 @@ const (
 	ViewWire
 	ViewNav
 	ViewZones
+	ViewIDs // for the zone bake: which object each pixel shows, and which level of the ground it wants
 )
 
 // What the main pass notes about a pixel: see pixel.glsl.
@@ -26,6 +27,16 @@ const (
 	NoteObject = 128
 	// NoteProxy is added to the level in the note of a proxy's pixel.
 	NoteProxy = 192
+)
+
+// What ViewIDs writes.
+const (
+	// IDObjectBits of an object's id are its number in its cell. The others are 1 + the cell's number in the frame.
+	IDObjectBits = 15
+	// The ground's note has the baked level that it wants, times IDLevelSteps, plus IDLevelZero.
+	IDLevelSteps = 8
+	// IDLevelZero is the note for level 0.
+	IDLevelZero = 64
 )
 
 // What fills a rectangle of the HUD.

@@ -16,7 +16,7 @@ struct Model {
 // A Cell is a run of objects in the slab that is bound.
 struct Cell {
     vec3 corner; // from the camera
-    uint colour;
+    uint looks; // a colour in the low byte; above it, 1 + its first word of marks, or 0 for none
     uint first, count;
     vec2 dither; // the thresholds at which it shows; none while its proxy stands in for it
 };
@@ -60,6 +60,7 @@ layout(set = 1, binding = 7) writeonly buffer Commands { Command commands[]; };
 layout(set = 1, binding = 8) writeonly buffer Constants { vec4 constants[]; }; // three for each command
 layout(set = 1, binding = 9) writeonly buffer Counts { uint counts[]; };       // commands in each group, at its first
 
+layout(set = 1, binding = 10) readonly buffer Marks { uint marks[]; };         // the zone's: see internal/zone
 layout(set = 2, binding = 0) buffer Slab { Object objects[]; };
 
 layout(push_constant) uniform Pass {
@@ -70,6 +71,7 @@ layout(push_constant) uniform Pass {
     uint first;    // cell, or part
     uint count;    // buckets, or parts
     bool alone;    // one thread does it all, in a fixed order
+    bool ids;      // an instance's looks are its id, and nothing fades
 } pass;
 
 // An object's state lasts from frame to frame while it is in view. 0 is out of view.

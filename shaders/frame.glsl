@@ -5,7 +5,7 @@ layout(constant_id = 0) const int VIEW = VIEW_LIT;
 layout(constant_id = 2) const bool HIGH = false; // the quality; only ever with DAYLIT
 
 // The other views have a plain sun that nothing hides.
-const bool DAYLIT = VIEW == VIEW_LIT || VIEW == VIEW_NAV;
+const bool DAYLIT = VIEW == VIEW_LIT || VIEW == VIEW_NAV || VIEW == VIEW_ZONES;
 
 layout(set = 0, binding = 0) uniform Frame {
     vec3 right;    float tanX;

@@ -57,6 +57,11 @@ vec3 bend(vec3 normal, vec3 bump) {
 #endif
 
 void main() {
+    if (VIEW == VIEW_IDS) {
+        colour = facts;
+        note = uvec4(0, 0, NOTE_OBJECT, VERDICT_SHARP);
+        return;
+    }
     Texel base = readTexture(textures, mips);
     vec4 texel = base.value;
     bool sharp = base.sharp;

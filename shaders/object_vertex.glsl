@@ -30,6 +30,7 @@ void main() {
     uint at = 3u * (group.first + gl_DrawID);
     mips = constants[at];
     facts = vec4(constants[at + 1u].x, VIEW == VIEW_CELLS ? round(looks.y * 255.0) : constants[at + 1u].y, looks.zw);
+if (VIEW == VIEW_IDS) facts = looks;
 #ifdef BUMPY
     normalMips = constants[at + 2u];
 #endif

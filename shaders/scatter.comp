@@ -4,7 +4,7 @@
 
 void emit(uint bucket, Instance instance, vec2 dither) {
     uint at = atomicAdd(buckets[bucket].y, 1u);
-    instance.looks |= packUnorm4x8(vec4(0.0, 0.0, dither));
+    if (!pass.ids) instance.looks |= packUnorm4x8(vec4(0.0, 0.0, dither));
     if (at < MAX_INSTANCES) instances[at] = instance;
 }
 
@@ -14,7 +14,8 @@ void scatter(Cell cell, uint at) {
     Model m = models[o.model & 0xffffffu];
     vec3 position = cell.corner + o.placement.xyz;
     float left = (pass.reach - length(position + vec3(0.0, m.middle * o.placement.w, 0.0))) / (0.1 * pass.reach);
-    Instance instance = Instance(vec4(position, o.placement.w * clamp(left, 0.001, 1.0)), o.heading, o.model >> 24 | cell.colour << 8, 0u);
+    Instance instance = Instance(vec4(position, o.placement.w * clamp(left, 0.001, 1.0)), o.heading, o.model >> 24 | (cell.looks & 255u) << 8, 0u);
+    if (pass.ids) instance.looks = pass.first + gl_WorkGroupID.y + 1u << ID_OBJECT_BITS | at - cell.first;
 
     // The two levels share out the thresholds that the cell has, so each pixel shows just one of them.
     State s = unpackState(o.state);

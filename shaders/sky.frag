@@ -9,6 +9,10 @@ layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
 
 void main() {
+    note = uvec4(0, 0, 0, VERDICT_SKY);
+    colour = vec4(0.0);
+    if (VIEW == VIEW_IDS) return;
+
     vec3 direction = normalize(ray);
     vec3 light = HIGH ? cloudySky(vec3(0.0), direction) : clearSky(direction);
     light *= 1.0 + vec3(1.1, 0.95, 0.75) * clamp(direction.y, -0.6, 0.0); // beyond the world's edge
@@ -16,5 +20,4 @@ void main() {
     light += SUN_LIGHT * (0.0005 / (fromSun + 0.0006) + clamp((0.00009 - fromSun) * 1e5, 0.0, 4.0));
     colour = display(light);
     colour.rgb += (scatterAt(gl_FragCoord.xy) - 0.5) / 255.0; // hides the bands of an 8-bit gradient
-    note = uvec4(0, 0, 0, VERDICT_SKY);
 }

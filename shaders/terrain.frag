@@ -30,6 +30,14 @@ void main() {
         return;
     }
 
+    if (VIEW == VIEW_IDS) {
+        vec2 axis;
+        float level = footprint(position.xz * window.perMetre, axis) - float(window.baked);
+        note = uvec4(clamp(level * float(ID_LEVEL_STEPS) + float(ID_LEVEL_ZERO), 0.0, 255.0), 0, 0, VERDICT_SHARP);
+        colour = vec4(0.0);
+        return;
+    }
+
     VirtualSample s = sampleVirtual(position.xz);
     sharp = sharp && s.sharp;
     note = uvec4(s.wanted.id & (TABLE_SIDE - 1), s.wanted.level + 1, verdict(sharp));

@@ -92,6 +92,9 @@ func (t *Texture) plan() {
 		t.calm = 0
 	}
 
+	// Below this level the camera passes a page before it has faded in.
+	v := t.view.Velocity
+	fleeting := math.Ilogb(math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])*(shaders.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
 	refused := [inView + 1]int{spare: -1, inView: -1} // the coarsest level that has found no room
 	for _, w := range t.wants.first(m.best[: 0 : budget-len(m.slots)]) {
 		if !w.urgent && len(m.slots) >= leisure || !m.batch.hasRoom() {
@@ -101,7 +104,7 @@ func (t *Texture) plan() {
 		if w.inView {
 			claim = inView
 		}
-		if w.page.level() <= refused[claim] || !c.admits(w.page) || c.find(w.page) != none {
+		if w.page.level() <= refused[claim] || !w.urgent && w.page.level() < fleeting || !c.admits(w.page) || c.find(w.page) != none {
 			continue
 		}
 		if c.makeRoom(w.page, claim) {

@@ -120,12 +120,9 @@ func (t *Texture) read(p page, priority float32, slot bool) {
 	}
 }
 
-// Prefetch asks for a baked page to be brought as far as RAM, for a caller who knows what the camera will see after so
-// many metres. Like Streamer.Prefetch it is repeated for as long as that holds.
-func (t *Texture) Prefetch(a assets.Address, metresAhead float64) {
-	if a.Level >= 0 && t.exists(a.Level+t.baked, a.X, a.Z) && t.cache.find(t.page(a)) == none {
-		t.read(t.page(a), float32(soonPriority/(1+max(metresAhead, 0)/100)), false)
-	}
+// Holds reports whether a baked page is in the cache.
+func (t *Texture) Holds(a assets.Address) bool {
+	return a.Level >= 0 && t.exists(a.Level+t.baked, a.X, a.Z) && t.cache.find(t.page(a)) != none
 }
 
 // Quiet reports whether the texture has nothing under way: nothing to ask for, compose or fade in.

@@ -63,7 +63,7 @@ func (t *Texture) survey() {
 		s.quarter = int(c.surveys % 4)
 	}
 	s.walk()
-	if s.quarter < 0 || v.Velocity == [3]float64{} {
+	if s.quarter < 0 || v.Velocity == [3]float64{} || v.Guide != nil {
 		return
 	}
 	// Composing takes no time, so only baked pages need be fetched early.
@@ -127,6 +127,9 @@ func (s *surveyor) descend(p page, slot int32, facets *[4]assets.Facet, ground *
 				s.cache.see(i)
 			}
 			s.descend(child, i, &s.cache.facets[i], ground, 0)
+			continue
+		}
+		if g := s.view.Guide; g != nil && level >= s.baked && !w.inView && !g.Expects(s.address(child)) {
 			continue
 		}
 		s.want(w)

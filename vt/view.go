@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/shaders"
@@ -28,6 +29,9 @@ type View struct {
 	Ground      float64
 	GroundKnown bool
 
+	// Guide, if set, knows which baked pages can be seen from here. Others are read only if feedback names them.
+	Guide Guide
+
 	Anisotropy int // taps along a pixel's footprint, from 1 to MaxAnisotropy
 	Composed   int // pages that the frame may compose, from 1 to MaxComposed
 
@@ -36,6 +40,11 @@ type View struct {
 	NoPrediction bool // and only for the view as it is
 	NoBias       bool
 	NoCompose    bool
+}
+
+// A Guide knows more than geometry can tell. Views are compared, so its type must be comparable, as a pointer is.
+type Guide interface {
+	Expects(page assets.Address) bool
 }
 
 // window is the Window of shaders/virtual.glsl.

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/window"
-	"github.com/farfield/farfield/streamer"
 )
 
 // engineFlags are those of every command that streams.
@@ -28,7 +26,7 @@ type engineFlags struct {
 	FOV      string          `name:"fov" help:"The vertical field of view in degrees (60)." placeholder:"DEGREES"`
 	Set      []string        `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
 	Throttle cli.Rate        `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
-	Disk     diskFlag        `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
+	Disk     engine.Disk     `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
 	Save     string          `help:"Keep the player and their changes in this folder. Without it only a window keeps them, in your data folder." placeholder:"DIR"`
 
 	profileFlags
@@ -73,7 +71,7 @@ func (f *engineFlags) settings() (engine.Settings, error) {
 // with checks the flags, opens the world, and runs a command under any profilers.
 func (f *engineFlags) with(ctx context.Context, world string, streams cli.Streams, run func(engine.Options) error) error {
 	o := engine.Options{
-		Size: f.Size, RAM: max(int64(f.RAM), 1), Device: f.Device, Validate: f.Validate, Throttle: f.Throttle, Disk: engine.Disk(f.Disk),
+		Size: f.Size, RAM: max(int64(f.RAM), 1), Device: f.Device, Validate: f.Validate, Throttle: f.Throttle, Disk: f.Disk,
 		Quality: f.Quality, Save: f.Save, Say: func(message string) { _, _ = fmt.Fprintln(streams.Err, message) },
 	}
 	if o.Size == (cli.Dims{}) {
@@ -125,24 +123,5 @@ func (f folderFlag) create() error {
 	if err != nil {
 		return fmt.Errorf("-o: %s cannot be written to: %w; choose another folder", f.Output, err)
 	}
-	return nil
-}
-
-type diskFlag engine.Disk
-
-// UnmarshalText reads a drive's name, or its rate and seek time.
-func (d *diskFlag) UnmarshalText(text []byte) error {
-	name := strings.ToLower(strings.TrimSpace(string(text)))
-	if drive, ok := map[string]streamer.Drive{"dvd": streamer.DVD, "hdd": streamer.HDD, "ssd": streamer.SSD}[name]; ok {
-		*d = diskFlag{Drive: drive, Name: name}
-		return nil
-	}
-	var rate cli.Rate
-	comma := strings.LastIndex(name, ",")
-	seek, err := time.ParseDuration(strings.ReplaceAll(name[comma+1:], " ", ""))
-	if comma < 0 || err != nil || seek < 0 || seek > time.Minute || rate.UnmarshalText([]byte(name[:comma])) != nil {
-		return fmt.Errorf("%q is not a drive; write dvd, hdd, ssd, or a rate and a seek time like 200KB/s,100ms", text)
-	}
-	*d = diskFlag{Drive: streamer.Drive{Rate: float64(rate), Seek: seek}, Name: fmt.Sprintf("%v,%v", rate, seek)}
 	return nil
 }

@@ -21,7 +21,9 @@ type invalidated struct {
 	Pages int `json:"pages"`
 }
 
-func (i invalidated) Lines() []string { return []string{fmt.Sprintf("%d pages will be composed again", i.Pages)} }
+func (i invalidated) Lines() []string {
+	return []string{fmt.Sprintf("%d pages will be composed again", i.Pages)}
+}
 
 func (s *Session) invalidate(_ context.Context, args *arguments) (result, error) {
 	x, z := s.point(args)

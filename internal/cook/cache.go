@@ -158,7 +158,7 @@ func (r receipt) save(world string) error {
 	if err != nil {
 		return err
 	}
-	return replace(receiptOf(world), func(file io.WriterAt) error {
+	return Replace(receiptOf(world), func(file io.WriterAt) error {
 		_, err := file.WriteAt(data, 0)
 		return err
 	})

@@ -99,7 +99,7 @@ func (c *cooker) write(ctx context.Context, path string, blocks scratch) error {
 		return err
 	}
 	c.meter.begin(writing)
-	err = replace(path, func(file io.WriterAt) error {
+	err = Replace(path, func(file io.WriterAt) error {
 		// The other half of the stage is the wait for the drive.
 		return c.out.Finish(ctx, meteredFile{file, &c.meter, 0.5 / float64(parked.Size())})
 	})

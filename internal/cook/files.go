@@ -64,8 +64,8 @@ func (s scratch) discard() {
 	_ = os.Remove(s.Name())
 }
 
-// replace makes path hold what write writes, or leaves it as it was.
-func replace(path string, write func(io.WriterAt) error) error {
+// Replace makes path hold what write writes, or leaves it as it was.
+func Replace(path string, write func(io.WriterAt) error) error {
 	file, name, err := createUnnamed(filepath.Dir(path))
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ func TestAKilledCookWouldLeaveNothing(t *testing.T) {
 		return // this file system names the output while it is written
 	}
 	must(0, unix.Close(fd))
-	must(0, replace(filepath.Join(dir, "w.ffw"), func(io.WriterAt) error { look("writing", 0); return nil }))
+	must(0, Replace(filepath.Join(dir, "w.ffw"), func(io.WriterAt) error { look("writing", 0); return nil }))
 }
 
 func TestALinkAndAModeSurviveAndAPipeIsRefused(t *testing.T) {

@@ -86,6 +86,12 @@ func (e *Engine) Resize(size cli.Dims) error {
 	return e.replan(e.memory.asked, size)
 }
 
+// Streamable returns how much of a budget would be left for tiles, meshes and textures in a picture of some size.
+func (e *Engine) Streamable(budget int64, size cli.Dims) (int64, error) {
+	p, err := e.plan(budget, size)
+	return int64(p.slabs) * gpu.SlabBytes, err
+}
+
 // Size returns the size at which frames are drawn.
 func (e *Engine) Size() cli.Dims { return e.memory.now.size }
 

@@ -28,12 +28,6 @@ type World struct {
 	Name string // as the user knows it
 }
 
-// A Disk is a modelled drive. The zero Disk is none.
-type Disk struct {
-	streamer.Drive
-	Name string
-}
-
 // Options are the choices that are made once.
 type Options struct {
 	World    World

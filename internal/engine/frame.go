@@ -93,7 +93,7 @@ func (e *Engine) stream(output Output) {
 	f := &e.frame
 	e.streamer.Begin(e.now, uint64(e.uploads.Completed()))
 	e.focus = f.View.Position
-	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Velocity, Forward: f.View.Forward, Radius: f.Radius})
+	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Guess(), Forward: f.View.Forward, Radius: f.Radius})
 	e.phase("collect")
 
 	awake := !e.resting(output)
@@ -103,7 +103,7 @@ func (e *Engine) stream(output Output) {
 	e.phase("select")
 
 	e.updateScene()
-	if !f.Bare {
+	if !f.Bare && !f.IDs {
 		e.pages.Update()
 	}
 	adjusting := awake && e.renderer.Demand(f)
@@ -129,7 +129,9 @@ func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err e
 	if err := e.renderer.Draw(c, &e.frame, false); err != nil {
 		return nil, err
 	}
-	e.pages.Feedback(c, output == Thorough)
+	if !e.frame.IDs {
+		e.pages.Feedback(c, output == Thorough)
+	}
 	if e.thumbnails != nil {
 		e.thumbnails.Record(c)
 	}
@@ -185,7 +187,7 @@ func (e *Engine) prepare(camera Camera) error {
 		View:  lod.NewView(position, camera.Yaw, camera.Pitch, s.FOV, size.W, size.H),
 		Error: float32(s.Error), Radius: s.LoadRadius, Bare: s.View == render.Clay, Frozen: s.Frozen,
 		Proxies: s.HLOD, Morph: s.Morph, Hysteresis: s.Hysteresis, MipStream: s.MipStream, Sliced: s.Slicing, Zones: s.Zones,
-		Time: e.now,
+		Time: e.now, IDs: s.View == render.IDs, Guided: e.renderer.Guided(),
 	}
 	if s.Prediction {
 		e.frame.Velocity = camera.Velocity

@@ -142,6 +142,10 @@ const maxMarks = 600_000
 // marks returns the triangles that the view lays over the world. Neighbouring cells differ in hue, and polygons in shade.
 func (e *Engine) marks() []render.Mark {
 	l, view := &e.life, &e.frame.View
+	if e.Settings.View == render.Zones {
+		l.marks = e.renderer.MarkZones(l.marks[:0], view)
+		return l.marks
+	}
 	if e.Settings.View != render.Nav {
 		l.marks = nil
 		return nil

@@ -12,6 +12,9 @@ func (e *Engine) aimPages(output Output) {
 		Camera: f.View, Time: e.now, Velocity: f.Velocity, Anisotropy: e.anisotropy(), Composed: s.Composed, Settling: output == Blind || output == Thorough,
 		NoFeedback: !s.Feedback, NoPrediction: !s.Prediction, NoBias: !s.Bias, NoCompose: !s.Compose,
 	}
+	if f.Guided {
+		v.Guide = e.renderer
+	}
 	if !f.Bare {
 		v.Ground, v.GroundKnown = e.scene.Ground(f.View.Position[0], f.View.Position[2])
 	}

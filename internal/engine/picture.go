@@ -2,6 +2,8 @@ package engine
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/farfield/farfield/internal/judge"
+	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/report"
 )
 
@@ -46,6 +49,30 @@ func (e *Engine) Depth() (*judge.Frame, error) {
 		f.Terrain[i] = !note.Object() && !math.IsInf(float64(depth[i]), 1)
 	}
 	return f, err
+}
+
+// Sight draws the view IDs for the zone bake, once all that it shows has come.
+func (e *Engine) Sight(ctx context.Context, camera Camera, into *render.Sighting) error {
+	// A frame that had nothing left to ask for has drawn it all.
+	for output, limit := Plain, e.steps+settleFrames; e.steps < limit; {
+		if err := errors.Join(ctx.Err(), e.Frame(camera, output)); err != nil {
+			return err
+		}
+		switch complete := e.quiet > 0; {
+		case complete && output == Plain:
+			return e.renderer.ReadSighting(&e.frame, into)
+		case complete:
+			output = Plain
+		default:
+			output = Blind
+		}
+	}
+	return errRestless
+}
+
+// TextureNeeds visits each texture of a model, with the mips above its tail that it needs at a magnification.
+func (e *Engine) TextureNeeds(model int, pixelsPerMetre float32, visit func(texture, mips int)) {
+	e.renderer.TextureNeeds(model, pixelsPerMetre, visit)
 }
 
 // Finish waits for the GPU to draw the last frame. Unlike Drain, it changes nothing that later frames see.

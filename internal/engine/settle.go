@@ -66,6 +66,8 @@ const (
 	settleFrames = 3600 * FixedRate
 )
 
+var errRestless = errors.New("streaming did not come to rest within an hour of simulated time")
+
 // Settle streams for a still camera until nothing more is wanted, and draws that frame. It is for the fixed clock.
 // It draws only when everything else has come to rest, to learn which pages that picture wants.
 func (e *Engine) Settle(ctx context.Context, camera Camera) error {
@@ -75,7 +77,7 @@ func (e *Engine) Settle(ctx context.Context, camera Camera) error {
 	for limit, first := e.steps+settleFrames, true; ; first = false {
 		for e.quiet = 0; e.quiet < restFrames && !e.Settings.Frozen; {
 			if e.steps > limit {
-				return errors.New("streaming did not come to rest within an hour of simulated time")
+				return errRestless
 			}
 			if time.Since(said) > 15*time.Second {
 				stats := e.streamer.Stats()

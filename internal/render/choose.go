@@ -7,6 +7,7 @@ const lookCost, moveCost = 100 * time.Nanosecond, 4 * time.Microsecond
 
 // Select chooses what the frame draws from what is resident, and asks for the tiles, cells and proxies that it lacks.
 func (r *Renderer) Select(f *Frame) {
+	r.zones.locate(f)
 	looked := r.terrain.choose(f)
 	if r.scene != nil {
 		live, actors := r.scene.Live(), r.scene.Actors()
@@ -31,7 +32,7 @@ func (r *Renderer) Select(f *Frame) {
 // Demand asks for the meshes and mips of what was selected and of what may soon be, within the budget, and makes room
 // for them. It reports whether it is still adjusting something of its own accord.
 func (r *Renderer) Demand(f *Frame) (adjusting bool) {
-	cost := lookCost * time.Duration(r.terrain.survey(f))
+	cost := lookCost * time.Duration(r.terrain.survey(f)+r.zones.prefetch(f))
 	adjusting = r.terrain.tiles.relax()
 	r.wantLight()
 	if r.scene != nil {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/farfield/farfield/gpu"
@@ -33,7 +34,8 @@ type culler struct {
 	frames                                                  [gpu.FramesInFlight]cullFrame
 	readback                                                *upload.Readback[Drawn]
 
-	runs []cellRun // of this frame
+	runs   []cellRun     // of this frame
+	listed []*scene.Cell // by record, in the view IDs
 }
 
 // A cullFrame is what the CPU writes for one frame.
@@ -41,15 +43,17 @@ type cullFrame struct {
 	cells         []cellRecord
 	parts         []part
 	actors        []object
+	marks         []byte
+	marked        uint64 // the zone whose marks those are
 	set, actorSet *gpu.Set
 	buffers       []*gpu.Buffer // what set binds
 }
 
 // cellRecord is the Cell of cull.glsl.
 type cellRecord struct {
-	corner               [3]float32
-	colour, first, count uint32
-	dither               hlod.Dither
+	corner              [3]float32
+	looks, first, count uint32
+	dither              hlod.Dither
 }
 
 // A cellRun is consecutive cellRecords that lie in one slab, and so can share a dispatch.
@@ -63,7 +67,7 @@ type cellRun struct {
 type cullPass struct {
 	heading                     [3]float32
 	travel, focal, reach, slack float32
-	first, count, alone         uint32
+	first, count, alone, ids    uint32
 }
 
 // Drawn is what a frame turned out to draw.
@@ -89,12 +93,12 @@ func (u *culler) open(r *Renderer, models []modelRecord, errors []float32) error
 	u.constants = table("object draw constants", int(unsafe.Sizeof(part{}.constants))*parts, 0)
 	u.constantsSet = b.set(r.storageLayout, "object draw constants", u.constants)
 
-	const storage = gpu.StorageBuffer
-	u.layout = b.layout("culling", storage, storage, storage, storage, storage, storage, storage, storage, storage, storage)
+	u.layout = b.layout("culling", slices.Repeat([]gpu.BindingType{gpu.StorageBuffer}, 11)...)
 	for i := range u.frames {
 		f := &u.frames[i]
 		cells, partTable, actors := mapped(&b, "cells", maxCells, &f.cells), mapped(&b, "parts", parts, &f.parts), mapped(&b, "actors", maxActors, &f.actors)
-		f.buffers = []*gpu.Buffer{modelTable, errorTable, cells, partTable, u.result, u.buckets, u.instances, u.commands, u.constants, u.counts}
+		f.buffers = []*gpu.Buffer{modelTable, errorTable, cells, partTable, u.result, u.buckets, u.instances, u.commands, u.constants, u.counts,
+			mapped(&b, "zone marks", r.o.World.Zones.Largest+4, &f.marks)}
 		f.set = b.set(u.layout, "culling", f.buffers...)
 		f.actorSet = b.set(r.storageLayout, "actors", actors)
 	}
@@ -115,7 +119,12 @@ func (r *Renderer) cullFrame() *cullFrame {
 // say what they will need, and so are the first to be left out if there are too many.
 func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 	u, frame, n := &r.cull, r.cullFrame(), 0
-	u.runs = u.runs[:0]
+	u.runs, u.listed = u.runs[:0], u.listed[:0]
+	list := r.zones.marks(r.cells.placed)
+	if list != nil && frame.marked != r.zones.current.id {
+		frame.marked = r.zones.current.id
+		copy(frame.marks, list.Marks)
+	}
 	add := func(slab *gpu.Set, record cellRecord) {
 		if len(u.runs) == 0 || u.runs[len(u.runs)-1].slab != slab || f.Ordered {
 			u.runs = append(u.runs, cellRun{slab: slab, first: n})
@@ -130,10 +139,17 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 		if p.id == 0 || crowded && (p.dither.Empty() || !f.View.SeesBox(&p.box)) {
 			continue
 		}
-		if cells++; cells < maxCells {
-			add(r.cells.pool.Set(p.bytes.Slab), cellRecord{
-				p.corner, uint32(p.x+2*p.z) & 7, uint32(int(p.bytes.Offset) / objectBytes), uint32(int(p.bytes.Size) / objectBytes), p.dither,
-			})
+		if cells++; cells >= maxCells {
+			continue
+		}
+		record := cellRecord{p.corner, uint32(p.x+2*p.z) & 7, uint32(int(p.bytes.Offset) / objectBytes), uint32(int(p.bytes.Size) / objectBytes), p.dither}
+		if list != nil {
+			if known := list.FindCell(p.x, p.z); p.isAsBaked(known) {
+				record.looks |= uint32(known.First/4+1) << 8
+			}
+		}
+		if add(r.cells.pool.Set(p.bytes.Slab), record); f.IDs {
+			u.listed = append(u.listed, p.Cell)
 		}
 	}
 	if cells > n {
@@ -148,7 +164,7 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 			scale:    a.Scale, sin: float32(sin), cos: float32(cos), model: modelAndTint(a.Model, a.ID),
 		}
 	}
-	if len(actors) > 0 {
+	if len(actors) > 0 && !f.IDs {
 		add(frame.actorSet, cellRecord{count: uint32(len(actors)), dither: hlod.Whole})
 	}
 }
@@ -156,13 +172,16 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 // cullObjects records the passes that find what the objects need and, unless the frame is blind, write their draws.
 func (r *Renderer) cullObjects(c *gpu.Commands, f *Frame, blind bool) {
 	u := &r.cull
-	speed := math.Sqrt(f.Velocity[0]*f.Velocity[0] + f.Velocity[1]*f.Velocity[1] + f.Velocity[2]*f.Velocity[2])
+	speed := f.speed()
 	pass := cullPass{travel: float32(speed * lookAhead), focal: float32(f.View.Focal), reach: f.reach()}
 	for i := range pass.heading {
 		pass.heading[i] = float32(f.Velocity[i] / max(speed, 1e-9))
 	}
 	if f.Proxies {
 		pass.reach = 1e30
+	}
+	if f.IDs {
+		pass.ids = 1
 	}
 	if f.Hysteresis {
 		pass.slack = levelSlack

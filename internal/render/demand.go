@@ -23,7 +23,7 @@ func (r *Renderer) demandMeshes(f *Frame) {
 		switch {
 		case m.need.seen > 0:
 			m.priority = 2 + 10*min(float32(m.need.pixels)/picture, 1)
-		case m.need.soon > 0 || m.awaited && f.Proxies:
+		case m.need.soon > 0 || m.awaited && f.Proxies || f.IDs:
 			m.priority = 0.2 + 1.8*m.need.soon/(m.need.soon+focal/100) // half way at 100 m
 		default:
 			continue
@@ -45,8 +45,10 @@ func (r *Renderer) demandMeshes(f *Frame) {
 			r.o.Streamer.Want(r.meshes.kind, block.Item(uint64(i), stored), m.priority, m.tails...)
 			m.hopeless = r.meshes.refused[i] || r.o.Streamer.State(streamer.Key{Kind: r.meshes.kind, ID: uint64(i)}) == streamer.Failed
 		}
-		for _, use := range m.uses {
-			r.textures.need(use.texture, atMost(m.need.seen, use.upTo)*use.metres, atMost(m.need.soon, use.upTo)*use.metres, m.priority)
+		for k := 0; k < len(m.uses) && !f.IDs; k++ {
+			use := &m.uses[k]
+			now, soon := r.zones.limitMips(use.texture, r.textures.classFor(use, m.need.seen), r.textures.classFor(use, m.need.soon))
+			r.textures.need(use.texture, now, soon, m.priority)
 		}
 	}
 	r.meshes.trim(0)

@@ -27,5 +27,11 @@
 //	cull.go       objects, on the GPU
 //	demand.go     meshes and mips
 //
+// Baked zones:
+//
+//	zones.go      which one the camera is in, and their lists
+//	prefetch.go   reading what the next ones need
+//	sighting.go   the picture that the bake reads
+//
 // The passes are terrain.go, objects.go, proxies.go, sky.go, missing.go and marks.go.
 package render

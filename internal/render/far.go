@@ -50,8 +50,8 @@ func (f *Frame) swapDistance() float32 {
 // number of pixels.
 func (f *Frame) usualSwap() float64 { return min(f.View.Focal/swapPixels, usualRadius*reachShare) }
 
-// splits gives, for each level, the distance within which a node gives way when memory is no object.
-func (f *Frame) splits(dst []float32, cellSize float64) {
+// Splits gives, for each level, the distance within which a node gives way when memory is no object.
+func (f *Frame) Splits(dst []float32, cellSize float64) {
 	dst[0] = f.swapDistance()
 	for level := 1; level < len(dst); level++ {
 		dst[level] = max(float32(f.usualSwap()*cellSize/usualCell)*float32(int(1)<<level), dst[0])
@@ -72,13 +72,14 @@ func (t *far) choose(f *Frame) {
 	t.frame, t.tree.Hysteresis = f, f.Hysteresis
 	// After a pause, or while the shelf shrinks, any node may have lost its proxy.
 	t.tree.Sliced, t.last = f.Sliced && t.last+1 == t.proxies.frame && !t.proxies.beyond, t.proxies.frame
-	f.splits(t.ideal, t.o.World.CellSize)
+	f.Splits(t.ideal, t.o.World.CellSize)
 	for level, metres := range t.ideal {
 		t.tree.Splits[level] = max(metres/t.proxies.relaxed, t.ideal[0])
 	}
 	// A small radius brings proxies nearer, but does not make them sharp there.
 	t.ideal[0] = max(t.ideal[0], float32(f.usualSwap()))
-	t.tree.Update(&f.View, [3]float32{float32(f.Velocity[0] * lookAhead), float32(f.Velocity[1] * lookAhead), float32(f.Velocity[2] * lookAhead)})
+	v := f.Guess()
+	t.tree.Update(&f.View, [3]float32{float32(v[0] * lookAhead), float32(v[1] * lookAhead), float32(v[2] * lookAhead)})
 }
 
 // Find implements hlod.Owner.

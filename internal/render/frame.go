@@ -11,14 +11,17 @@ import (
 // A Frame is what one frame is to show, and how.
 type Frame struct {
 	View     lod.View
-	Velocity [3]float64    // of the camera, in metres a second; zero turns prediction off
-	Time     time.Duration // on the engine's clock; it moves the water
-	Error    float32       // of the terrain, in pixels
-	Radius   float64       // within which cells are loaded, in metres
+	Velocity [3]float64 // of the camera, in metres a second; zero turns prediction off
+	// Guided says that the zones know what lies ahead, so that Velocity is no reason to read anything else.
+	Guided bool
+	Time   time.Duration // on the engine's clock; it moves the water
+	Error  float32       // of the terrain, in pixels
+	Radius float64       // within which cells are loaded, in metres
 
 	Marks []Mark // three for each triangle
 
 	Bare   bool // terrain alone
+	IDs    bool // the view is IDs: no textures and no actors
 	Frozen bool // nothing is asked for
 
 	// Ordered draws everything in one fixed order, slowly, so that even a pixel where two surfaces meet exactly is the
@@ -30,6 +33,18 @@ type Frame struct {
 
 // reachShare of the load radius is as far as cells are drawn, which gives a new one time to arrive unseen.
 const reachShare = 0.95
+
+// Guess returns the velocity by which to predict what the zones do not know.
+func (f *Frame) Guess() [3]float64 {
+	if f.Guided {
+		return [3]float64{}
+	}
+	return f.Velocity
+}
+
+func (f *Frame) speed() float64 {
+	return math.Sqrt(f.Velocity[0]*f.Velocity[0] + f.Velocity[1]*f.Velocity[1] + f.Velocity[2]*f.Velocity[2])
+}
 
 func (f *Frame) reach() float32 { return float32(f.Radius * reachShare) }
 

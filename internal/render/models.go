@@ -26,6 +26,7 @@ type model struct {
 	acted  int64 // the last frame in which an actor had it
 	// awaited says that a proxy shows it, so a cell cannot take over without it.
 	awaited bool
+	leafy   bool // some part has holes
 
 	need     need
 	mesh     gpu.Range // zero while it is missing
@@ -79,6 +80,7 @@ func (m *model) addLevel(stored *assets.Model, level int, tails streamer.Kind) {
 		upTo = 1 / metres
 	}
 	for _, part := range stored.Levels[level].Parts {
+		m.leafy = m.leafy || part.Cutout
 		m.addTexture(int(part.Texture), part.UVPerMetre, upTo, tails)
 		if part.Bumpy {
 			m.addTexture(int(part.Normals), part.UVPerMetre, upTo, tails)

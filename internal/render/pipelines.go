@@ -25,7 +25,7 @@ func (r *Renderer) Show(view View) (err error) {
 		return nil
 	}
 	var quality Quality
-	if p.daylit = view == shaders.ViewLit || view == Nav; p.daylit {
+	if p.daylit = view == shaders.ViewLit || view == Nav || view == Zones; p.daylit {
 		quality, p.high = r.o.Quality, r.o.Quality == High
 	}
 	build := func(name, shader string, cutout uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
@@ -59,7 +59,8 @@ func (r *Renderer) Show(view View) (err error) {
 		} else if p.high {
 			shader = "shadowed"
 		}
-		if shader != "bumpy" || r.models.bumpy {
+		// Leaves hide what is behind them only from one place, so the zone bake lets them hide nothing.
+		if (shader != "bumpy" || r.models.bumpy) && (view != IDs || holes == 0) {
 			p.objects[s] = build(name+" objects", shader, uint32(holes), desc)
 		}
 	}

@@ -59,6 +59,7 @@ type Renderer struct {
 	textures textures
 	models   models
 	far      far
+	zones    zones
 	cull     culler
 	groups   groups
 	absent   []absence
@@ -88,6 +89,7 @@ func New(o Options) (*Renderer, error) {
 	r.terrain.open(&b, r.storageLayout)
 	r.daylight.open(&b)
 	r.finish.open(&b)
+	r.zones.open(r)
 	if b.err != nil || len(o.World.Models) == 0 {
 		return r, b.err
 	}

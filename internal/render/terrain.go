@@ -78,7 +78,7 @@ func (t *terrain) survey(f *Frame) (examined int) {
 		seconds = lookAhead
 	}
 	t.ahead = f.View
-	for c, speed := range f.Velocity {
+	for c, speed := range f.Guess() {
 		t.ahead.Position[c] += speed * seconds
 	}
 	t.tiles.weight = surveyWeight

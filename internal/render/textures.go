@@ -91,17 +91,20 @@ func (t *textures) binding(i int) (*gpu.Set, [4]float32) {
 // top returns the class that holds all of a texture.
 func (t *textures) top(i int) int { return len(t.world.Textures[i].Mips) }
 
-// need notes that one repeat of a texture covers so many pixels across now, and may soon cover so many.
-func (t *textures) need(i int, now, soon, priority float32) {
+// classFor returns the class that a texture needs where a metre of its model covers so many pixels.
+func (t *textures) classFor(use *textureUse, magnification float32) int {
+	pixels := atMost(magnification, use.upTo) * use.metres
+	return min(bits.Len(uint(atMost(pixels, assets.MaxTextureSide)/assets.TailSide)), t.top(use.texture))
+}
+
+// need notes that a texture needs one class now, and may soon need another.
+func (t *textures) need(i, now, soon int, priority float32) {
 	x := &t.all[i]
 	if !x.listed {
 		x.listed, t.active = true, append(t.active, i)
 	}
-	classFor := func(pixels float32) int {
-		return min(bits.Len(uint(atMost(pixels, assets.MaxTextureSide)/assets.TailSide)), t.top(i))
-	}
-	x.seen = max(x.seen, classFor(now))
-	x.want = max(x.want, x.seen, classFor(soon))
+	x.seen = max(x.seen, now)
+	x.want = max(x.want, x.seen, soon)
 	if priority > x.priority {
 		x.priority = priority
 	}

@@ -68,14 +68,19 @@ func (t *tiles) Integrate(it streamer.Item, data []byte, done int) streamer.Step
 		}
 	}
 	to, bytes := t.bounds[slot], t.slots[slot].bytes
-	for i, p := range &tile.Patches {
-		to.Patches[i] = lod.Bounds(p)
-	}
-	for i, p := range &tile.Children {
-		to.Children[i] = lod.Bounds(p)
-	}
+	CopyBounds(to, tile)
 	to.Handle = uint64(bytes.Slab)<<32 | uint64(bytes.Offset/4)
 	return step
+}
+
+// CopyBounds takes from a tile what selection must know of it.
+func CopyBounds(to *lod.Tile, from *assets.Tile) {
+	for i, p := range &from.Patches {
+		to.Patches[i] = lod.Bounds(p)
+	}
+	for i, p := range &from.Children {
+		to.Children[i] = lod.Bounds(p)
+	}
 }
 
 // Describe implements streamer.Client.

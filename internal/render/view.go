@@ -17,24 +17,30 @@ const Clay View = shaders.ViewClay
 // Nav is the lit world, for the navigation mesh to be laid over as Marks.
 const Nav View = shaders.ViewNav
 
+// Zones is the lit world, with the zones that are kept ready laid over it as Marks.
+const Zones View = shaders.ViewZones
+
+// IDs is the picture that the zone bake reads. Users have no name for it.
+const IDs View = shaders.ViewIDs
+
 var viewNames = [...]string{
 	shaders.ViewLit: "lit", shaders.ViewAlbedo: "albedo", shaders.ViewClay: "clay", shaders.ViewLOD: "lod",
 	shaders.ViewCells: "cells", shaders.ViewMips: "mips", shaders.ViewPages: "pages", shaders.ViewSharp: "sharp",
-	shaders.ViewWire: "wire", shaders.ViewNav: "nav", shaders.ViewZones: "zones",
+	shaders.ViewWire: "wire", shaders.ViewNav: "nav", shaders.ViewZones: "zones", IDs: "ids",
 }
 
 // Views is how many views there are.
 const Views = len(viewNames)
 
 // ViewNames lists the views, in order and parted by commas.
-func ViewNames() string { return strings.Join(viewNames[:], ", ") }
+func ViewNames() string { return strings.Join(viewNames[:IDs], ", ") }
 
 // String returns the view's name.
 func (v View) String() string { return viewNames[v] }
 
 // UnmarshalText parses a view's name.
 func (v *View) UnmarshalText(text []byte) error {
-	i := slices.Index(viewNames[:], strings.ToLower(strings.TrimSpace(string(text))))
+	i := slices.Index(viewNames[:IDs], strings.ToLower(strings.TrimSpace(string(text))))
 	if i < 0 {
 		return fmt.Errorf("%q is not a view; choose from %s", text, ViewNames())
 	}

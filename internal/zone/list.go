@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -50,9 +51,8 @@ const (
 
 // A List is what the file holds for a zone.
 type List struct {
-	Needs         []Key // the blocks to have ready, sorted
-	HiddenProxies []Key // sorted
-	Cells         []Cell
+	Needs []Key // the blocks to have ready, sorted
+	Cells []Cell
 	// Marks has four bits for each object of each cell, the low ones first. Each cell starts a new word of 32 bits.
 	Marks []byte
 }
@@ -64,7 +64,7 @@ type Cell struct {
 	// Occludes says that one of its objects hides others. If the player changes such a cell, no mark can be trusted.
 	Occludes bool
 
-	first int // byte of Marks
+	First int // its first byte of Marks
 }
 
 func (c *Cell) markBytes() int { return (c.Objects + 7) / 8 * 4 }
@@ -74,17 +74,50 @@ func (l *List) AddCell(key Key, marks []Mark, occludes bool) {
 	c := Cell{key, len(marks), occludes, len(l.Marks)}
 	l.Cells, l.Marks = append(l.Cells, c), append(l.Marks, make([]byte, c.markBytes())...)
 	for i, m := range marks {
-		l.Marks[c.first+i/2] |= byte(m) << (i % 2 * 4)
+		l.Marks[c.First+i/2] |= byte(m) << (i % 2 * 4)
 	}
 }
 
-// FindCell returns where a cell's marks begin, in bytes, if the list has marks for that many objects there.
-func (l *List) FindCell(x, z, objects int) (first int, ok bool) {
-	i, ok := slices.BinarySearchFunc(l.Cells, KeyOf(assets.Address{Table: assets.Cells, X: x, Z: z}), func(c Cell, k Key) int { return int(int64(c.Key - k)) })
-	if !ok || l.Cells[i].Objects != objects {
-		return 0, false
+// FindCell returns the list's entry for a cell, or nil.
+func (l *List) FindCell(x, z int) *Cell {
+	key := KeyOf(assets.Address{Table: assets.Cells, X: x, Z: z})
+	if i, ok := slices.BinarySearchFunc(l.Cells, key, func(c Cell, k Key) int { return cmp.Compare(c.Key, k) }); ok {
+		return &l.Cells[i]
 	}
-	return l.Cells[i].first, true
+	return nil
+}
+
+// Hidden returns how many of the objects that have marks are hidden, and how many there are.
+func (l *List) Hidden() (hidden, objects int) {
+	for _, c := range l.Cells {
+		for i := range c.Objects {
+			if Mark(l.Marks[c.First+i/2]>>(i%2*4)&15) == Hidden {
+				hidden++
+			}
+		}
+		objects += c.Objects
+	}
+	return hidden, objects
+}
+
+// Has reports whether a block is among the needs.
+func (l *List) Has(a assets.Address) bool {
+	_, found := slices.BinarySearch(l.Needs, KeyOf(a))
+	return found
+}
+
+// AppendNew appends the needs that another list lacks.
+func (l *List) AppendNew(dst []Key, before *List) []Key {
+	known := before.Needs
+	for _, k := range l.Needs {
+		for len(known) > 0 && known[0] < k {
+			known = known[1:]
+		}
+		if len(known) == 0 || known[0] != k {
+			dst = append(dst, k)
+		}
+	}
+	return dst
 }
 
 // NeedsOf returns the needs that belong to one table.
@@ -96,15 +129,12 @@ func (l *List) NeedsOf(t assets.Table) []Key {
 
 // Encode returns the list's block. docs/format.md describes it.
 func (l *List) Encode() (raw []byte) {
-	for _, keys := range [][]Key{l.Needs, l.HiddenProxies} {
-		raw = binary.AppendUvarint(raw, uint64(len(keys)))
-		var last Key
-		for _, k := range keys {
-			raw, last = binary.AppendUvarint(raw, uint64(k-last)), k
-		}
-	}
-	raw = binary.AppendUvarint(raw, uint64(len(l.Cells)))
+	raw = binary.AppendUvarint(raw, uint64(len(l.Needs)))
 	var last Key
+	for _, k := range l.Needs {
+		raw, last = binary.AppendUvarint(raw, uint64(k-last)), k
+	}
+	raw, last = binary.AppendUvarint(raw, uint64(len(l.Cells))), 0
 	for _, c := range l.Cells {
 		count := uint64(c.Objects) << 1
 		if c.Occludes {
@@ -152,26 +182,24 @@ func (l *List) Decode(raw []byte) error { return decode(l, raw, nil) }
 func decode(l *List, raw []byte, w *assets.Info) error {
 	var kept List
 	if l != nil {
-		kept = List{l.Needs[:0], l.HiddenProxies[:0], l.Cells[:0], l.Marks[:0]}
+		kept = List{l.Needs[:0], l.Cells[:0], l.Marks[:0]}
 	}
 	r := reader{rest: raw, world: w}
-	for _, keys := range [...]*[]Key{&kept.Needs, &kept.HiddenProxies} {
-		var k Key
-		for range r.count() {
-			if k = r.key(k); l != nil {
-				*keys = append(*keys, k)
-			}
+	var k Key
+	for range r.count() {
+		if k = r.key(k); l != nil {
+			kept.Needs = append(kept.Needs, k)
 		}
 	}
 	var c Cell
 	for range r.count() {
 		key, count := r.key(c.Key), r.number(2*assets.MaxCellObjects+1)
-		c = Cell{key, int(count >> 1), count&1 != 0, c.first + c.markBytes()}
+		c = Cell{key, int(count >> 1), count&1 != 0, c.First + c.markBytes()}
 		if r.bad = r.bad || key.Address().Table != assets.Cells; l != nil {
 			kept.Cells = append(kept.Cells, c)
 		}
 	}
-	if r.bad || len(r.rest) != c.first+c.markBytes() {
+	if r.bad || len(r.rest) != c.First+c.markBytes() {
 		return errList
 	}
 	if l != nil {

@@ -16,6 +16,10 @@ var examples = map[string][]cli.Example{
 		{Purpose: "A small world, in seconds.", Line: "cook sample tiny -o tiny.ffw"},
 		{Purpose: "Another one, 4 km wide.", Line: "cook sample tiny --seed 7 --km 4 -o seven.ffw"},
 	},
+	"visibility": {
+		{Purpose: "Bake a world for 200 mph from a DVD.", Line: "cook visibility tiny.ffw"},
+		{Purpose: "A copy for a small card and a hard disk.", Line: "cook visibility tiny.ffw --vram 64MiB --disk hdd -o small.ffw"},
+	},
 	"inspect": {
 		{Purpose: "The summary and a map.", Line: "cook inspect tiny.ffw --map tiny.png"},
 		{Purpose: "The objects of one cell.", Line: "cook inspect tiny.ffw --cell 3,4"},

@@ -4,11 +4,12 @@ package main
 import "github.com/farfield/farfield/internal/cli"
 
 type commands struct {
-	Build   buildCommand   `cmd:"" help:"Cook a heightmap or a world.toml."`
-	Sample  sampleCommand  `cmd:"" help:"Cook a generated world."`
-	Inspect inspectCommand `cmd:"" help:"Describe a world, print one of its cells or draw its map."`
-	Probe   probeCommand   `cmd:"" help:"Print the height at each point."`
-	Verify  verifyCommand  `cmd:"" help:"Check every block and reference of a world."`
+	Build      buildCommand      `cmd:"" help:"Cook a heightmap or a world.toml."`
+	Sample     sampleCommand     `cmd:"" help:"Cook a generated world."`
+	Visibility visibilityCommand `cmd:"" help:"Bake what can be seen from where, and repack the world for a slow drive."`
+	Inspect    inspectCommand    `cmd:"" help:"Describe a world, print one of its cells or draw its map."`
+	Probe      probeCommand      `cmd:"" help:"Print the height at each point."`
+	Verify     verifyCommand     `cmd:"" help:"Check every block and reference of a world."`
 }
 
 func program() cli.Program {

@@ -25,7 +25,7 @@ type Summary struct {
 	Proxies   int64                 `json:"proxies"` // that show something, on all levels
 	Impostors int                   `json:"impostors"`
 	Clusters  int                   `json:"clusters"`
-	Zones     int                   `json:"zones"` // of visibility, which no section of the format holds yet
+	Zones     int                   `json:"zones"` // that `cook visibility` has baked
 	Bytes     Bytes                 `json:"bytes"`
 	Places    map[string][2]float64 `json:"places"`
 	Models    []Model               `json:"models"`

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/zone"
 )
 
 // A Verdict is what Verify found.
@@ -59,6 +60,7 @@ func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Ve
 	v.checkTable(ctx, assets.Proxies)
 	v.checkTable(ctx, assets.Tiles)
 	v.checkTable(ctx, assets.Pages)
+	v.checkZones(ctx)
 	return v.Verdict, ctx.Err()
 }
 
@@ -100,6 +102,22 @@ func (v *verifier) checkTable(ctx context.Context, t assets.Table) {
 				}
 			case t != assets.Cells:
 				v.fault(a.String(), errors.New("it is missing"))
+			}
+		}
+	}
+}
+
+func (v *verifier) checkZones(ctx context.Context) {
+	index := new(assets.IndexPage)
+	for _, page := range v.w.Zones.Pages {
+		name := fmt.Sprintf("zone index %d/%d/%d", page.Level, page.X, page.Z)
+		if ctx.Err() != nil || !v.check(name, v.w.IndexBlock(page), func(raw []byte) error { return v.w.DecodeIndex(index, raw) }) {
+			continue
+		}
+		for slot, e := range index {
+			a := zone.ID{Band: page.Level, X: page.X*assets.IndexSide + slot%assets.IndexSide, Z: page.Z*assets.IndexSide + slot/assets.IndexSide}.Address()
+			if e.Size > 0 {
+				v.check(a.String(), e.Block, func(raw []byte) error { return zone.Check(raw, &v.w.Info) })
 			}
 		}
 	}

@@ -1,0 +1,145 @@
+package visibility
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/zone"
+)
+
+// Options say what to bake for.
+type Options struct {
+	Size   cli.Dims // of the picture
+	FOV    float64  // degrees, vertically
+	VRAM   int64
+	Disk   engine.Disk
+	Speed  float64 // the camera's highest, in metres a second
+	Radius float64 // of a zone, in metres
+
+	Device   string
+	Progress cook.Progress
+	Say      func(message string)
+}
+
+func (o *Options) focal() float64 { return float64(o.Size.H) / 2 / math.Tan(o.FOV*math.Pi/360) }
+
+// A bake is the state of one.
+type bake struct {
+	Options
+	world   *assets.World
+	grid    zone.Grid
+	zones   []zone.Zone
+	points  points
+	engine  *engine.Engine
+	journal *journal
+	ground  ground
+}
+
+// The shares of the time that looking, and then gathering, take.
+const lookShare, gatherShare = 0.85, 0.12
+
+// Bake writes a copy of a world, with zones, to a path that may be the world's own. If it fails, that file is as it was,
+// and a journal beside it lets the same call go on from where it stopped.
+func Bake(ctx context.Context, w *assets.World, path string, o Options) (_ *Report, err error) {
+	b := &bake{Options: o, world: w, grid: zone.Grid{Radius: o.Radius}, ground: newGround(w, &o)}
+	if b.zones, err = b.grid.Plan(&w.Info, b.ground.height); err != nil || b.ground.err != nil {
+		return nil, fmt.Errorf("%s cannot be baked: %w", w.Path(), errors.Join(err, b.ground.err))
+	}
+	if len(b.zones) == 0 {
+		return nil, fmt.Errorf("%s has no road and no active area to put zones over; add a [[road]] or an [[active]] table to its world.toml", w.Path())
+	}
+	b.points = planPoints(b.grid, b.zones, b.ground.height)
+	if b.engine, err = openEngine(w, &o); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, b.engine.Close()) }()
+	budget, err := b.budget()
+	if err != nil {
+		return nil, err
+	}
+	if b.journal, err = openJournal(path+".baking", b.identity()); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, b.journal.close(err == nil)) }()
+	if err := b.lookAround(ctx); err != nil {
+		return nil, err
+	}
+
+	demands, lists := make([]zone.Demand, len(b.zones)), make([]zone.List, len(b.zones))
+	g := newGatherer(b)
+	for i := range b.zones {
+		if demands[i], err = g.gather(i, &lists[i]); err != nil || ctx.Err() != nil {
+			return nil, errors.Join(err, ctx.Err())
+		}
+		b.Progress("gathering", lookShare+gatherShare*float64(i)/float64(len(b.zones)))
+	}
+	b.Progress("fitting and repacking", lookShare+gatherShare)
+	if zone.Fit(demands, b.ground.cost, budget); b.ground.err != nil {
+		return nil, b.ground.err
+	}
+	order, shared := zone.Order(demands)
+	return b.report(demands, lists, budget, shared), b.write(ctx, path, demands, lists, order)
+}
+
+// budget returns what a zone with its neighbours may take of the VRAM, and what a step may read.
+func (b *bake) budget() (zone.Cost, error) {
+	// A step has one seek to make, and the drive is asked for no more than this share of what is left.
+	const headroom = 0.8
+	seconds := b.grid.Step()/b.Speed - b.Disk.Seek.Seconds()
+	if seconds <= 0 {
+		return zone.Cost{}, cli.Usagef("--disk %s cannot make one seek in a step of %.0f m at %g m/s; raise --radius or lower --speed", b.Disk.Name, b.grid.Step(), b.Speed)
+	}
+	vram, err := b.engine.Streamable(b.VRAM, b.Size)
+	if small, ok := errors.AsType[*engine.TooSmallError](err); ok {
+		err = cli.Usagef("--vram: %w", small)
+	}
+	return zone.Cost{VRAM: vram, Disk: int64(headroom * seconds * b.Disk.Rate)}, err
+}
+
+// identity is all that the journal's results depend on.
+func (b *bake) identity() string {
+	var header [40]byte
+	_, _ = b.world.Source().ReadAt(header[:], 0) // it has been read before; failing now only loses the journal
+	return fmt.Sprintf("%d %x %g %g %d", journalVersion, header, b.Radius, b.focal(), len(b.points.all))
+}
+
+func (b *bake) lookAround(ctx context.Context) error {
+	done, all := b.journal.len(), len(b.points.all)
+	if done > 0 {
+		b.Say(fmt.Sprintf("Going on from point %d of %d.", done, all))
+	}
+	l := looker{bake: b}
+	for i := done; i < all; i++ {
+		b.Progress(fmt.Sprintf("looking from point %d of %d", i+1, all), lookShare*float64(i-done)/float64(all-done))
+		seen, err := l.look(ctx, b.points.all[i])
+		if err != nil {
+			return err
+		}
+		if err := b.journal.add(seen.encode()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bake) write(ctx context.Context, path string, demands []zone.Demand, lists []zone.List, order []assets.Address) error {
+	blocks := map[assets.Address]assets.ZoneList{}
+	for i, z := range b.zones {
+		for _, w := range demands[i].Wants {
+			if w.Dropped == zone.Kept {
+				lists[i].Needs = append(lists[i].Needs, w.Key)
+			}
+		}
+		blocks[z.Address()], lists[i] = assets.ZoneList{Bytes: lists[i].Encode(), Low: z.Floor, High: z.Ceiling}, zone.List{}
+	}
+	return cook.Replace(path, func(file io.WriterAt) error {
+		return b.world.Repack(ctx, file, assets.Zones{Radius: b.Radius, Focal: b.focal()}, blocks, order)
+	})
+}

@@ -1,0 +1,212 @@
+package visibility
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/zone"
+)
+
+const (
+	// nearby is the distance from a zone, in radii, within which an object is kept even if no point saw it.
+	nearby = 0.5
+	// spreadPixels is the least that a neighbour's point must have seen of an object for it to be kept.
+	spreadPixels = 40
+	// An object of which no point of the zone saw more than glimpse pixels is drawn with glimpseError pixels of error.
+	glimpse, glimpseError = 150, 3
+	// An object with this many pixels may hide others.
+	occluderPixels = 64
+	// unseenWorth is what a block is worth that the zone could want, though no point did.
+	unseenWorth = 0.05
+	// mostCached bounds the sights, and the cells, that are kept in memory.
+	mostCached = 512
+)
+
+// A gatherer turns the sights from a zone's points into its list.
+type gatherer struct {
+	*bake
+	sights map[int]*sight
+	cells  map[zone.Key][]assets.Object
+	wants  map[zone.Key]float32
+	models []modelSight
+}
+
+// A modelSight is the most that a zone makes of a model's objects.
+type modelSight struct {
+	used bool
+	// Pixels that a metre covers from the nearest place in the zone, and from its middle.
+	nearest, usual float32
+	pixels         float32
+}
+
+func newGatherer(b *bake) *gatherer {
+	return &gatherer{bake: b, sights: map[int]*sight{}, cells: map[zone.Key][]assets.Object{}, models: make([]modelSight, len(b.world.Models))}
+}
+
+func cached[K comparable, V any](cache map[K]V, key K, load func() (V, error)) (value V, err error) {
+	value, known := cache[key]
+	if !known {
+		if len(cache) >= mostCached {
+			clear(cache)
+		}
+		value, err = load()
+		cache[key] = value
+	}
+	return value, err
+}
+
+func (g *gatherer) load(points []int) (sights []*sight, err error) {
+	for _, i := range points {
+		s, err := cached(g.sights, i, func() (*sight, error) {
+			raw, err := g.journal.result(i)
+			if err != nil {
+				return nil, err
+			}
+			return decodeSight(raw)
+		})
+		if err != nil {
+			return nil, err
+		}
+		sights = append(sights, s)
+	}
+	return sights, nil
+}
+
+// gather fills in the marks of a zone's list, and returns the blocks that it could use.
+func (g *gatherer) gather(i int, list *zone.List) (zone.Demand, error) {
+	z := &g.zones[i]
+	own, errOwn := g.load(g.points.own[i])
+	around, errAround := g.load(g.points.around(z.ID))
+	if err := cmp.Or(errOwn, errAround); err != nil {
+		return zone.Demand{}, err
+	}
+	g.wants = map[zone.Key]float32{}
+	clear(g.models)
+	var cells []zone.Key
+	x, south := g.grid.Metres(z.Middle())
+	g.ground.cellsAndProxies(x, south, func(a assets.Address) {
+		if g.wants[zone.KeyOf(a)] = zone.Essential; a.Table == assets.Cells {
+			cells = append(cells, zone.KeyOf(a))
+		}
+	})
+	slices.Sort(cells)
+	for _, cell := range cells {
+		if err := g.markCell(z, cell, own, around, list); err != nil {
+			return zone.Demand{}, err
+		}
+	}
+	g.wantModels()
+	for _, s := range own {
+		g.wantGround(s)
+	}
+	d := zone.Demand{ID: z.ID, Wants: make([]zone.Want, 0, len(g.wants))}
+	for _, key := range slices.Sorted(maps.Keys(g.wants)) {
+		d.Wants = append(d.Wants, zone.Want{Key: key, Pixels: g.wants[key]})
+	}
+	return d, g.ground.err
+}
+
+// most returns, for each of a cell's objects, the most that any of some points saw of it, and whether all of them looked.
+func most(sights []*sight, cell zone.Key, objects int) (amounts []amount, known bool) {
+	amounts, known = make([]amount, objects), true
+	for _, s := range sights {
+		at, found := slices.BinarySearch(s.Cells, cell)
+		if !found || len(s.Objects[at]) != objects {
+			known = false
+			continue
+		}
+		for i, a := range s.Objects[at] {
+			amounts[i] = max(amounts[i], a)
+		}
+	}
+	return amounts, known
+}
+
+func (g *gatherer) markCell(z *zone.Zone, key zone.Key, own, around []*sight, list *zone.List) error {
+	a := key.Address()
+	objects, err := cached(g.cells, key, func() ([]assets.Object, error) {
+		raw, err := g.world.Read(g.ground.entry(a).Block)
+		if err != nil {
+			return nil, err
+		}
+		objects := make([]assets.Object, assets.CellObjects(len(raw)))
+		return objects, g.world.DecodeCell(objects, raw)
+	})
+	if err != nil {
+		return err
+	}
+	seen, known := most(own, key, len(objects))
+	beside, _ := most(around, key, len(objects))
+	x, south := g.grid.Metres(z.Middle())
+	x, south = float64(a.X)*g.world.CellSize-x, float64(a.Z)*g.world.CellSize-south
+	marks, occludes, focal := make([]zone.Mark, len(objects)), false, float32(g.focal())
+	for i := range objects {
+		o, m, model := &objects[i], &g.world.Models[objects[i].Model], &g.models[objects[i].Model]
+		east, along, up := x+float64(o.Position[0]), south+float64(o.Position[2]), max(z.Floor-o.Position[1]-o.Scale*m.Max[1], 0)
+		radius := o.Scale * max(-m.Min[0], m.Max[0], -m.Min[2], m.Max[2], m.Max[1])
+		fromMiddle := float32(math.Sqrt(east*east+along*along)) - radius
+		gap := max(fromMiddle-float32(g.Radius), up, 1)
+		pixels := pixelsIn[seen[i]] * m.Importance
+		// A cluster and its members stand for each other, and the pictures had only the one.
+		kept := !known || m.IsCluster || m.Clustered || gap < nearby*float32(g.Radius)
+		if model.used = true; pixels == 0 && !kept && pixelsIn[beside[i]]*m.Importance < spreadPixels {
+			continue
+		}
+		magnification := focal * o.Scale / gap
+		if marks[i] = zone.Finest; pixels < glimpse && !kept {
+			marks[i] = markFor(m, magnification/glimpseError)
+		}
+		occludes = occludes || pixelsIn[max(seen[i], beside[i])] >= occluderPixels
+		model.nearest, model.pixels = max(model.nearest, magnification), model.pixels+pixels
+		model.usual = max(model.usual, focal*o.Scale/max(fromMiddle, up, float32(g.Radius)/4))
+	}
+	if known {
+		list.AddCell(key, marks, occludes)
+	}
+	return nil
+}
+
+// markFor returns the mark for the coarsest level whose error covers at most a pixel.
+func markFor(m *assets.Model, pixelsPerMetre float32) zone.Mark {
+	level := min(len(m.Levels), int(zone.Coarsest)) - 1
+	for level > 0 && m.Levels[level].Error*pixelsPerMetre > 1 {
+		level--
+	}
+	return zone.Finest + zone.Mark(level)
+}
+
+// wantModels wants the mesh of every model in the cells, without which a cell cannot be shown, and the mips of those seen.
+func (g *gatherer) wantModels() {
+	for i, m := range g.models {
+		if m.used {
+			g.wants[zone.KeyOf(assets.Address{Table: assets.Meshes, X: i})] = zone.Essential
+		}
+		want := func(worth float32) func(texture, mips int) {
+			return func(texture, mips int) {
+				// The last mip only sharpens a little. Each before it cures a plain blur.
+				for level, worth := mips, worth/8; level > 0; level, worth = level-1, 4*worth {
+					g.wants[zone.KeyOf(assets.Address{Table: assets.Mips, Level: level, X: texture})] += worth
+				}
+			}
+		}
+		if m.nearest > 0 {
+			g.engine.TextureNeeds(i, m.nearest, want(unseenWorth*(m.pixels+1)))
+			g.engine.TextureNeeds(i, m.usual, want(m.pixels))
+		}
+	}
+}
+
+func (g *gatherer) wantGround(s *sight) {
+	for _, tile := range s.Tiles {
+		g.wants[tile] = zone.Essential
+	}
+	top := g.world.Levels(assets.Pages) - 1
+	for i, key := range s.Pages {
+		for a, worth := key.Address(), pixelsIn[s.Ground[i]]/8; a.Level <= top; a.Level, a.X, a.Z, worth = a.Level+1, a.X/2, a.Z/2, 2*worth {
+			g.wants[zone.KeyOf(a)] += worth
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package visibility
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/hlod"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/zone"
+	"github.com/farfield/farfield/lod"
+)
+
+// ground lists the tiles, cells and proxies that the engine will ask for. After its first error it finds nothing.
+type ground struct {
+	world *assets.World
+	o     *Options
+	err   error
+
+	splits  []float32
+	terrain lod.Terrain
+	bounds  map[zone.Key]*lod.Tile
+	wanted  map[zone.Key]bool
+}
+
+// target is a frame of the picture that is baked for.
+func target(o *Options, at [3]float64) *render.Frame {
+	return &render.Frame{View: lod.NewView(at, 0, 0, o.FOV, o.Size.W, o.Size.H), Radius: engine.DefaultSettings().LoadRadius, Proxies: true}
+}
+
+// cellReach is the distance within which that picture shows a cell's own objects.
+func cellReach(o *Options) float64 {
+	var splits [1]float32
+	target(o, [3]float64{}).Splits(splits[:], 1)
+	return float64(splits[0])
+}
+
+func newGround(w *assets.World, o *Options) ground {
+	g := ground{world: w, o: o, splits: make([]float32, max(w.Levels(assets.Proxies), 1)), bounds: map[zone.Key]*lod.Tile{}}
+	target(o, [3]float64{}).Splits(g.splits, w.CellSize)
+	g.terrain = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles)}
+	return g
+}
+
+func (g *ground) height(x, z float64) float64 {
+	h, err := g.world.Height(x, z)
+	g.err = cmp.Or(g.err, err)
+	return h
+}
+
+func (g *ground) entry(a assets.Address) assets.Entry {
+	entry, err := g.world.Lookup(a)
+	g.err = cmp.Or(g.err, err)
+	return entry
+}
+
+func (g *ground) cost(key zone.Key) zone.Cost {
+	a := key.Address()
+	b := g.entry(a).Block
+	c := zone.Cost{VRAM: int64(b.Size), Disk: int64(b.Stored)}
+	switch a.Table {
+	case assets.Tiles:
+		c.VRAM = 4 * assets.TileSamples * assets.TileSamples
+	case assets.Pages:
+		c.VRAM = 0 // the page cache has its own share, and its own way of fitting
+	}
+	return c
+}
+
+// tiles returns those that a camera at a point wants, whichever way it looks.
+func (g *ground) tiles(at [3]float64) []zone.Key {
+	const slack, mostKept = 0.9, 1 << 15 // for the places between the points
+	if len(g.bounds) > mostKept {
+		clear(g.bounds)
+	}
+	g.terrain.Tiles, g.wanted = g, map[zone.Key]bool{}
+	for quarter := range 4 {
+		g.terrain.Survey(&target(g.o, at).View, slack*float32(engine.DefaultSettings().Error), quarter)
+	}
+	return slices.Sorted(maps.Keys(g.wanted))
+}
+
+// Tile implements lod.Tiles.
+func (g *ground) Tile(level, x, z int, _ float32) *lod.Tile {
+	a := assets.Address{Table: assets.Tiles, Level: level, X: x, Z: z}
+	key := zone.KeyOf(a)
+	if g.wanted[key] = true; g.bounds[key] == nil && g.err == nil {
+		tile := new(assets.Tile)
+		raw, err := g.world.Read(g.entry(a).Block)
+		if g.err = cmp.Or(g.err, err); g.err == nil {
+			g.err = g.world.DecodeTile(tile, raw)
+		}
+		g.bounds[key] = new(lod.Tile)
+		render.CopyBounds(g.bounds[key], tile)
+	}
+	return g.bounds[key]
+}
+
+// gap returns how far a square of the grid of cells is from a zone, seen from above.
+func (g *ground) gap(a assets.Address, x, z float64) float64 {
+	side := math.Ldexp(g.world.CellSize, a.Level)
+	along := func(at float64, i int) float64 { return max(float64(i)*side-at, at-float64(i+1)*side, 0) }
+	return max(math.Hypot(along(x, a.X), along(z, a.Z))-g.o.Radius, 0)
+}
+
+// cellsAndProxies visits those that a camera wants in the zone whose middle is at x, z.
+func (g *ground) cellsAndProxies(x, z float64, visit func(assets.Address)) {
+	var descend func(a assets.Address, shown bool)
+	descend = func(a assets.Address, shown bool) {
+		if columns, rows := g.world.Grid(a.Table, a.Level); a.X >= columns || a.Z >= rows {
+			return
+		}
+		if shown && g.entry(a).Size > 0 {
+			visit(a)
+		}
+		gap := g.gap(a, x, z)
+		loaded, split := gap < engine.DefaultSettings().LoadRadius, shown && gap < float64(g.splits[a.Level])*hlod.PreloadAt
+		if cell := (assets.Address{Table: assets.Cells, X: a.X, Z: a.Z}); a.Level == 0 && loaded && g.entry(cell).Size > 0 {
+			visit(cell)
+		}
+		for q := 0; q < 4 && a.Level > 0 && (loaded || split); q++ {
+			descend(assets.Address{Table: a.Table, Level: a.Level - 1, X: 2*a.X + q&1, Z: 2*a.Z + q>>1}, split)
+		}
+	}
+	if len(g.world.Models) > 0 {
+		descend(assets.Address{Table: assets.Proxies, Level: len(g.splits) - 1}, true)
+	}
+}

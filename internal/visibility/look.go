@@ -1,0 +1,167 @@
+package visibility
+
+import (
+	"context"
+	"math"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/zone"
+	"github.com/farfield/farfield/lod"
+	"github.com/farfield/farfield/scene"
+	"github.com/farfield/farfield/vt"
+)
+
+const (
+	// faceSide is the side of each of the pictures from a point, in pixels. They are 90° wide.
+	faceSide = 192
+	// An object with a radius of fewer pixels than this may fall between them.
+	smallRadius = 3
+	// bakeVRAM is ample, so that nothing is left out of the pictures.
+	bakeVRAM = 1 << 30
+)
+
+// faces are the yaw and pitch of the pictures. The last is only for points that are high up.
+var faces = [...][2]float64{{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, -90}}
+
+func openEngine(w *assets.World, o *Options) (*engine.Engine, error) {
+	s := engine.DefaultSettings()
+	s.View, s.FOV, s.Anisotropy, s.HLOD, s.Slicing, s.Morph, s.Zones = render.IDs, 90, vt.MaxAnisotropy, false, false, false, false
+	// Objects shrink away in the last tenth of the radius, where they could no longer hide anything.
+	s.LoadRadius = (cellReach(o) + 2*o.Radius) / 0.85
+	e, err := engine.Open(engine.Options{
+		World: engine.World{World: w, Name: w.Path()}, Settings: s, Size: cli.Dims{W: faceSide, H: faceSide}, VRAM: bakeVRAM,
+		Quality: new(render.Low), Device: o.Device, Fixed: true, Say: o.Say,
+	})
+	if err == nil {
+		e.Hold(true)
+	}
+	return e, err
+}
+
+// A looker turns the pictures from a point into a sight.
+type looker struct {
+	*bake
+	picture render.Sighting
+	pixels  map[zone.Key][]float32 // of each cell's objects, in the picture that is baked for
+	pages   map[zone.Key]float32
+}
+
+func (l *looker) look(ctx context.Context, from point) (*sight, error) {
+	l.pixels, l.pages = map[zone.Key][]float32{}, map[zone.Key]float32{}
+	for i, face := range faces {
+		if i == len(faces)-1 && !from.high {
+			break
+		}
+		pose := flight.Pose{X: from.at[0], Y: from.at[1], Z: from.at[2], Yaw: face[0], Pitch: face[1]}
+		if err := l.engine.Sight(ctx, engine.Camera{Pose: pose}, &l.picture); err != nil {
+			return nil, err
+		}
+		counts := make([][]float32, len(l.picture.Cells))
+		for c, cell := range l.picture.Cells {
+			key := zone.KeyOf(assets.Address{Table: assets.Cells, X: cell.X, Z: cell.Z})
+			if l.pixels[key] == nil {
+				for run := range cell.Objects() {
+					l.pixels[key] = append(l.pixels[key], make([]float32, len(run))...)
+				}
+			}
+			counts[c] = l.pixels[key]
+			l.testSmall(cell, counts[c], face[1] == 0 && !from.high)
+		}
+		l.count(counts)
+	}
+	return newSight(l.pixels, l.pages, l.ground.tiles(from.at)), l.ground.err
+}
+
+// scale is how many pixels of the picture that is baked for lie along one of the bake's.
+func (l *looker) scale() float64 { return l.focal() / l.picture.View.Focal }
+
+// count gives each pixel to the object or the page that it shows.
+func (l *looker) count(counts [][]float32) {
+	p, size := &l.picture, l.world.Size()
+	area, finer, top := float32(l.scale()*l.scale()), math.Log2(l.scale()), l.world.Levels(assets.Pages)-1
+	var run struct {
+		key    zone.Key
+		pixels float32
+	}
+	for i, depth := range p.Depth {
+		if cell, object, ok := p.Object(i); ok && cell < len(counts) && object < len(counts[cell]) {
+			counts[cell][object] += area
+		} else if !ok && !math.IsInf(float64(depth), 1) {
+			ray, page := p.View.Ray(i%faceSide, i/faceSide), assets.Address{Table: assets.Pages}
+			page.Level = min(max(int(p.GroundLevel(i)-finer), 0), top)
+			along := func(axis, c int) int {
+				texel := (p.View.Position[axis] + ray[axis]*float64(depth)) / size[c] * float64(l.world.Texels[c])
+				return min(max(int(texel), 0), l.world.Texels[c]-1) / assets.PageTexels >> page.Level
+			}
+			page.X, page.Z = along(0, 0), along(2, 1)
+			if key := zone.KeyOf(page); key != run.key {
+				l.pages[run.key] += run.pixels
+				run.key, run.pixels = key, 0
+			}
+			run.pixels += area
+		}
+	}
+	l.pages[run.key] += run.pixels
+	delete(l.pages, 0)
+}
+
+// testSmall tests the objects that the picture cannot be trusted to show against its depth. What is too far above for
+// any picture counts as seen, and with below set so does what is too far below.
+func (l *looker) testSmall(cell *scene.Cell, counts []float32, below bool) {
+	v, i, focal := &l.picture.View, 0, float32(l.focal())
+	corner := [3]float64{float64(cell.X)*l.world.CellSize - v.Position[0], -v.Position[1], float64(cell.Z)*l.world.CellSize - v.Position[2]}
+	box := lod.Box{}
+	for c := range corner {
+		box.Min[c], box.Max[c] = float32(corner[c])+cell.Min[c], float32(corner[c])+cell.Max[c]
+	}
+	if box.Distance() > float32(l.world.CellSize) && !v.SeesBox(&box) {
+		return
+	}
+	for run := range cell.Objects() {
+		for k := range run {
+			o, m := &run[k], &l.world.Models[run[k].Model]
+			wide, high := o.Scale*max(-m.Min[0], m.Max[0], -m.Min[2], m.Max[2]), o.Scale*(m.Max[1]-m.Min[1])/2
+			at := [3]float64{corner[0] + float64(o.X), corner[1] + float64(o.Y+o.Scale*m.Min[1]+high), corner[2] + float64(o.Z)}
+			along := func(axis *[3]float64) float32 { return float32(at[0]*axis[0] + at[1]*axis[1] + at[2]*axis[2]) }
+			x, y, depth := along(&v.Right), along(&v.Up), along(&v.Forward)
+			if v.Forward[1] < -0.5 {
+				wide, high = max(wide, high), wide
+			}
+			if depth > 0 && x >= -depth && x <= depth {
+				whole := min(3*wide*high*focal*focal/(depth*depth), 1e6)
+				switch {
+				case y+high > depth || below && y-high < -depth:
+					counts[i+k] += whole
+				case !l.picture.Solid[o.Model] || min(wide, high)*float32(v.Focal) < smallRadius*depth:
+					counts[i+k] += whole * l.openShare(x, y, depth, wide, high)
+				}
+			}
+		}
+		i += len(run)
+	}
+}
+
+// openShare returns the share of a rectangle, which faces the eye, that has nothing in front of it.
+func (l *looker) openShare(x, y, depth, wide, high float32) float32 {
+	perMetre, front := float32(l.picture.View.Focal)/depth, depth-wide
+	span := func(middle, half float32) (first, last, step int) {
+		at := func(metres float32) int { return min(max(int(faceSide/2+metres*perMetre), 0), faceSide-1) }
+		first, last = at(middle-half), at(middle+half)
+		return first, last, (last-first)/6 + 1
+	}
+	x0, x1, dx := span(x, wide)
+	y0, y1, dy := span(-y, high)
+	var open, all float32
+	for row := y0; row <= y1; row += dy {
+		for column := x0; column <= x1; column += dx {
+			if all++; l.picture.Depth[row*faceSide+column] > front {
+				open++
+			}
+		}
+	}
+	return open / all
+}

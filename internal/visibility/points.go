@@ -1,0 +1,70 @@
+package visibility
+
+import (
+	"slices"
+
+	"github.com/farfield/farfield/internal/zone"
+)
+
+// standing is how high the eyes of someone on foot are, in metres.
+const standing = 1.7
+
+// A point is a place to look from.
+type point struct {
+	at   [3]float64
+	high bool // there is much to see below it
+}
+
+// points are all of a bake's, in an order that keeps each near the last.
+type points struct {
+	all  []point
+	own  [][]int // by zone: the points in it or on its edge
+	zone map[zone.ID]int
+}
+
+// planPoints gives a zone its corners, which it shares with its neighbours, and its middle. The corners are at its
+// ceiling, since what stands on the ground hides less from higher up. In the lowest band the middle is at eye level, or
+// on the road if there is one. A higher band also has the points of the one below.
+func planPoints(g zone.Grid, zones []zone.Zone, ground func(x, z float64) float64) points {
+	type corner struct {
+		zone.Point
+		band int
+	}
+	p, corners := points{own: make([][]int, len(zones)), zone: map[zone.ID]int{}}, map[corner]int{}
+	for i, z := range zones {
+		p.zone[z.ID] = i
+		add := func(x, y, south float64) int {
+			p.own[i], p.all = append(p.own[i], len(p.all)), append(p.all, point{[3]float64{x, y, south}, z.Band > 0})
+			return len(p.all) - 1
+		}
+		for _, c := range z.Corners() {
+			if known, ok := corners[corner{c, z.Band}]; ok {
+				p.own[i], p.all[known].at[1] = append(p.own[i], known), max(p.all[known].at[1], float64(z.Ceiling))
+			} else {
+				x, south := g.Metres(c)
+				corners[corner{c, z.Band}] = add(x, float64(z.Ceiling), south)
+			}
+		}
+		switch x, south := g.Metres(z.Middle()); {
+		case z.Band > 0:
+			p.own[i] = slices.Concat(p.own[i], p.own[p.zone[zone.ID{Band: z.Band - 1, X: z.X, Z: z.Z}]])
+		case len(z.Road) > 0:
+			at := z.Road[len(z.Road)/2]
+			add(at[0], at[1], at[2])
+		default:
+			add(x, ground(x, south)+standing, south)
+		}
+	}
+	return p
+}
+
+// around returns the points of a zone's neighbours that are not its own.
+func (p *points) around(id zone.ID) (others []int) {
+	for _, next := range id.Ring() {
+		if i, ok := p.zone[next]; ok {
+			others = append(others, p.own[i]...)
+		}
+	}
+	slices.Sort(others)
+	return slices.DeleteFunc(slices.Compact(others), func(i int) bool { return slices.Contains(p.own[p.zone[id]], i) })
+}

@@ -46,7 +46,7 @@ void main() {
     if (cell.looks >> 8 != 0u) mark = marks[(cell.looks >> 8) - 1u + number / 8u] >> 4u * (number % 8u) & 15u;
 
     float range = length(centre);
-    if (mark == 0u || cell.dither.x >= cell.dither.y || range >= pass.reach || radius * pass.focal <= SMALLEST_RADIUS * range || !inFrustum(centre, radius)) {
+    if (mark == 0u || cell.dither.x >= cell.dither.y || range >= pass.reach || radius * pass.focal <= (pass.ids ? float(ID_SMALLEST) : SMALLEST_RADIUS) * range || !inFrustum(centre, radius)) {
         if (was != 0u) objects[at].state = 0u;
         return;
     }

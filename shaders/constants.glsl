@@ -30,6 +30,7 @@
 #define ID_LEVEL_STEPS (8)
 #define ID_LEVEL_ZERO (64)
 #define ID_OBJECT_BITS (15)
+#define ID_SMALLEST (3)
 #define IMPOSTOR_MIPS (4)
 #define IMPOSTOR_SIDE (32)
 #define IMPOSTOR_VIEWS (4)

@@ -33,7 +33,9 @@ const (
 const (
 	// IDObjectBits of an object's id are its number in its cell. The others are 1 + the cell's number in the frame.
 	IDObjectBits = 15
-	// The ground's note has the baked level that it wants, times IDLevelSteps, plus IDLevelZero.
+	// IDSmallest is the radius in pixels below which an object may fall between them, and is not drawn.
+	IDSmallest = 3
+	// IDLevelSteps scales the baked level that the ground wants, in its note.
 	IDLevelSteps = 8
 	// IDLevelZero is the note for level 0.
 	IDLevelZero = 64

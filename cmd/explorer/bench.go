@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -18,26 +20,29 @@ import (
 
 type benchCommand struct {
 	worldArgument
-	Path string `default:"tour" help:"tour, race, mach1, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
-	folderFlag
-	Clock   string               `enum:"real,fixed" default:"real" help:"real keeps the path's speed; fixed steps 1/60 s a frame, and repeats exactly." placeholder:"real|fixed"`
-	From    float64              `help:"Start this many seconds along the path." placeholder:"S"`
-	Seconds *float64             `help:"Fly only this long." placeholder:"S"`
-	FPS     int                  `name:"fps" default:"60" help:"The most frames a second on the real clock; 0 for no cap." placeholder:"N"`
-	Cold    bool                 `help:"Bypass the system's file cache."`
-	Dump    int                  `help:"Save every Nth frame." placeholder:"N"`
-	Capture bench.Capture        `help:"Have RenderDoc capture frame N, or the frames that follow a hitch." placeholder:"N|hitch"`
-	Require []report.Requirement `help:"Exit with 3 unless a figure meets this, as in 'sharp.mean>=0.99'." placeholder:"CONDITION" sep:"none"`
-	Judge   bool                 `help:"Compare every frame with the true ground, for holes and error_px. This waits for the GPU, so times suffer."`
-	Roamers int                  `help:"Keep this many roamers chasing the camera. With --save they stay in that game." placeholder:"N"`
-	Window  bool                 `help:"Show the flight, with the HUD."`
-	VSync   string               `name:"vsync" enum:"on,off" default:"off" help:"With --window, wait for the display." placeholder:"on|off"`
+	Path     string               `default:"tour" help:"tour, race, mach1, teleport, spin, pace or a CSV file." placeholder:"NAME|FILE"`
+	Output   string               `short:"o" help:"The folder for the results." placeholder:"DIR"`
+	Pipeline bool                 `help:"Fly nothing: push the world from disk to VRAM, and print the rate of each stage and of all together."`
+	Clock    string               `enum:"real,fixed" default:"real" help:"real keeps the path's speed; fixed steps 1/60 s a frame, and repeats exactly." placeholder:"real|fixed"`
+	From     float64              `help:"Start this many seconds along the path." placeholder:"S"`
+	Seconds  *float64             `help:"Fly only this long." placeholder:"S"`
+	FPS      int                  `name:"fps" default:"60" help:"The most frames a second on the real clock; 0 for no cap." placeholder:"N"`
+	Cold     bool                 `help:"Bypass the system's file cache."`
+	Dump     int                  `help:"Save every Nth frame." placeholder:"N"`
+	Capture  bench.Capture        `help:"Have RenderDoc capture frame N, or the frames that follow a hitch." placeholder:"N|hitch"`
+	Require  []report.Requirement `help:"Exit with 3 unless a figure meets this, as in 'sharp.mean>=0.99'." placeholder:"CONDITION" sep:"none"`
+	Judge    bool                 `help:"Compare every frame with the true ground, for holes and error_px. This waits for the GPU, so times suffer."`
+	Roamers  int                  `help:"Keep this many roamers chasing the camera. With --save they stay in that game." placeholder:"N"`
+	Window   bool                 `help:"Show the flight, with the HUD."`
+	VSync    string               `name:"vsync" enum:"on,off" default:"off" help:"With --window, wait for the display." placeholder:"on|off"`
 	vramFlag
 	engineFlags
 }
 
 func (c *benchCommand) Run(ctx context.Context, streams cli.Streams) error {
 	switch {
+	case c.Output == "" && !c.Pipeline:
+		return cli.Usagef("missing flags: --output=DIR; name a folder for the results with -o")
 	case c.Seconds != nil && !(*c.Seconds > 0):
 		return cli.Usagef("--seconds must be above 0")
 	case c.FPS < 0:
@@ -49,6 +54,9 @@ func (c *benchCommand) Run(ctx context.Context, streams cli.Streams) error {
 	}
 	c.windowed = c.Window
 	return c.with(ctx, c.World, streams, func(o engine.Options) error {
+		if c.Pipeline {
+			return c.push(ctx, o, streams)
+		}
 		f, err := c.flight(o, streams)
 		if err != nil {
 			return err
@@ -100,7 +108,25 @@ func (c *benchCommand) flight(o engine.Options, streams cli.Streams) (*bench.Fli
 	if f.Dir, err = filepath.Abs(c.Output); err != nil {
 		return nil, err
 	}
-	return f, c.create()
+	return f, folderFlag{c.Output}.create()
+}
+
+// push is --pipeline.
+func (c *benchCommand) push(ctx context.Context, o engine.Options, streams cli.Streams) error {
+	if c.Output != "" {
+		if err := (folderFlag{c.Output}).create(); err != nil {
+			return err
+		}
+	}
+	o.Cold = c.Cold
+	r, err := bench.Pipeline(ctx, o)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprint(streams.Out, r); err != nil || c.Output == "" {
+		return err
+	}
+	return report.WriteFile(filepath.Join(c.Output, "pipeline.json"), func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(r) })
 }
 
 // attend keeps a benchmark's window alive. Esc or closing it ends the run early.

@@ -55,7 +55,7 @@ func TestDiscreteCardIsUsedRightlyAndDrawsTheSame(t *testing.T) {
 				c.run(shot, vram)
 				c.audited("stats.json", int64(budget)*mib)
 				// At the least budget, the stricter alignments leave room for other things.
-				if got, want := c.picture("shot.png"), plain.shot(inTown(), "--vram 64MiB"); budget > least && !samePicture(got, want) {
+				if got, want := c.picture("shot.png"), plain.shot(inTown(), "--vram 64MiB --quality high"); budget > least && !samePicture(got, want) {
 					t.Errorf("%s: another picture than without the layer, at %.1f dB", vram, psnr(got, want))
 				}
 			}

@@ -24,7 +24,7 @@ func TestTheTraceNestsOnBothClocks(t *testing.T) {
 			seen := checkTrace(t, trace.TraceEvents)
 			for _, want := range []string{
 				"X main loop: select", "X main loop: integrate", "X main loop: draw", "X decode worker 1", "C VRAM allocated", "C queue: read",
-				"b read: read", "b tile: tile", "b tile: decode", "b tile: upload", "b page: page", "b cell: cell",
+				"b read: read", "b tile: tile", "b tile: decode", "b page: page", "b cell: cell",
 			} {
 				if !seen[want] {
 					t.Errorf("the trace has no %q", want)

@@ -165,9 +165,10 @@ func TestWindowKeysAndConsole(t *testing.T) {
 		}
 	}
 	v.Do("key", "1", "f")
-	for i := range engine.Switches {
+	for i := range len(engine.Switches) - 1 {
 		v.Do("key", fmt.Sprintf("F%d", i+2))
 	}
+	v.Do("key", "n")
 	frozen := ask[report.Report](v, "stats")
 	for name, on := range frozen.Settings.Switches {
 		if on {

@@ -48,6 +48,9 @@ var trials = []trial{
 	{"hysteresis", "cells that load again and again at a border", pace, "cells.reloaded"},
 	{"prediction", "detail that arrives late", raceDVD, "sharp.mean"},
 	{"mipstream", "memory spent on mips that cannot be seen", town, "vram.pools.textures.occupied_peak"},
+	{"compose", "blurred ground near by", town, "sharp.mean"},
+	{"feedback", "loading the pages of hidden ground", town, "pages.loaded"},
+	{"zones", "seeks on a slow drive, once `cook visibility` has baked the world", raceDVD, "io.seeks"},
 }
 
 // A still is a trial that needs no flight.

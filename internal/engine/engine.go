@@ -110,6 +110,9 @@ func Open(o Options) (*Engine, error) {
 	runtime.LockOSThread()
 	e := &Engine{Settings: o.Settings, o: o, opened: time.Now()}
 	if err := e.open(); err != nil {
+		if errors.Is(err, gpu.ErrBudget) && e.memory.now.budget == 0 {
+			err = fmt.Errorf("the device has only %v of VRAM, which is too little to start; choose another with --device", cli.Size(e.device.Info().HeapBytes))
+		}
 		_ = e.Close() // the first error is the cause
 		return nil, err
 	}

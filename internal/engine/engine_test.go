@@ -149,19 +149,23 @@ func TestAStillCameraComesToRestAtTheSmallestBudget(t *testing.T) {
 	o.VRAM = int64(small.Minimum)
 	e := open(t, o)
 	settled(t, e, inTown())
+	// A frame drawn as in a window asks only some of its pixels, and others each time, and it guesses what else to have ready.
+	fly := func(frames, drawn int) {
+		for n := range frames {
+			output := engine.Blind
+			if n < drawn {
+				output = engine.Plain
+			}
+			check(e.Frame(inTown(), output))
+		}
+	}
+	fly(60, 60)
 	before := must(e.Snapshot())
 	if before.Sharp.Mean >= report.SharpEnough {
 		t.Error("the budget is not tight: the frame is sharp")
 	}
-	// A frame drawn as in a window asks only some of its pixels, and others each time.
-	for n := range 600 {
-		output := engine.Blind
-		if n < 24 {
-			output = engine.Plain
-		}
-		check(e.Frame(inTown(), output))
-	}
-	if after := must(e.Snapshot()); *after.Digest != *before.Digest || after.Upload.Bytes != before.Upload.Bytes || after.VRAM.AllocatedPeak > o.VRAM {
+	fly(600, 24)
+	if after := must(e.Snapshot()); *after.Digest != *before.Digest || after.Upload.Bytes != before.Upload.Bytes || *after.Pages.Composed != *before.Pages.Composed || after.VRAM.AllocatedPeak > o.VRAM {
 		t.Errorf("it went on from\n%+v to\n%+v", before, after)
 	}
 }

@@ -231,6 +231,9 @@ func (e *Engine) measureVRAM() {
 // Last returns the figures of the last frame, and whether its streaming took more than twice the budget.
 func (e *Engine) Last() (frame report.Frame, hitch bool) { return e.meter.last, e.meter.hitch }
 
+// Triangles returns those of the last frame's terrain and proxies. The objects' are counted on the GPU, and come later.
+func (e *Engine) Triangles() int64 { return e.renderer.BareTriangles() }
+
 // OnDrawn names who hears a frame's triangles and draws, a few frames after it. Last has the latest that are known.
 func (e *Engine) OnDrawn(hear func(frame uint64, triangles, draws int64)) { e.meter.onDrawn = hear }
 

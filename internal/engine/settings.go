@@ -47,7 +47,7 @@ type Switch struct {
 }
 
 // Switches lists them all.
-var Switches = []Switch{
+var Switches = [...]Switch{
 	{"slicing", "Load and unload in steps within the budget. Off: all at once, and frames hitch",
 		func(s *Settings) *bool { return &s.Slicing }},
 	{"hysteresis", "Keep cells, mips and mesh levels a little past need. Off: they reload and flicker at a border",

@@ -17,6 +17,7 @@ func (r *Renderer) Select(f *Frame) {
 		r.proxies.frame++
 		r.absent, r.proxies.shown, r.proxies.order = r.absent[:0], r.proxies.shown[:0], r.proxies.order[:0]
 		r.cells.follow(live, f)
+		r.zones.trust(r.cells.placed)
 		r.models.refresh(&r.meshes, actors)
 		if f.Proxies && !f.Bare {
 			r.far.choose(f)

@@ -120,7 +120,7 @@ func (r *Renderer) cullFrame() *cullFrame {
 func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 	u, frame, n := &r.cull, r.cullFrame(), 0
 	u.runs, u.listed = u.runs[:0], u.listed[:0]
-	list := r.zones.marks(r.cells.placed)
+	list := r.zones.marks
 	if list != nil && frame.marked != r.zones.current.id {
 		frame.marked = r.zones.current.id
 		copy(frame.marks, list.Marks)
@@ -136,7 +136,8 @@ func (r *Renderer) listCells(f *Frame, actors []scene.Actor) {
 	crowded, cells := len(r.cells.placed) >= maxCells, 0
 	for i := range r.cells.placed {
 		p := &r.cells.placed[i]
-		if p.id == 0 || crowded && (p.dither.Empty() || !f.View.SeesBox(&p.box)) {
+		aside := f.IDs && p.box.Distance() > float32(r.o.World.CellSize)
+		if p.id == 0 || crowded && p.dither.Empty() || (crowded || aside) && !f.View.SeesBox(&p.box) {
 			continue
 		}
 		if cells++; cells >= maxCells {

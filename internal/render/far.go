@@ -129,6 +129,9 @@ func (t *far) CellReady(n *node) bool {
 
 // ShowProxy implements hlod.Owner.
 func (t *far) ShowProxy(n *node, d hlod.Dither) {
+	if list := t.zones.marks; list != nil && n.Proxy.version == 0 && list.Hides(addressOf(n, assets.Proxies)) {
+		return
+	}
 	box := t.tree.Box(n)
 	if s := &n.Proxy; t.proxies.has(s) && t.proxies.impostors.whole() {
 		corner := [3]float32{box.Min[0], float32(-t.frame.View.Position[1]), box.Min[2]}

@@ -82,6 +82,9 @@ func TestNoPoolGoesWithoutASlab(t *testing.T) {
 	for _, s := range shelves {
 		*s = newShelf(&g.Options, gpu.BufferPoolDesc{Name: "any"})
 	}
+	for class := 1; class < classes; class++ {
+		r.textures.pools[class] = must(g.Device.NewLayerPool(gpu.LayerPoolDesc{Name: "any", Side: assets.TailSide << class}))
+	}
 	for slabs := r.MinSlabs(); slabs < 500; slabs++ {
 		r.SetSlabs(slabs)
 		if r.textures.slabs <= reserveSlabs || slices.ContainsFunc(shelves, func(s *shelf) bool { return s.slabs < 1 }) {

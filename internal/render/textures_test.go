@@ -25,7 +25,7 @@ func openTextures(g *rig, n int) *textures {
 // see is a frame that needs each texture in a class.
 func (t *textures) see(wanted []int) (moving bool) {
 	for i, class := range wanted {
-		t.need(i, float32(int(assets.TailSide)<<class)-1, 0, float32(1+i))
+		t.need(i, min(class, t.top(i)), 0, float32(1+i))
 	}
 	return t.update(&Frame{MipStream: true, Sliced: true})
 }

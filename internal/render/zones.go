@@ -32,7 +32,9 @@ type zones struct {
 	current *heldList // nil outside zones, and while the list is on its way
 	// matched says that the picture is no finer than the one that the lists were baked for.
 	matched bool
-	round   round
+	// marks is the current list, if it holds for what to draw.
+	marks *zone.List
+	round round
 }
 
 // A heldList is a zone's list in RAM.
@@ -108,19 +110,19 @@ func (p *placedCell) isAsBaked(known *zone.Cell) bool {
 	return known != nil && !p.Edited && p.id == uint64(p.Version) && known.Objects == int(p.bytes.Size)/objectBytes
 }
 
-// marks returns the list that says which objects to draw, or nil.
-func (z *zones) marks(cells []placedCell) *zone.List {
-	if z.current == nil || !z.matched {
-		return nil
+// trust decides whether the current list may say what to draw. It may not if the player has moved what hides things.
+func (z *zones) trust(cells []placedCell) {
+	if z.marks = nil; z.current == nil || !z.matched {
+		return
 	}
 	for i := range cells {
 		if p := &cells[i]; p.Edited {
 			if known := z.current.FindCell(p.x, p.z); known != nil && known.Occludes {
-				return nil
+				return
 			}
 		}
 	}
-	return &z.current.List
+	z.marks = &z.current.List
 }
 
 // Guided reports whether the zones know all that the camera will want in the next seconds.

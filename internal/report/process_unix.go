@@ -20,6 +20,13 @@ func ThreadTime() time.Duration {
 	return time.Duration(now.Nano())
 }
 
+// ProcessTime returns the processor time that all threads have used.
+func ProcessTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) // as above
+	return time.Duration(now.Nano())
+}
+
 // PeakRSS returns the most bytes of memory that the process has had resident, or nil if the system does not say.
 func PeakRSS() *int64 {
 	if peak := ownPeakRSS(); peak != nil {

@@ -30,6 +30,16 @@ func ThreadTime() time.Duration {
 	return time.Duration(wallNs())
 }
 
+// ProcessTime returns the processor time that all threads have used, in steps of 16 ms.
+func ProcessTime() time.Duration {
+	var created, ended, kernel, user windows.Filetime
+	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &ended, &kernel, &user) // a process may always ask of itself
+	ticks := func(t windows.Filetime) time.Duration {
+		return time.Duration(t.HighDateTime)<<32 | time.Duration(t.LowDateTime)
+	}
+	return 100 * (ticks(kernel) + ticks(user))
+}
+
 // cycleNs takes the shortest of a few trials, since one in which the thread was set aside reads too long.
 var cycleNs = sync.OnceValue(func() (shortest float64) {
 	runtime.LockOSThread()

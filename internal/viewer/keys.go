@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/farfield/farfield/internal/engine"
@@ -11,6 +12,11 @@ import (
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/window"
 )
+
+// switchKeys follow engine.Switches.
+var switchKeys = [len(engine.Switches)]window.Key{
+	window.KeyF2, window.KeyF3, window.KeyF4, window.KeyF5, window.KeyF6, window.KeyF7, window.KeyF8, window.KeyF9, window.KeyF10, 'N',
+}
 
 func help() [][2]string {
 	var switches []string
@@ -28,7 +34,7 @@ func help() [][2]string {
 		{"Tab", "free the mouse, or take it again"},
 		{"click", "why that pixel looks as it does"},
 		{"1 to 9, 0", render.ViewNames()},
-		{fmt.Sprintf("F2 to F%d", 1+len(switches)), strings.Join(switches, ", ")},
+		{"F2 to F10, N", strings.Join(switches, ", ")},
 		{"F", "freeze streaming, while the camera moves on"},
 		{"H", "the HUD: full, brief, none"},
 		{"P", "save a screenshot"},
@@ -61,7 +67,7 @@ func (v *viewer) press(key window.Key) {
 	if view := strings.IndexRune("1234567890", rune(key)); view >= 0 && view < render.Views {
 		settings.View = render.View(view)
 	}
-	if i := int(key - window.KeyF2); i >= 0 && i < len(engine.Switches) && key < window.KeyF11 {
+	if i := slices.Index(switchKeys[:], key); i >= 0 {
 		s := engine.Switches[i]
 		*s.In(settings) = !*s.In(settings)
 		v.log.add(s.Name + "=" + engine.OnOff(*s.In(settings)))

@@ -46,10 +46,11 @@ func newGatherer(b *bake) *gatherer {
 	return &gatherer{bake: b, sights: map[int]*sight{}, cells: map[zone.Key][]assets.Object{}, models: make([]modelSight, len(b.world.Models))}
 }
 
-func cached[K comparable, V any](cache map[K]V, key K, load func() (V, error)) (value V, err error) {
+// cached returns a value that is loaded once, for as long as there are no more than so many.
+func cached[K comparable, V any](cache map[K]V, limit int, key K, load func() (V, error)) (value V, err error) {
 	value, known := cache[key]
 	if !known {
-		if len(cache) >= mostCached {
+		if len(cache) >= limit {
 			clear(cache)
 		}
 		value, err = load()
@@ -60,7 +61,7 @@ func cached[K comparable, V any](cache map[K]V, key K, load func() (V, error)) (
 
 func (g *gatherer) load(points []int) (sights []*sight, err error) {
 	for _, i := range points {
-		s, err := cached(g.sights, i, func() (*sight, error) {
+		s, err := cached(g.sights, mostCached, i, func() (*sight, error) {
 			raw, err := g.journal.result(i)
 			if err != nil {
 				return nil, err
@@ -87,7 +88,7 @@ func (g *gatherer) gather(i int, list *zone.List) (zone.Demand, error) {
 	clear(g.models)
 	var cells []zone.Key
 	x, south := g.grid.Metres(z.Middle())
-	g.ground.cellsAndProxies(x, south, func(a assets.Address) {
+	g.ground.cellsAndProxies(x, south, g.Radius, func(a assets.Address) {
 		if g.wants[zone.KeyOf(a)] = zone.Essential; a.Table == assets.Cells {
 			cells = append(cells, zone.KeyOf(a))
 		}
@@ -99,8 +100,13 @@ func (g *gatherer) gather(i int, list *zone.List) (zone.Demand, error) {
 		}
 	}
 	g.wantModels()
+	list.HiddenProxies = slices.Clone(own[0].HiddenProxies)
 	for _, s := range own {
 		g.wantGround(s)
+		list.HiddenProxies = slices.DeleteFunc(list.HiddenProxies, func(k zone.Key) bool {
+			_, hidden := slices.BinarySearch(s.HiddenProxies, k)
+			return !hidden
+		})
 	}
 	d := zone.Demand{ID: z.ID, Wants: make([]zone.Want, 0, len(g.wants))}
 	for _, key := range slices.Sorted(maps.Keys(g.wants)) {
@@ -127,7 +133,7 @@ func most(sights []*sight, cell zone.Key, objects int) (amounts []amount, known 
 
 func (g *gatherer) markCell(z *zone.Zone, key zone.Key, own, around []*sight, list *zone.List) error {
 	a := key.Address()
-	objects, err := cached(g.cells, key, func() ([]assets.Object, error) {
+	objects, err := cached(g.cells, mostCached, key, func() ([]assets.Object, error) {
 		raw, err := g.world.Read(g.ground.entry(a).Block)
 		if err != nil {
 			return nil, err

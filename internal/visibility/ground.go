@@ -23,8 +23,12 @@ type ground struct {
 	splits  []float32
 	terrain lod.Terrain
 	bounds  map[zone.Key]*lod.Tile
+	entries map[assets.Address]assets.Entry
 	wanted  map[zone.Key]bool
 }
+
+// mostEntries of the index, and as many tiles' bounds, are kept.
+const mostEntries = 1 << 15
 
 // target is a frame of the picture that is baked for.
 func target(o *Options, at [3]float64) *render.Frame {
@@ -40,6 +44,7 @@ func cellReach(o *Options) float64 {
 
 func newGround(w *assets.World, o *Options) ground {
 	g := ground{world: w, o: o, splits: make([]float32, max(w.Levels(assets.Proxies), 1)), bounds: map[zone.Key]*lod.Tile{}}
+	g.entries = map[assets.Address]assets.Entry{}
 	target(o, [3]float64{}).Splits(g.splits, w.CellSize)
 	g.terrain = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles)}
 	return g
@@ -52,7 +57,7 @@ func (g *ground) height(x, z float64) float64 {
 }
 
 func (g *ground) entry(a assets.Address) assets.Entry {
-	entry, err := g.world.Lookup(a)
+	entry, err := cached(g.entries, mostEntries, a, func() (assets.Entry, error) { return g.world.Lookup(a) })
 	g.err = cmp.Or(g.err, err)
 	return entry
 }
@@ -72,8 +77,8 @@ func (g *ground) cost(key zone.Key) zone.Cost {
 
 // tiles returns those that a camera at a point wants, whichever way it looks.
 func (g *ground) tiles(at [3]float64) []zone.Key {
-	const slack, mostKept = 0.9, 1 << 15 // for the places between the points
-	if len(g.bounds) > mostKept {
+	const slack = 0.9 // for the places between the points
+	if len(g.bounds) > mostEntries {
 		clear(g.bounds)
 	}
 	g.terrain.Tiles, g.wanted = g, map[zone.Key]bool{}
@@ -99,15 +104,15 @@ func (g *ground) Tile(level, x, z int, _ float32) *lod.Tile {
 	return g.bounds[key]
 }
 
-// gap returns how far a square of the grid of cells is from a zone, seen from above.
+// gap returns how far a square of the grid of cells is from a point, seen from above.
 func (g *ground) gap(a assets.Address, x, z float64) float64 {
 	side := math.Ldexp(g.world.CellSize, a.Level)
 	along := func(at float64, i int) float64 { return max(float64(i)*side-at, at-float64(i+1)*side, 0) }
-	return max(math.Hypot(along(x, a.X), along(z, a.Z))-g.o.Radius, 0)
+	return math.Hypot(along(x, a.X), along(z, a.Z))
 }
 
-// cellsAndProxies visits those that a camera wants in the zone whose middle is at x, z.
-func (g *ground) cellsAndProxies(x, z float64, visit func(assets.Address)) {
+// cellsAndProxies visits those that a camera wants within a radius of x, z.
+func (g *ground) cellsAndProxies(x, z, radius float64, visit func(assets.Address)) {
 	var descend func(a assets.Address, shown bool)
 	descend = func(a assets.Address, shown bool) {
 		if columns, rows := g.world.Grid(a.Table, a.Level); a.X >= columns || a.Z >= rows {
@@ -116,7 +121,7 @@ func (g *ground) cellsAndProxies(x, z float64, visit func(assets.Address)) {
 		if shown && g.entry(a).Size > 0 {
 			visit(a)
 		}
-		gap := g.gap(a, x, z)
+		gap := g.gap(a, x, z) - radius
 		loaded, split := gap < engine.DefaultSettings().LoadRadius, shown && gap < float64(g.splits[a.Level])*hlod.PreloadAt
 		if cell := (assets.Address{Table: assets.Cells, X: a.X, Z: a.Z}); a.Level == 0 && loaded && g.entry(cell).Size > 0 {
 			visit(cell)

@@ -3,6 +3,7 @@ package visibility
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
@@ -10,16 +11,14 @@ import (
 	"github.com/farfield/farfield/internal/flight"
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/zone"
-	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
+	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/vt"
 )
 
 const (
 	// faceSide is the side of each of the pictures from a point, in pixels. They are 90° wide.
-	faceSide = 192
-	// An object with a radius of fewer pixels than this may fall between them.
-	smallRadius = 3
+	faceSide = 160
 	// bakeVRAM is ample, so that nothing is left out of the pictures.
 	bakeVRAM = 1 << 30
 )
@@ -52,6 +51,12 @@ type looker struct {
 
 func (l *looker) look(ctx context.Context, from point) (*sight, error) {
 	l.pixels, l.pages = map[zone.Key][]float32{}, map[zone.Key]float32{}
+	var proxies []zone.Key
+	l.ground.cellsAndProxies(from.at[0], from.at[2], 2*l.Radius, func(a assets.Address) {
+		if a.Table == assets.Proxies {
+			proxies = append(proxies, zone.KeyOf(a))
+		}
+	})
 	for i, face := range faces {
 		if i == len(faces)-1 && !from.high {
 			break
@@ -72,8 +77,45 @@ func (l *looker) look(ctx context.Context, from point) (*sight, error) {
 			l.testSmall(cell, counts[c], face[1] == 0 && !from.high)
 		}
 		l.count(counts)
+		proxies = slices.DeleteFunc(proxies, l.seesProxy)
 	}
-	return newSight(l.pixels, l.pages, l.ground.tiles(from.at)), l.ground.err
+	s := newSight(l.pixels, l.pages, l.ground.tiles(from.at))
+	s.HiddenProxies = slices.Sorted(slices.Values(proxies))
+	return s, l.ground.err
+}
+
+// seesProxy reports whether some of a proxy's bounds may be in the picture, with nothing in front of them.
+func (l *looker) seesProxy(key zone.Key) bool {
+	a, v := key.Address(), &l.picture.View
+	entry, side := l.ground.entry(a), math.Ldexp(l.world.CellSize, a.Level)
+	margin := side / 16 // stand-ins reach a little beyond their square
+	box := v.Box([3]float64{float64(a.X)*side - margin, float64(entry.Low), float64(a.Z)*side - margin},
+		[3]float64{float64(a.X+1)*side + margin, float64(entry.High), float64(a.Z+1)*side + margin})
+	if away := box.GroundDistance(); max(box.Max[1], -box.Min[1]) > 0.7*away { // it is too steeply up or down for the pictures
+		return true
+	}
+	if !v.SeesBox(&box) {
+		return false
+	}
+	left, top, right, bottom, front := 1.0, 1.0, -1.0, -1.0, math.Inf(1)
+	for corner := range 8 {
+		var x, y, depth float64
+		for c := range box.Min {
+			at := float64([2]float32{box.Min[c], box.Max[c]}[corner>>c&1])
+			x, y, depth = x+at*v.Right[c], y-at*v.Up[c], depth+at*v.Forward[c]
+		}
+		if depth <= 0 {
+			return true
+		}
+		left, top, right, bottom, front = min(left, x/depth), min(top, y/depth), max(right, x/depth), max(bottom, y/depth), min(front, depth)
+	}
+	pixel := func(at float64) int { return min(max(int((at+1)*faceSide/2), 0), faceSide-1) }
+	for row := max(pixel(top)-1, 0); row <= pixel(bottom); row++ {
+		if slices.Max(l.picture.Depth[row*faceSide:][pixel(left):pixel(right)+1]) > float32(front) {
+			return true
+		}
+	}
+	return false
 }
 
 // scale is how many pixels of the picture that is baked for lie along one of the bake's.
@@ -114,13 +156,6 @@ func (l *looker) count(counts [][]float32) {
 func (l *looker) testSmall(cell *scene.Cell, counts []float32, below bool) {
 	v, i, focal := &l.picture.View, 0, float32(l.focal())
 	corner := [3]float64{float64(cell.X)*l.world.CellSize - v.Position[0], -v.Position[1], float64(cell.Z)*l.world.CellSize - v.Position[2]}
-	box := lod.Box{}
-	for c := range corner {
-		box.Min[c], box.Max[c] = float32(corner[c])+cell.Min[c], float32(corner[c])+cell.Max[c]
-	}
-	if box.Distance() > float32(l.world.CellSize) && !v.SeesBox(&box) {
-		return
-	}
 	for run := range cell.Objects() {
 		for k := range run {
 			o, m := &run[k], &l.world.Models[run[k].Model]
@@ -136,7 +171,7 @@ func (l *looker) testSmall(cell *scene.Cell, counts []float32, below bool) {
 				switch {
 				case y+high > depth || below && y-high < -depth:
 					counts[i+k] += whole
-				case !l.picture.Solid[o.Model] || min(wide, high)*float32(v.Focal) < smallRadius*depth:
+				case !l.picture.Solid[o.Model] || min(wide, high)*float32(v.Focal) < 1.05*shaders.IDSmallest*float32(math.Sqrt(float64(x*x+y*y+depth*depth))):
 					counts[i+k] += whole * l.openShare(x, y, depth, wide, high)
 				}
 			}

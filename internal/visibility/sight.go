@@ -31,11 +31,12 @@ var pixelsIn = func() (table [256]float32) {
 
 // A sight is what was seen from one point.
 type sight struct {
-	Cells   []zone.Key // sorted
-	Objects [][]amount // by cell
-	Pages   []zone.Key
-	Ground  []amount // by page
-	Tiles   []zone.Key
+	Cells         []zone.Key // sorted
+	Objects       [][]amount // by cell
+	Pages         []zone.Key
+	Ground        []amount // by page
+	Tiles         []zone.Key
+	HiddenProxies []zone.Key // sorted
 }
 
 func newSight(objects map[zone.Key][]float32, pages map[zone.Key]float32, tiles []zone.Key) *sight {

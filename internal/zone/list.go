@@ -51,8 +51,9 @@ const (
 
 // A List is what the file holds for a zone.
 type List struct {
-	Needs []Key // the blocks to have ready, sorted
-	Cells []Cell
+	Needs         []Key // the blocks to have ready, sorted
+	HiddenProxies []Key // sorted
+	Cells         []Cell
 	// Marks has four bits for each object of each cell, the low ones first. Each cell starts a new word of 32 bits.
 	Marks []byte
 }
@@ -106,6 +107,12 @@ func (l *List) Has(a assets.Address) bool {
 	return found
 }
 
+// Hides reports whether a proxy cannot be seen from the zone.
+func (l *List) Hides(proxy assets.Address) bool {
+	_, found := slices.BinarySearch(l.HiddenProxies, KeyOf(proxy))
+	return found
+}
+
 // AppendNew appends the needs that another list lacks.
 func (l *List) AppendNew(dst []Key, before *List) []Key {
 	known := before.Needs
@@ -129,12 +136,15 @@ func (l *List) NeedsOf(t assets.Table) []Key {
 
 // Encode returns the list's block. docs/format.md describes it.
 func (l *List) Encode() (raw []byte) {
-	raw = binary.AppendUvarint(raw, uint64(len(l.Needs)))
-	var last Key
-	for _, k := range l.Needs {
-		raw, last = binary.AppendUvarint(raw, uint64(k-last)), k
+	for _, keys := range [][]Key{l.Needs, l.HiddenProxies} {
+		raw = binary.AppendUvarint(raw, uint64(len(keys)))
+		var last Key
+		for _, k := range keys {
+			raw, last = binary.AppendUvarint(raw, uint64(k-last)), k
+		}
 	}
-	raw, last = binary.AppendUvarint(raw, uint64(len(l.Cells))), 0
+	raw = binary.AppendUvarint(raw, uint64(len(l.Cells)))
+	var last Key
 	for _, c := range l.Cells {
 		count := uint64(c.Objects) << 1
 		if c.Occludes {
@@ -182,13 +192,15 @@ func (l *List) Decode(raw []byte) error { return decode(l, raw, nil) }
 func decode(l *List, raw []byte, w *assets.Info) error {
 	var kept List
 	if l != nil {
-		kept = List{l.Needs[:0], l.Cells[:0], l.Marks[:0]}
+		kept = List{l.Needs[:0], l.HiddenProxies[:0], l.Cells[:0], l.Marks[:0]}
 	}
 	r := reader{rest: raw, world: w}
-	var k Key
-	for range r.count() {
-		if k = r.key(k); l != nil {
-			kept.Needs = append(kept.Needs, k)
+	for _, keys := range [...]*[]Key{&kept.Needs, &kept.HiddenProxies} {
+		var k Key
+		for range r.count() {
+			if k = r.key(k); l != nil {
+				*keys = append(*keys, k)
+			}
 		}
 	}
 	var c Cell

@@ -45,7 +45,7 @@ type Bytes struct {
 func Summarise(w *assets.World) (*Summary, error) {
 	s := &Summary{
 		Format: assets.Version, Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
-		Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
+		Zones: w.Zones.Count, Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
 		Places: w.Places, Models: usersModels(&w.Info), Impostors: w.ImpostorCount, info: &w.Info,
 	}
 	for _, m := range w.Models {
@@ -94,6 +94,9 @@ func (s *Summary) String() string {
 	line("cells", "%d x %d of %g m; %d hold objects", nx, nz, in.CellSize, s.Cells)
 	line("objects", "%d, of %d models with %d textures; %d clusters", s.Objects, len(s.Models), s.Textures, s.Clusters)
 	line("far", "%d proxies on %d levels, in %v; %d impostors", s.Proxies, in.Levels(assets.Proxies), cli.Size(s.Bytes.Proxies), s.Impostors)
+	if z := in.Zones; z.Count > 0 {
+		line("zones", "%d, of radius %g m", z.Count, z.Radius)
+	}
 	line("bytes", "%v in the file, of which %v are heights; %v in GPU form",
 		cli.Size(s.Bytes.File), cli.Size(s.Bytes.Terrain), cli.Size(s.Bytes.GPU))
 	for _, name := range slices.Sorted(maps.Keys(s.Places)) {

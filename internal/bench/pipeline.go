@@ -1,0 +1,219 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/streamer"
+	"github.com/farfield/farfield/upload"
+)
+
+const (
+	// pipelineBytes is as much of a world's file as is pushed.
+	pipelineBytes = 2 << 30
+	// sinkBytes of VRAM are written over and over. They are more than the ring holds, so no two copies under way overlap.
+	sinkBytes, pipelineRing = 64 << 20, 16 << 20
+	// aheadBytes of the file are asked for at a time.
+	aheadBytes = 12 << 20
+)
+
+// A piece is a block on its way to VRAM, described as the engine would.
+type piece struct {
+	streamer.Item
+	table assets.Table
+	level int
+}
+
+// onGPU returns the bytes of a decoded piece that are uploaded.
+func (p *piece) onGPU(out []byte) []byte {
+	raw := out[p.Decoded-p.Size:]
+	switch p.table {
+	case assets.Tiles:
+		return block.Bytes(block.As[assets.Tile](p.Item, out)[0].Heights[:])
+	case assets.Pages:
+		return raw[:assets.PageBytes]
+	}
+	return raw
+}
+
+// A pipeline pushes a world's tiles, pages, meshes and mips into VRAM.
+type pipeline struct {
+	o       engine.Options
+	pieces  []piece // in the order of the file
+	file    block.Source
+	device  *gpu.Device
+	uploads *upload.Queue
+	sink    *gpu.Buffer
+	next    int64 // in the sink
+	live    []bool
+}
+
+// Pipeline measures each stage from disk to VRAM alone, and then all of them together.
+func Pipeline(ctx context.Context, o engine.Options) (r *PipelineReport, err error) {
+	p := &pipeline{o: o}
+	if err := p.list(); err != nil {
+		return nil, err
+	}
+	if p.file, err = block.Open(o.World.World, o.Cold); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, p.file.Close()) }()
+	if p.device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate}); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err = errors.Join(err, p.device.Close()); p.device.ValidationErrors() > 0 {
+			err = errors.Join(err, fmt.Errorf("the validation layer reported: %v", p.device.ValidationMessages()))
+		}
+	}()
+	if p.uploads, err = upload.New(p.device, upload.Options{RingBytes: pipelineRing, FrameBytes: pipelineRing / 2}); err != nil {
+		return nil, err
+	}
+	if p.sink, err = p.device.NewBuffer(gpu.BufferDesc{Name: "sink", Size: sinkBytes, Usage: gpu.Storage}); err != nil {
+		return nil, err
+	}
+	r = &PipelineReport{World: o.World.Name, Device: p.device.Info().Name, Cold: o.Cold, Cores: runtime.GOMAXPROCS(0)}
+	// The first pass only touches memory and fills the system's cache, for both of the others alike.
+	for _, pass := range []func(context.Context, *PipelineReport) error{p.alone, p.alone, p.together} {
+		if err := pass(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	r.conclude()
+	return r, nil
+}
+
+func (p *pipeline) list() error {
+	w := p.o.World
+	add := func(it streamer.Item, table assets.Table, level int) {
+		p.pieces = append(p.pieces, piece{it, table, level})
+	}
+	for _, m := range w.Models {
+		add(block.Item(0, m.Block), assets.Meshes, 0)
+	}
+	for _, t := range w.Textures {
+		for _, mip := range t.Mips {
+			add(block.Item(0, mip), assets.Mips, 0)
+		}
+	}
+	for _, table := range []assets.Table{assets.Tiles, assets.Pages} {
+		for level := range w.Levels(table) {
+			columns, rows := w.Grid(table, level)
+			for i := range columns * rows {
+				entry, err := w.Lookup(assets.Address{Table: table, Level: level, X: i % columns, Z: i / columns})
+				if err != nil {
+					return err
+				} else if table == assets.Tiles {
+					add(block.ItemOf[assets.Tile](0, entry.Block, 1), table, level)
+				} else {
+					add(block.ItemOf[assets.Page](0, entry.Block, 1), table, level)
+				}
+			}
+		}
+	}
+	slices.SortFunc(p.pieces, func(a, b piece) int { return cmp.Compare(a.Offset, b.Offset) })
+	p.pieces = slices.DeleteFunc(p.pieces, func(x piece) bool { return x.Offset > pipelineBytes })
+	for i := range p.pieces {
+		p.pieces[i].ID = uint64(i)
+	}
+	return nil
+}
+
+// stage stages what it can of some bytes, and returns how many that was.
+func (p *pipeline) stage(data []byte) (taken int, ticket upload.Ticket) {
+	if p.next+int64(len(data)) > sinkBytes {
+		p.next = 0
+	}
+	taken, ticket = p.uploads.Buffer(p.sink, p.next, data)
+	p.next += int64(taken+3) &^ 3
+	return taken, ticket
+}
+
+// together pushes the pieces through the streamer and the upload queue, with no frames to wait for.
+func (p *pipeline) together(ctx context.Context, r *PipelineReport) error {
+	var failure error
+	s, err := streamer.New(p.file, p.file.Size(), streamer.Options{
+		// A cache that is used over and over stays in the processor's, as the buffers of the stages alone do.
+		RAM: 4 * aheadBytes, Workers: r.Cores, OnError: func(err error) { failure = cmp.Or(failure, err) },
+	})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	kind := s.Register("block", p)
+	p.live = make([]bool, len(p.pieces))
+	start := time.Now()
+	for first, staged := 0, int64(-1); first < len(p.pieces); {
+		if err := errors.Join(ctx.Err(), failure, p.uploads.Advance()); err != nil {
+			return err
+		}
+		s.Begin(time.Since(start), uint64(p.uploads.Completed()))
+		for ; first < len(p.pieces) && p.live[first]; first++ {
+			s.Forget(streamer.Key{Kind: kind, ID: uint64(first)})
+		}
+		for i := first; i < len(p.pieces) && p.pieces[i].Offset < p.pieces[first].Offset+aheadBytes; i++ {
+			s.Want(kind, p.pieces[i].Item, float32(len(p.pieces)-i))
+		}
+		s.Run(0)
+		if err := p.uploads.Flush(); err != nil {
+			return err
+		}
+		// Going round again at once would take a core from those who have work.
+		if now := p.uploads.Stats().Bytes; now-staged < 1<<20 {
+			time.Sleep(500 * time.Microsecond)
+		}
+		staged = p.uploads.Stats().Bytes
+	}
+	r.Together = time.Since(start).Seconds()
+	r.Gathered = s.Stats().Bytes.Gathered
+	return nil
+}
+
+// Decode implements streamer.Client.
+func (p *pipeline) Decode(it streamer.Item, stored, out []byte) error {
+	raw, err := block.Unpack(it, stored, out)
+	if err != nil {
+		return err
+	}
+	return p.decode(&p.pieces[it.ID], raw, out)
+}
+
+func (p *pipeline) decode(x *piece, raw, out []byte) error {
+	switch x.table {
+	case assets.Tiles:
+		return p.o.World.DecodeTile(&block.As[assets.Tile](x.Item, out)[0], raw)
+	case assets.Pages:
+		return p.o.World.DecodePage(&block.As[assets.Page](x.Item, out)[0], raw, x.level)
+	}
+	return nil
+}
+
+// Integrate implements streamer.Client.
+func (p *pipeline) Integrate(it streamer.Item, out []byte, done int) streamer.Step {
+	data := p.pieces[it.ID].onGPU(out)
+	taken, ticket := p.stage(data[done:])
+	if done += taken; done < len(data) {
+		return streamer.Step{Status: streamer.Blocked, Done: done, Ticket: uint64(ticket)}
+	}
+	return streamer.Step{Status: streamer.Finished, Ticket: uint64(ticket)}
+}
+
+// Activate implements streamer.Client.
+func (p *pipeline) Activate(id uint64) { p.live[id] = true }
+
+// Release implements streamer.Client.
+func (p *pipeline) Release(uint64) streamer.Step { return block.Done() }
+
+// Describe implements streamer.Client.
+func (p *pipeline) Describe(id uint64) string {
+	return fmt.Sprintf("the %v at offset %d", p.pieces[id].table, p.pieces[id].Offset)
+}

@@ -1,0 +1,203 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pierrec/lz4/v4"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/report"
+)
+
+// The stages from disk to VRAM.
+const (
+	reading = iota
+	checking
+	expanding
+	unfiltering
+	parsing
+	staging
+	copying
+	stages
+)
+
+var stageNames = [stages]string{"read", "checksum", "LZ4", "unfilter", "parse pages", "staging write", "GPU copy"}
+
+// A Stage is one step from disk to VRAM, with nothing else going on.
+type Stage struct {
+	Name       string  `json:"name"`
+	Bytes      int64   `json:"bytes"` // that it puts out
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"` // of all threads
+}
+
+// A PipelineReport sets the rate from disk to VRAM beside what its stages allow.
+type PipelineReport struct {
+	World  string        `json:"world"`
+	Device string        `json:"device"`
+	Cold   bool          `json:"cold"`
+	Cores  int           `json:"cores"`
+	Stages [stages]Stage `json:"stages"`
+	// Limit is the seconds of the slowest stage that cannot be spread over cores, or else of all their work so spread.
+	Limit    float64 `json:"limit_seconds"`
+	Together float64 `json:"together_seconds"`
+	Share    float64 `json:"share_of_limit"`
+	// Copies is how many times a byte in VRAM has been written on its way there, on average.
+	Copies   float64 `json:"copies"`
+	Gathered int64   `json:"gathered_bytes"` // that lay apart in the block cache, and had to be put together
+}
+
+// batchBytes of the file go through each stage at a time, as in one long read.
+const batchBytes = 1 << 20
+
+// alone takes the pieces through one stage at a time.
+func (p *pipeline) alone(ctx context.Context, r *PipelineReport) error {
+	for i := range r.Stages {
+		r.Stages[i] = Stage{Name: stageNames[i]}
+	}
+	b := batch{pipeline: p, report: r, read: make([]byte, 2*batchBytes+2*assets.MaxBlockBytes)}
+	for rest := p.pieces; len(rest) > 0; rest = rest[len(b.pieces):] {
+		size := 0
+		n := slices.IndexFunc(rest, func(x piece) bool {
+			size += int(x.Decoded)
+			return x.ID > rest[0].ID && (x.Offset > rest[0].Offset+batchBytes || size > pipelineRing/4)
+		})
+		if b.pieces = rest; n > 0 {
+			b.pieces = rest[:n]
+		}
+		if err := errors.Join(ctx.Err(), b.run()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type batch struct {
+	*pipeline
+	report    *PipelineReport
+	pieces    []piece
+	read, out []byte
+	outs      [][]byte // by piece
+}
+
+func (b *batch) timed(stage int, work func() (bytes int, err error)) error {
+	s, start, cpu := &b.report.Stages[stage], time.Now(), report.ProcessTime()
+	bytes, err := work()
+	s.Seconds, s.CPUSeconds, s.Bytes = s.Seconds+time.Since(start).Seconds(), s.CPUSeconds+(report.ProcessTime()-cpu).Seconds(), s.Bytes+int64(bytes)
+	return err
+}
+
+// each times a stage over the pieces.
+func (b *batch) each(stage int, work func(x *piece, stored, out []byte) (bytes int, err error)) error {
+	return b.timed(stage, func() (sum int, err error) {
+		for i := 0; i < len(b.pieces) && err == nil; i++ {
+			x, bytes := &b.pieces[i], 0
+			if bytes, err = work(x, b.read[x.Offset-b.pieces[0].Offset&^(sector-1):][:x.Stored], b.outs[i]); err != nil {
+				err = fmt.Errorf("%s: %w; `cook verify` checks the whole file", b.Describe(x.ID), err)
+			}
+			sum += bytes
+		}
+		return sum, err
+	})
+}
+
+// sector aligns reads, as one that bypasses the system's cache must be.
+const sector = 4096
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func (b *batch) run() error {
+	last, first := &b.pieces[len(b.pieces)-1], b.pieces[0].Offset&^(sector-1)
+	span := int(last.Offset + int64(last.Stored) - first)
+	err := b.timed(reading, func() (int, error) {
+		n, err := b.file.ReadAt(b.read[:(span+sector-1)&^(sector-1)], first)
+		if n >= span {
+			err = nil
+		}
+		return span, err
+	})
+	if b.outs, b.out = b.outs[:0], slices.Grow(b.out[:0], pipelineRing); err != nil {
+		return err
+	}
+	for _, x := range b.pieces {
+		out := b.read[x.Offset-first:][:x.Stored]
+		if x.Decoded != x.Stored || !x.InPlace {
+			out, b.out = b.out[len(b.out):][:x.Decoded], b.out[:len(b.out)+int(x.Decoded+7)&^7]
+		}
+		b.outs = append(b.outs, out)
+	}
+	decode := func(table assets.Table) func(*piece, []byte, []byte) (int, error) {
+		return func(x *piece, _, out []byte) (int, error) {
+			if x.table != table {
+				return 0, nil
+			}
+			return len(x.onGPU(out)), b.decode(x, out[x.Decoded-x.Size:], out)
+		}
+	}
+	for stage, work := range [...]func(x *piece, stored, out []byte) (int, error){
+		b.check, b.expand, decode(assets.Tiles), decode(assets.Pages),
+		func(x *piece, _, out []byte) (int, error) {
+			taken, _ := b.stage(x.onGPU(out))
+			return taken, nil
+		},
+	} {
+		if err := b.each(checking+stage, work); err != nil {
+			return err
+		}
+	}
+	b.report.Stages[copying].Bytes = b.report.Stages[staging].Bytes
+	return errors.Join(b.timed(copying, func() (int, error) { return 0, b.uploads.Finish() }), b.uploads.Advance())
+}
+
+func (b *batch) check(x *piece, stored, _ []byte) (int, error) {
+	if crc32.Checksum(stored, castagnoli) != x.Check {
+		return 0, assets.ErrDamaged
+	}
+	return len(stored), nil
+}
+
+func (b *batch) expand(x *piece, stored, out []byte) (int, error) {
+	switch raw := out[x.Decoded-x.Size:]; {
+	case x.Stored != x.Size:
+		return lz4.UncompressBlock(stored, raw)
+	case x.Decoded != x.Stored:
+		return copy(raw, stored), nil
+	}
+	return 0, nil
+}
+
+func (r *PipelineReport) conclude() {
+	var cpu float64
+	for _, s := range r.Stages {
+		cpu += s.CPUSeconds
+	}
+	s := &r.Stages
+	r.Limit = max(cpu/float64(r.Cores), s[staging].Seconds, s[copying].Seconds)
+	if r.Cold { // from the system's cache, reading is work for the cores like any other
+		r.Limit = max(r.Limit, s[reading].Seconds)
+	}
+	r.Share = r.Limit / r.Together
+	r.Copies = float64(s[reading].Bytes+r.Gathered+s[expanding].Bytes+s[unfiltering].Bytes+s[staging].Bytes+s[copying].Bytes) / float64(s[copying].Bytes)
+}
+
+// String returns the figures as a table.
+func (r *PipelineReport) String() string {
+	var b strings.Builder
+	row := func(name string, bytes int64, seconds float64) {
+		fmt.Fprintf(&b, "%-16s %8.1f %8.3f %8.0f\n", name, float64(bytes)/1e6, seconds, float64(bytes)/1e6/seconds)
+	}
+	fmt.Fprintf(&b, "%s into %s, on %d cores\n%-16s %8s %8s %8s\n", r.World, r.Device, r.Cores, "", "MB out", "seconds", "MB/s")
+	for _, s := range r.Stages {
+		row(s.Name, s.Bytes, s.Seconds)
+	}
+	row("their limit", r.Stages[copying].Bytes, r.Limit)
+	row("all together", r.Stages[copying].Bytes, r.Together)
+	fmt.Fprintf(&b, "That is %.0f%% of the limit. A byte is written %.2f times on its way.\n", 100*r.Share, r.Copies)
+	return b.String()
+}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/render"
+	"github.com/farfield/farfield/internal/report"
+)
+
+var size = cli.Dims{W: 640, H: 360}
+
+// A shot is a depth image that is judged after the flight: each changed one in a hold, and one a second in motion.
+type shot struct {
+	file      string
+	pose      flight.Pose
+	hold      int     // -1 in motion
+	seconds   float64 // since the hold was due to begin
+	triangles int64
+}
+
+type score struct {
+	P95   float64 `json:"p95_px"`
+	Holes float64 `json:"holes"`
+}
+
+func fullDetail(holds []hold) (seconds float64) {
+	for _, h := range holds {
+		if h.FullDetail == nil {
+			return math.Inf(1)
+		}
+		seconds += *h.FullDetail
+	}
+	return seconds
+}
+
+// fly is `explorer bench --view clay --fps 0 --cold`, but for waiting for each frame and keeping its depth, as the peer does.
+func fly(started time.Time) error {
+	w, err := assets.Open(worldFile())
+	if err != nil {
+		return err
+	}
+	path, err := flight.Open(filepath.Join(*peer, "flight.csv"), w)
+	if err != nil {
+		return err
+	}
+	settings := engine.DefaultSettings()
+	settings.View, settings.Error = render.Clay, *maxError
+	e, err := engine.Open(engine.Options{
+		World: engine.World{World: w, Name: w.Path()}, Settings: settings, Size: size, Cold: true, Say: func(message string) { log.Print(message) },
+	})
+	if err != nil {
+		return err
+	}
+	var r result
+	shots, err := follow(e, path, started, &r)
+	if err := errors.Join(err, e.Close(), judge(shots, &r)); err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(r)
+}
+
+func follow(e *engine.Engine, path *flight.Path, started time.Time, r *result) (shots []shot, err error) {
+	var frames, streaming []float64
+	zero, nextSample, due := time.Now(), 0.0, append([]float64{0}, path.Teleports()...)
+	for begin := zero; begin.Sub(zero).Seconds() < path.Duration(); begin = time.Now() {
+		t := begin.Sub(zero).Seconds()
+		pose, velocity, leg := path.At(t)
+		if err := errors.Join(e.Frame(engine.Camera{Pose: pose, Velocity: velocity}, engine.Plain), e.Finish()); err != nil {
+			return nil, err
+		}
+		finished := time.Now()
+		last, _ := e.Last()
+		frames, streaming = append(frames, report.Ms(finished.Sub(begin))), append(streaming, last.StreamWallMs)
+		s := shot{filepath.Join(*work, fmt.Sprintf("farfield-%d.f32", len(shots))), pose, leg, finished.Sub(zero).Seconds() - due[leg], e.Triangles()}
+		if leg == 0 {
+			s.seconds = finished.Sub(started).Seconds()
+		}
+		switch first, _, _ := path.At(0); {
+		case leg == 0 && pose != first && t < nextSample:
+			continue
+		case leg == 0 && pose != first:
+			s.hold, nextSample = -1, t+1
+		case len(shots) > 0 && shots[len(shots)-1].hold == leg && shots[len(shots)-1].triangles == s.triangles:
+			continue // with the camera still, a picture changes only by gaining patches
+		}
+		frame, err := e.Depth()
+		if err != nil {
+			return nil, err
+		}
+		if shots = append(shots, s); os.WriteFile(s.file, block.Bytes(frame.Depth), 0o666) != nil {
+			return nil, fmt.Errorf("%s cannot be written", s.file)
+		}
+	}
+	f, s := report.Distribute(frames), report.Distribute(streaming)
+	r.Frame, r.Streaming, r.RSS = times{f.P50, f.P99}, times{s.P50, s.P99}, float64(*report.PeakRSS())/(1<<20)
+	return shots, nil
+}
+
+func judge(shots []shot, r *result) error {
+	for _, s := range shots {
+		var got score
+		err := output(&got, nil, filepath.Join(*peer, "run"), "error", *work, s.file, size.String(), s.pose.String())
+		if err := errors.Join(err, os.Remove(s.file)); err != nil {
+			return err
+		}
+		if s.hold < 0 {
+			r.Moving.Holes += got.Holes
+			continue
+		}
+		for len(r.Holds) <= s.hold {
+			r.Holds = append(r.Holds, hold{})
+		}
+		h := &r.Holds[s.hold]
+		if h.score, h.Triangles = got, float64(s.triangles); got.P95 > 1 || got.Holes > 0 {
+			h.FullDetail = nil
+		} else if h.FullDetail == nil {
+			h.FullDetail = &s.seconds
+		}
+	}
+	return nil
+}

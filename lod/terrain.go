@@ -20,6 +20,11 @@ const (
 
 	// nearest keeps the error finite for a patch that contains the camera, in metres.
 	nearest = 0.25
+
+	// A patch whose tile has not come is taken to have this share of its parent's error, as is usual for land.
+	roughness = 0.45
+	// What a guess counts for, and how many a selection may make.
+	guessedOvershoot, mostGuesses = 1, 400
 )
 
 // Bounds is what selection knows about a patch of 16×16 quads, in metres.
@@ -54,6 +59,7 @@ type Terrain struct {
 	cull     bool
 	quarter  int // without cull
 	clearing float32
+	guesses  int
 	nodes    []node
 	cut      Cut
 }
@@ -98,7 +104,7 @@ func (t *Terrain) Survey(v *View, maxErrorPixels float32, quarter int) int {
 func (t *Terrain) refine(v *View, maxErrorPixels float32, cull bool, clearing float32) {
 	t.view, t.cull, t.clearing = v, cull, clearing
 	t.scale = float32(v.Focal) * errorGain / maxErrorPixels
-	t.nodes = t.nodes[:0]
+	t.nodes, t.guesses = t.nodes[:0], 0
 	top := t.Tiles.Tile(t.Levels-1, 0, 0, math.MaxFloat32)
 	if top == nil {
 		return
@@ -122,8 +128,35 @@ func (t *Terrain) refine(v *View, maxErrorPixels float32, cull bool, clearing fl
 			continue
 		}
 		if !t.split(i, n.error) {
-			t.nodes[i].late = true
+			if t.nodes[i].late = true; t.cull && t.clearing == 0 {
+				t.foresee(&t.nodes[i])
+			}
 		}
+	}
+}
+
+// foresee asks for the tiles that a late node's descendants will probably want. Learning of each level from the one
+// above would take a trip to the drive for every level, which after a jump is most of the wait.
+func (t *Terrain) foresee(n *node) {
+	for q := range int32(4) {
+		t.guess(n.level-1, n.x*2+q&1, n.z*2+q>>1, n.childBounds(q), n.error)
+	}
+}
+
+func (t *Terrain) guess(level, x, z int32, b Bounds, above float32) {
+	box, inWorld := t.boxOf(level, x, z, b)
+	if !inWorld || level <= 0 || t.guesses >= mostGuesses || !t.view.SeesBox(&box) {
+		return
+	}
+	projected := t.project(box.Distance(), b.Error, above)
+	if projected <= 1 {
+		return
+	}
+	t.guesses++
+	t.Tiles.Tile(int(level-1), int(x/2), int(z/2), least(projected, guessedOvershoot))
+	b.Error *= roughness
+	for q := range int32(4) {
+		t.guess(level-1, x*2+q&1, z*2+q>>1, b, projected)
 	}
 }
 

@@ -7,9 +7,8 @@
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 air;
-layout(location = 2) in vec3 slope;
-layout(location = 3) in vec2 inPatch;
-layout(location = 4) flat in ivec2 patchFacts; // level, coarse quarters
+layout(location = 2) in vec2 inPatch;
+layout(location = 3) flat in ivec2 patchFacts; // level, coarse quarters
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
@@ -23,12 +22,6 @@ float lines(vec2 p, vec2 perPixel) {
 void main() {
     int quarter = int(inPatch.x >= float(PATCH_QUADS / 2)) + 2 * int(inPatch.y >= float(PATCH_QUADS / 2));
     bool sharp = (patchFacts.y >> quarter & 1) == 0;
-
-    if (VIEW == VIEW_CLAY) {
-        note = uvec4(0, 0, 0, verdict(sharp));
-        colour = display(shade(vec3(0.36, 0.31, 0.26), normalize(slope), 1.0) * (1.0 - air.a) + air.rgb);
-        return;
-    }
 
     if (VIEW == VIEW_IDS) {
         vec2 axis;

@@ -185,6 +185,9 @@ func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.release(&m, m.budget/2, true)
 	s.integrate(&m)
 	s.release(&m, m.budget, false)
+	if budget <= 0 && !s.options.Fixed { // integrating has freed buffers
+		s.startDecodes(&m)
+	}
 }
 
 func (s *Streamer) dispatch() {

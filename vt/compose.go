@@ -55,7 +55,15 @@ func (m *composer) open(d *gpu.Device) (err error) {
 		return err
 	}
 	copy(m.materials.Bytes(), gpu.AsBytes(&materials))
-	m.pipeline, err = d.NewCompute(gpu.ComputeDesc{Name: "compose", Code: shaders.SPIRV("compose.comp"), Sets: []*gpu.SetLayout{m.layout}})
+	return nil
+}
+
+// EnableComposing compiles what makes the levels finer than the baked ones, unless that has been done. Until then they
+// are left out. It takes a software driver seconds, and much memory.
+func (t *Texture) EnableComposing() (err error) {
+	if m := &t.composer; m.pipeline == nil {
+		m.pipeline, err = t.o.Device.NewCompute(gpu.ComputeDesc{Name: "compose", Code: shaders.SPIRV("compose.comp"), Sets: []*gpu.SetLayout{m.layout}})
+	}
 	return err
 }
 

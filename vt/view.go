@@ -88,7 +88,7 @@ func (t *Texture) Aim(v View) {
 
 // finest returns the finest level in use.
 func (t *Texture) finest() int {
-	if t.view.NoCompose {
+	if t.view.NoCompose || t.composer.pipeline == nil {
 		return t.baked
 	}
 	return 0

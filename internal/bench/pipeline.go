@@ -13,6 +13,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/internal/engine"
+	"github.com/farfield/farfield/internal/report"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
 )
@@ -23,7 +24,9 @@ const (
 	// sinkBytes of VRAM are written over and over. They are more than the ring holds, so no two copies under way overlap.
 	sinkBytes, pipelineRing = 64 << 20, 16 << 20
 	// aheadBytes of the file are asked for at a time.
-	aheadBytes = 12 << 20
+	aheadBytes = 8 << 20
+	// pause keeps the main loop from taking a core from those who have work.
+	pause = 100 * time.Microsecond
 )
 
 // A piece is a block on its way to VRAM, described as the engine would.
@@ -55,6 +58,7 @@ type pipeline struct {
 	sink    *gpu.Buffer
 	next    int64 // in the sink
 	live    []bool
+	dry     bool // the pieces are read, and no more
 }
 
 // Pipeline measures each stage from disk to VRAM alone, and then all of them together.
@@ -139,47 +143,68 @@ func (p *pipeline) stage(data []byte) (taken int, ticket upload.Ticket) {
 }
 
 // together pushes the pieces through the streamer and the upload queue, with no frames to wait for.
-func (p *pipeline) together(ctx context.Context, r *PipelineReport) error {
+func (p *pipeline) together(ctx context.Context, r *PipelineReport) (err error) {
+	if p.o.Cold { // only the streamer reads past the system's cache, so that stage is timed with the others left out
+		cpu := report.ProcessTime()
+		read := &r.Stages[reading]
+		p.dry = true
+		if read.Seconds, err = p.flow(ctx, r); err != nil {
+			return err
+		}
+		p.dry, read.CPUSeconds = false, (report.ProcessTime() - cpu).Seconds()
+	}
+	r.Together, err = p.flow(ctx, r)
+	return err
+}
+
+func (p *pipeline) flow(ctx context.Context, r *PipelineReport) (seconds float64, err error) {
+	// The main loop and the reader must not wait for a worker to give up its turn.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(r.Cores + 2))
 	var failure error
 	s, err := streamer.New(p.file, p.file.Size(), streamer.Options{
 		// A cache that is used over and over stays in the processor's, as the buffers of the stages alone do.
 		RAM: 4 * aheadBytes, Workers: r.Cores, OnError: func(err error) { failure = cmp.Or(failure, err) },
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer s.Close()
 	kind := s.Register("block", p)
 	p.live = make([]bool, len(p.pieces))
 	start := time.Now()
-	for first, staged := 0, int64(-1); first < len(p.pieces); {
+	for first, asked, round := 0, 0, 0; first < len(p.pieces); round++ {
 		if err := errors.Join(ctx.Err(), failure, p.uploads.Advance()); err != nil {
-			return err
+			return 0, err
 		}
 		s.Begin(time.Since(start), uint64(p.uploads.Completed()))
 		for ; first < len(p.pieces) && p.live[first]; first++ {
 			s.Forget(streamer.Key{Kind: kind, ID: uint64(first)})
 		}
-		for i := first; i < len(p.pieces) && p.pieces[i].Offset < p.pieces[first].Offset+aheadBytes; i++ {
-			s.Want(kind, p.pieces[i].Item, float32(len(p.pieces)-i))
+		if round%16 == 0 { // before the requests lapse
+			asked = first
+		}
+		for ; asked < len(p.pieces) && p.pieces[asked].Offset < p.pieces[first].Offset+aheadBytes; asked++ {
+			it := p.pieces[asked].Item
+			if p.dry {
+				it.Decoded, it.InPlace = it.Stored, true
+			}
+			s.Want(kind, it, float32(len(p.pieces)-asked))
 		}
 		s.Run(0)
 		if err := p.uploads.Flush(); err != nil {
-			return err
+			return 0, err
 		}
-		// Going round again at once would take a core from those who have work.
-		if now := p.uploads.Stats().Bytes; now-staged < 1<<20 {
-			time.Sleep(500 * time.Microsecond)
-		}
-		staged = p.uploads.Stats().Bytes
+		time.Sleep(pause)
 	}
-	r.Together = time.Since(start).Seconds()
 	r.Gathered = s.Stats().Bytes.Gathered
-	return nil
+	return time.Since(start).Seconds(), nil
 }
 
 // Decode implements streamer.Client.
 func (p *pipeline) Decode(it streamer.Item, stored, out []byte) error {
+	if p.dry {
+		return nil
+	}
 	raw, err := block.Unpack(it, stored, out)
 	if err != nil {
 		return err
@@ -199,6 +224,9 @@ func (p *pipeline) decode(x *piece, raw, out []byte) error {
 
 // Integrate implements streamer.Client.
 func (p *pipeline) Integrate(it streamer.Item, out []byte, done int) streamer.Step {
+	if p.dry {
+		return block.Done()
+	}
 	data := p.pieces[it.ID].onGPU(out)
 	taken, ticket := p.stage(data[done:])
 	if done += taken; done < len(data) {

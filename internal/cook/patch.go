@@ -69,6 +69,7 @@ type gauge struct {
 }
 
 // measure returns the share that a rectangle of finest quads has in the patches of a level. w holds its samples.
+// The bounds are left to bound.
 func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, sample sampler) patches {
 	result := newPatches(quads, level)
 	stride, side := 1<<level, assets.PatchQuads<<level
@@ -90,31 +91,53 @@ func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, s
 		}
 		g.above, g.below = g.below, g.above
 		g.subtract(g.below, lower, quads.Min.X, stride, f.width-1, float64(z+1-top)/depth)
-
 		for x := quads.Min.X; x < quads.Max.X; x += side {
 			from, to := x-quads.Min.X, min(x+side, quads.Max.X)-quads.Min.X+1
 			p := result.at(x/side, z/side)
-			p.integrate(g.above[from:to], g.below[from:to], upper[from:to], lower[from:to])
+			p.squares, p.quads = p.squares+bilinearSquares(g.above[from:to], g.below[from:to]), p.quads+int64(to-from-1)
 		}
-		// Only the last row and the last column of a level can be squeezed.
-		first := corners - 2
-		if int(depth) < stride {
-			first = 0
-		}
-		for k := first; k < corners-1; k++ {
-			left := west + k*stride
-			q := image.Rect(left, top, min(left+stride, f.width-1), top+int(depth))
-			if q.Dx() != q.Dy() {
-				twist := float64(g.north[k]-g.north[k+1]) + float64(g.south[k+1]-g.south[k])
-				result.at(left/side, z/side).squares += g.obliqueCrease(q, twist, z, quads, upper, lower)
+		for k, left := 0, west; k < corners-1; k, left = k+1, left+stride {
+			p := &result.all[(z>>level/assets.PatchQuads-result.Min.Y)*result.Dx()+left>>level/assets.PatchQuads-result.Min.X]
+			twist, width := float64(g.north[k]-g.north[k+1])+float64(g.south[k+1]-g.south[k]), min(stride, f.width-1-left)
+			if i := left + z - top - quads.Min.X; width != int(depth) {
+				p.squares += g.obliqueCrease(image.Rect(left, top, left+width, top+int(depth)), twist, z, quads)
+			} else if i >= 0 && i < quads.Dx() {
+				p.squares += g.crease(i, twist/depth)
 			}
 		}
 	}
 	return result
 }
 
+// measureFinest is measure for level 0, which differs from the ground only by its creases. It finds the bounds too.
+func measureFinest(w *window, quads image.Rectangle) patches {
+	result := newPatches(quads, 0)
+	for z := quads.Min.Y; z < quads.Max.Y; z++ {
+		for x := quads.Min.X; x < quads.Max.X; x += assets.PatchQuads {
+			p, n := result.at(x/assets.PatchQuads, z/assets.PatchQuads), min(assets.PatchQuads, quads.Max.X-x)
+			upper, lower := w.row(x, z)[:n+1], w.row(x, z+1)[:n+1]
+			low, high, rise, sum := p.low, p.high, float64(lower[0]-upper[0]), 0.0
+			for i, h := range upper {
+				next := float64(lower[i] - h)
+				low, high, sum, rise = min(low, h, lower[i]), max(high, h, lower[i]), sum+(next-rise)*(next-rise), next
+			}
+			*p = patch{p.squares + sum/90, p.quads + int64(n), low, high}
+		}
+	}
+	return result
+}
+
+// bound gives patches the bounds of those of the next finer level.
+func (p patches) bound(finer patches) {
+	for i, child := range finer.all {
+		to := p.at((finer.Min.X+i%finer.Dx())/2, (finer.Min.Y+i/finer.Dx())/2)
+		to.low, to.high = min(to.low, child.low), max(to.high, child.high)
+	}
+}
+
 // subtract fills dst with a row of ground, from column x on, less the triangles at v of the way from north to south.
 func (g *gauge) subtract(dst []float64, ground []int32, x, stride, lastX int, v float64) {
+	perStride := 1 / float64(stride)
 	for i, k := 0, 0; i < len(dst); k++ {
 		if k == len(g.north)-1 { // the last sample is on a line of the level
 			dst[i] = float64(ground[i]) - float64(g.north[k]) - v*float64(g.south[k]-g.north[k])
@@ -122,38 +145,43 @@ func (g *gauge) subtract(dst []float64, ground []int32, x, stride, lastX int, v 
 		}
 		nw, ne, sw, se := float64(g.north[k]), float64(g.north[k+1]), float64(g.south[k]), float64(g.south[k+1])
 		left := (x + i) &^ (stride - 1)
-		width := min(stride, lastX-left)
-		perSample := 1 / float64(width)
-		for end := min(left+width-x, len(dst)); i < end; i++ {
-			u := float64(x+i-left) * perSample
-			if u < v {
-				dst[i] = float64(ground[i]) - (nw + v*(sw-nw) + u*(se-sw))
-			} else {
-				dst[i] = float64(ground[i]) - (nw + u*(ne-nw) + v*(se-ne))
-			}
+		width, perSample := stride, perStride
+		if lastX-left < stride {
+			width, perSample = lastX-left, 1/float64(lastX-left)
+		}
+		// West of the diagonal lies one plane, and from it on the other.
+		end := min(left+width-x, len(dst))
+		for base, slope, fold := nw+v*(sw-nw), (se-sw)*perSample, v*float64(width); i < end && float64(x+i-left) < fold; i++ {
+			dst[i] = float64(ground[i]) - (base + float64(x+i-left)*slope)
+		}
+		for base, slope := nw+v*(se-ne), (ne-nw)*perSample; i < end; i++ {
+			dst[i] = float64(ground[i]) - (base + float64(x+i-left)*slope)
 		}
 	}
 }
 
-// integrate adds a run of finest quads, given the difference and the ground along its north and south edges.
-func (p *patch) integrate(above, below []float64, upper, lower []int32) {
-	below, upper, lower = below[:len(above)], upper[:len(above)], lower[:len(above)]
-	low, high := min(p.low, upper[0], lower[0]), max(p.high, upper[0], lower[0])
-	s0, d0, rise0 := above[0]+below[0], below[0]-above[0], float64(lower[0]-upper[0])
-	var sum float64
+// bilinearSquares integrates the square of a difference over a run of finest quads, given it along their north and south edges.
+func bilinearSquares(above, below []float64) float64 {
+	below = below[:len(above)]
+	s0, d0 := above[0]+below[0], below[0]-above[0]
+	// Each end counts once, and each sample between them twice.
+	sums, differences := s0*s0, d0*d0
 	for i := 1; i < len(above); i++ {
-		low, high = min(low, upper[i], lower[i]), max(high, upper[i], lower[i])
-		s1, d1, rise1 := above[i]+below[i], below[i]-above[i], float64(lower[i]-upper[i])
-		// The triangles' twist over this quad: zero unless their diagonal crosses it.
-		twist := rise1 - rise0 - (d1 - d0)
-		sum += 30*(s0*(s0+s1)+s1*s1) + 10*(d0*(d0+d1)+d1*d1) + twist*(4*twist-15*(s0+s1)-(d1-d0))
-		s0, d0, rise0 = s1, d1, rise1
+		s1, d1 := above[i]+below[i], below[i]-above[i]
+		sums, differences, s0, d0 = sums+s1*(s0+s1+s1), differences+d1*(d0+d1+d1), s1, d1
 	}
-	*p = patch{p.squares + sum/360, p.quads + int64(len(above)-1), low, high}
+	return (sums-s0*s0)/12 + (differences-d0*d0)/36
 }
 
-// obliqueCrease returns what integrate has missed on row z of the squeezed quad q, whose corners have the given twist.
-func (g *gauge) obliqueCrease(q image.Rectangle, twist float64, z int, quads image.Rectangle, upper, lower []int32) (missed float64) {
+// crease returns what bilinearSquares has missed in finest quad i of the current row, along whose diagonal the triangles
+// have the given twist.
+func (g *gauge) crease(i int, twist float64) float64 {
+	nw, ne, sw, se := g.above[i], g.above[i+1], g.below[i], g.below[i+1]
+	return twist * (4*twist - 15*(nw+ne+sw+se) - (se - ne - sw + nw)) / 360
+}
+
+// obliqueCrease returns what bilinearSquares has missed on row z of the squeezed quad q, whose corners have the given twist.
+func (g *gauge) obliqueCrease(q image.Rectangle, twist float64, z int, quads image.Rectangle) (missed float64) {
 	const points = 16 // each way, in a finest quad
 	z -= q.Min.Y
 	from, to := q.Min.X+z*q.Dx()/q.Dy(), q.Min.X+ceilDiv((z+1)*q.Dx(), q.Dy())
@@ -169,9 +197,7 @@ func (g *gauge) obliqueCrease(q image.Rectangle, twist float64, z int, quads ima
 			d := (nw+(ne-nw)*fx)*(1-fz) + (sw+(se-sw)*fx)*fz - fold(fx, fz)
 			missed += d * d / (points * points)
 		}
-		var counted patch
-		counted.integrate(g.above[i:i+2], g.below[i:i+2], upper[i:], lower[i:])
-		missed -= counted.squares
+		missed -= bilinearSquares(g.above[i:i+2], g.below[i:i+2])
 	}
 	return missed
 }

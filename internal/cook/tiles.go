@@ -49,11 +49,19 @@ func (t *tiler) cutBlock(w *tileWorker, bx, bz int) ([]patches, error) {
 	}
 	measured := make([]patches, t.info.Levels(assets.Tiles))
 	for level := range measured {
+		if level == 0 {
+			measured[0] = measureFinest(&w.window, quads)
+		} else {
+			sample := w.sampleRow
+			if level >= blockLevels {
+				sample = t.coarseRow
+			}
+			measured[level] = w.gauge.measure(&w.window, quads, level, t.field, sample)
+			measured[level].bound(measured[level-1])
+		}
 		if level >= blockLevels {
-			measured[level] = w.gauge.measure(&w.window, quads, level, t.field, t.coarseRow)
 			continue
 		}
-		measured[level] = w.gauge.measure(&w.window, quads, level, t.field, w.sampleRow)
 		side := assets.TileQuads << level
 		for z := quads.Min.Y / side; z*side < quads.Max.Y; z++ {
 			for x := quads.Min.X / side; x*side < quads.Max.X; x++ {
@@ -93,7 +101,10 @@ type sampler func(dst []int32, x, z, stride int)
 // sampleRow is a sampler for a window that holds all the samples asked for.
 func (w *window) sampleRow(dst []int32, x, z, stride int) {
 	row := w.row(w.Min.X, clamp(z, w.Min.Y, w.Max.Y-1))
-	x -= w.Min.X
+	if x -= w.Min.X; stride == 1 && x >= 0 && x+len(dst) <= len(row) {
+		copy(dst, row[x:])
+		return
+	}
 	for i := range dst {
 		dst[i] = row[clamp(x+i*stride, 0, len(row)-1)]
 	}

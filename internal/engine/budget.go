@@ -7,6 +7,7 @@ import (
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/render"
 )
 
 const (
@@ -39,6 +40,7 @@ type memory struct {
 	size      cli.Dims // asked for
 	ceiling   int64    // what the driver allows
 	fixed     int64    // allocated once and for all
+	bare      bool     // the view has been clay from the start, which has no use for pages
 	refusals  refusals
 }
 
@@ -62,7 +64,7 @@ func roundUp(bytes int64) cli.Size { return cli.Size((bytes + 1<<20 - 1) &^ (1<<
 
 func (e *Engine) openMemory() error {
 	m := &e.memory
-	m.fixed, m.ceiling = e.device.Memory().Allocated, e.driverAllows()
+	m.fixed, m.ceiling, m.bare = e.device.Memory().Allocated, e.driverAllows(), e.Settings.View == render.Clay
 	if err := e.replan(e.o.VRAM, e.o.Size); err != nil {
 		return err
 	}
@@ -151,6 +153,9 @@ func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
 	}
 	rest := p.budget - targets - e.memory.fixed
 	wanted := min(max(pageBytesPerPixel*float64(p.size.W*p.size.H), leastPageShare*float64(rest)), mostPageShare*float64(rest))
+	if e.memory.bare {
+		wanted = 0
+	}
 	layers, pages, err := e.pages.Fit(min(int64(wanted), rest-leastSlabs))
 	p.layers, p.slabs = layers, int((rest-pages)/gpu.SlabBytes)
 	return p, err
@@ -160,6 +165,12 @@ func (e *Engine) plan(asked int64, size cli.Dims) (p plan, err error) {
 // targets or of the page cache waits for the GPU.
 func (e *Engine) adjustMemory() error {
 	m := &e.memory
+	if m.bare && e.Settings.View != render.Clay {
+		m.bare = false
+		if err := e.replan(m.asked, m.size); err != nil {
+			return err
+		}
+	}
 	// A new page cache would stay empty for as long as streaming is frozen.
 	if !m.changing() || !e.renderer.Fits() || e.Settings.Frozen && m.now.size == m.next.size {
 		return nil

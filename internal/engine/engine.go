@@ -125,7 +125,7 @@ func (e *Engine) open() (err error) {
 		return err
 	}
 	if e.uploads, err = upload.New(e.device, upload.Options{
-		RingBytes: ringBytes, FrameBytes: ringBytes / 2, Lockstep: o.Fixed, InFrame: !e.device.Info().TransferQueue,
+		RingBytes: e.ringBytes(), FrameBytes: e.ringBytes() / 2, Lockstep: o.Fixed, InFrame: !e.device.Info().TransferQueue,
 	}); err != nil {
 		return err
 	}
@@ -164,7 +164,7 @@ func (e *Engine) open() (err error) {
 	if err := e.openMemory(); err != nil {
 		return err
 	}
-	if err := e.renderer.Show(e.Settings.View); err != nil {
+	if err := e.show(); err != nil {
 		return err
 	}
 	if err := e.prime(); err != nil {
@@ -174,8 +174,15 @@ func (e *Engine) open() (err error) {
 	return nil
 }
 
+// ringBytes is the staging memory. Only meshes and mips come in megabytes.
+func (e *Engine) ringBytes() int {
+	if len(e.o.World.Models) == 0 {
+		return 4 << 20
+	}
+	return 16 << 20
+}
+
 const (
-	ringBytes = 16 << 20
 	// mappedBytes covers the other mapped buffers: instances, readbacks and the HUD.
 	mappedBytes = 8 << 20
 	// leastClientBytes is what the smallest RAM budget leaves for the index and the live cells.
@@ -192,7 +199,7 @@ func (e *Engine) openStreamer() (err error) {
 		source = o.Source(source)
 	}
 	options := streamer.Options{
-		RAM: o.RAM, Reserved: ringBytes + mappedBytes + leastClientBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
+		RAM: o.RAM, Reserved: int64(e.ringBytes()) + mappedBytes + leastClientBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
 		OnError: func(err error) {
 			if message := block.Explain(o.World.Name, err); message != "" {
 				o.Say(message)

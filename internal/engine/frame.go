@@ -178,7 +178,7 @@ func (e *Engine) prepare(camera Camera) error {
 		return err
 	}
 	s := &e.Settings
-	if err := e.renderer.Show(s.View); err != nil {
+	if err := e.show(); err != nil {
 		return err
 	}
 	e.tick()
@@ -193,6 +193,16 @@ func (e *Engine) prepare(camera Camera) error {
 		e.frame.Velocity = camera.Velocity
 	}
 	return e.beginCapture()
+}
+
+// show compiles what the settings need, the first time that they do.
+func (e *Engine) show() error {
+	if s := &e.Settings; s.Compose && s.View != render.Clay && s.View != render.IDs {
+		if err := e.pages.EnableComposing(); err != nil {
+			return err
+		}
+	}
+	return e.renderer.Show(e.Settings.View)
 }
 
 // tick moves the clock on to a new frame.

@@ -59,7 +59,7 @@ func (e *Engine) describeMemory(ram *streamer.RAMStats) {
 	whole := func(name string, bytes int64) hud.Pool {
 		return hud.Pool{Name: name, Allocated: bytes, Occupied: bytes}
 	}
-	const mapped = ringBytes + mappedBytes
+	mapped := int64(e.ringBytes()) + mappedBytes
 	s.RAM = hud.Memory{Budget: ram.Budget, Pools: append(s.RAM.Pools[:0],
 		hud.Pool{Name: "staging", Allocated: mapped, Occupied: e.uploads.Stats().InUse},
 		whole("blocks", ram.Cache), whole("buffers", ram.Decode+ram.Read), whole("cells", ram.Clients-mapped))}

@@ -56,7 +56,9 @@ func (x *Index) Locate(a assets.Address, priority float32) (assets.Entry, bool) 
 		return x.slots[i].entries[a.Z%assets.IndexSide*assets.IndexSide+a.X%assets.IndexSide], true
 	}
 	if priority > 0 {
-		x.streamer.Want(x.kind, block.ItemOf[assets.IndexPage](id, x.world.IndexBlock(page), 1), lead*priority)
+		it := block.ItemOf[assets.IndexPage](id, x.world.IndexBlock(page), 1)
+		it.Quick = true
+		x.streamer.Want(x.kind, it, lead*priority)
 	}
 	return assets.Entry{}, false
 }

@@ -9,8 +9,9 @@ import (
 
 // pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
 type pipelines struct {
-	terrain, proxies, missing, marks, sky *gpu.Pipeline
-	objects                               [missing]*gpu.Pipeline // by style; nil for those that the world does not use
+	terrain                      [2]*gpu.Pipeline // the second is for patches that are finer than the finest tiles
+	proxies, missing, marks, sky *gpu.Pipeline
+	objects                      [missing]*gpu.Pipeline // by style; nil for those that the world does not use
 
 	daylit                      bool // the view has the light map
 	high                        bool // and the costly effects, with the pipelines below
@@ -28,8 +29,8 @@ func (r *Renderer) Show(view View) (err error) {
 	if p.daylit = view == shaders.ViewLit || view == Nav || view == Zones; p.daylit {
 		quality, p.high = r.o.Quality, r.o.Quality == High
 	}
-	build := func(name, shader string, cutout uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
-		desc.Name, desc.Constants = name+", "+view.String(), []uint32{uint32(view), cutout, uint32(quality)}
+	build := func(name, shader string, variant uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
+		desc.Name, desc.Constants = name+", "+view.String(), []uint32{uint32(view), variant, uint32(quality)}
 		if desc.Fragment = shaders.SPIRV(shader + ".frag"); desc.Vertex == nil {
 			desc.Vertex = shaders.SPIRV(shader + ".vert")
 		}
@@ -42,10 +43,21 @@ func (r *Renderer) Show(view View) (err error) {
 		}
 		return pipeline
 	}
-	p.terrain = build("terrain", "terrain", 0, gpu.GraphicsDesc{
-		Sets: []*gpu.SetLayout{r.storageLayout, r.o.Pages.Layout()}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
-	})
-
+	ground := "terrain"
+	if view == Clay {
+		ground = "clay"
+	}
+	for subdivided, name := range [...]string{"terrain", "subdivided terrain"} {
+		p.terrain[subdivided] = build(name, ground, uint32(subdivided), gpu.GraphicsDesc{
+			Sets: []*gpu.SetLayout{r.storageLayout, r.o.Pages.Layout()}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
+		})
+	}
+	p.marks = build("marks", "marks", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{markStream}, Depth: gpu.DepthTest, Targets: []gpu.Target{
+		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
+	}})
+	if p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest}); view == Clay {
+		return err
+	}
 	wire := view == shaders.ViewWire && r.o.Device.Info().Wireframe
 	for s, name := range [...]string{solid: "solid", cutout: "cut-out", bumpySolid: "bumpy solid", bumpyCutout: "bumpy cut-out"} {
 		shader, holes, desc := "object", style(s)&cutout, gpu.GraphicsDesc{
@@ -73,10 +85,6 @@ func (r *Renderer) Show(view View) (err error) {
 	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{
 		Sets: []*gpu.SetLayout{r.storageLayout}, Streams: []gpu.Stream{instanceStream}, Targets: targets, Depth: gpu.DepthTest,
 	})
-	p.marks = build("marks", "marks", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{markStream}, Depth: gpu.DepthTest, Targets: []gpu.Target{
-		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
-	}})
-	p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest})
 	if !p.high {
 		return err
 	}

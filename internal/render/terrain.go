@@ -28,7 +28,7 @@ type terrain struct {
 	cut       *lod.Cut
 	grid      *gpu.Buffer
 	instances stream[patchInstance]
-	starts    []int // by slab
+	starts    []int // by batch
 }
 
 // A patchInstance is the inputs of terrain.vert.
@@ -99,7 +99,10 @@ func instanceOf(p *lod.Patch, morph bool) patchInstance {
 	return in
 }
 
-// drawTerrain makes one draw for each slab of tiles, nearest patches first within it.
+// batchOf numbers the draws: two for each slab of tiles, the first for the patches that are subdivided, and so nearest.
+func batchOf(p *lod.Patch) int { return 2*int(p.Tile>>32) + int(min(max(p.Level+1, 0), 1)) }
+
+// drawTerrain makes one draw for each batch, nearest patches first within it.
 func (r *Renderer) drawTerrain(c *gpu.Commands, f *Frame) error {
 	t := &r.terrain
 	patches := t.cut.Patches
@@ -109,27 +112,29 @@ func (r *Renderer) drawTerrain(c *gpu.Commands, f *Frame) error {
 	}
 	t.starts = t.starts[:0]
 	for i := range patches {
-		slab := int(patches[i].Tile >> 32)
-		for len(t.starts) <= slab {
+		batch := batchOf(&patches[i])
+		for len(t.starts) <= batch {
 			t.starts = append(t.starts, 0)
 		}
-		t.starts[slab]++
+		t.starts[batch]++
 	}
-	c.Bind(r.shown.terrain)
+
+	c.Bind(r.shown.terrain[0])
 	c.BindSet(0, r.frameSet())
 	c.BindSet(2, r.o.Pages.Set())
 	c.BindVertices(0, buffer, 0)
 	c.BindIndices(t.grid, 0)
 	first := 0
-	for slab, count := range t.starts {
-		if t.starts[slab] = first; count > 0 {
-			c.BindSet(1, t.tiles.pool.Set(slab))
+	for batch, count := range t.starts {
+		if t.starts[batch] = first; count > 0 {
+			c.Bind(r.shown.terrain[1-batch%2])
+			c.BindSet(1, t.tiles.pool.Set(batch/2))
 			r.drawIndexed(c, patchIndices, count, 0, 0, first)
 			first += count
 		}
 	}
 	for i := range patches {
-		at := &t.starts[patches[i].Tile>>32]
+		at := &t.starts[batchOf(&patches[i])]
 		instances[*at] = instanceOf(&patches[i], f.Morph)
 		*at++
 	}

@@ -43,7 +43,9 @@ func (t *tiles) Tile(level, x, z int, overshoot float32) *lod.Tile {
 	}
 	if priority := t.weight * min(overshoot, 16); priority > 0 {
 		if entry, ok := t.index.Locate(a, priority); ok {
-			t.streamer.Want(t.kind, block.ItemOf[assets.Tile](id, entry.Block, 1), priority)
+			it := block.ItemOf[assets.Tile](id, entry.Block, 1)
+			it.Quick = true
+			t.streamer.Want(t.kind, it, priority)
 		}
 	}
 	return nil

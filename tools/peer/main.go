@@ -153,6 +153,9 @@ func table(ours, theirs, fastest []result) {
 		row("Thousand triangles at the "+name, theirs, func(r *result) float64 { return r.Holds[i].Triangles / 1000 })
 		row("Error there, p95, pixels", theirs, func(r *result) float64 { return r.Holds[i].P95 })
 	}
+	row("Hole pixels at the holds", theirs, func(r *result) float64 {
+		return r.Holds[0].Holes + r.Holds[1].Holes + r.Holds[2].Holes + r.Holds[3].Holes
+	})
 	row("Process start to full detail, s", theirs, func(r *result) float64 { return fullDetail(r.Holds[:1]) })
 	row("Teleport to full detail, summed, s", theirs, func(r *result) float64 { return fullDetail(r.Holds[1:]) })
 	row("Hole pixels in motion", theirs, func(r *result) float64 { return r.Moving.Holes })

@@ -1,0 +1,15 @@
+#version 460
+// Bare terrain, lit at its vertices by one light.
+#include "patch.glsl"
+#include "light.glsl"
+
+layout(location = 0) out vec4 shown; // and in alpha, 1 where it is sharp
+
+void main() {
+    Vertex v = patchVertex();
+    gl_Position = project(v.position);
+    int apart = 1 << (max(facts.x, 0) - FINEST_LEVEL);
+    vec2 fall = (v.height - vec2(heightAt(v.point + ivec2(apart, 0)), heightAt(v.point + ivec2(0, apart)))) / (float(apart) * frame.gridStep);
+    int quarter = int(v.inPatch.x >= PATCH_QUADS / 2) + 2 * int(v.inPatch.y >= PATCH_QUADS / 2);
+    shown = vec4(display(shade(vec3(0.36, 0.31, 0.26), normalize(vec3(fall.x, 1.0, fall.y)), 1.0)).rgb, 1 - (facts.w >> quarter & 1));
+}

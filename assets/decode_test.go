@@ -63,8 +63,8 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 		"a bin beyond the grid": w.DecodeProxy(encodeProxy([]StandIn{{fixtureObjects[0], 1, 1, ProxyBins*ProxyBins + 1}}, 0), func(StandIn) {}),
 		"no scale":              cell(Object{}),
 		"objects out of order":  cell(fixtureObjects[1], fixtureObjects[0]),
-		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: MaxPageBytes}}),
-		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: MaxPageBytes + 1}}),
+		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: maxPageBytes}}),
+		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: maxPageBytes + 1}}),
 		"inverted bounds":       w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
 		"a missing vertex":      w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
 	} {

@@ -14,7 +14,7 @@ func TestBothUnfiltersGiveTheSameBitsForAnyBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		info := Info{HeightBase: rapid.Float64Range(-1e4, 1e4).Draw(t, "base"), HeightStep: rapid.Float64Range(1e-6, 100).Draw(t, "step")}
-		raw := make([]byte, MaxTileBytes)
+		raw := make([]byte, maxTileBytes)
 		for i := range raw {
 			raw[i] = byte(random.Uint32())
 		}
@@ -72,7 +72,7 @@ func BenchmarkUnfilter(b *testing.B) {
 	for i := range filtered {
 		tile := roughSlope(uint64(i))
 		buffer := make([]byte, lz4.CompressBlockBound(2*tileHeights))
-		filtered[i], compressed[i] = encodeTile(&tile, false), buffer[:must(lz4.CompressBlock(bytePlanes(&tile), buffer, nil))]
+		filtered[i], compressed[i] = encodeTile(&tile, false), buffer[:must(lz4.CompressBlockHC(bytePlanes(&tile), buffer, lz4.Level9, nil, nil))]
 	}
 	info, heights, planes := Info{HeightStep: 0.061}, new([tileHeights]float32), make([]byte, 2*tileHeights)
 	ways := [...]func(i int){

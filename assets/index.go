@@ -3,8 +3,8 @@ package assets
 const (
 	entryBytes = blockBytes + 8
 
-	// IndexBytes is the size of an unpacked index page.
-	IndexBytes = 1 + IndexSide*IndexSide*entryBytes
+	// indexBytes is the size of an unpacked index page.
+	indexBytes = 1 + IndexSide*IndexSide*entryBytes
 )
 
 // A directory locates the pages of the index: by table, by level, then row by row.
@@ -26,7 +26,7 @@ func (w *World) IndexBlock(page Address) Block {
 // DecodeIndex turns an unpacked index page into dst. Each entry then has either no block, or one that lies inside the
 // file and has a size that its table allows.
 func (w *World) DecodeIndex(dst *IndexPage, raw []byte) error {
-	if len(raw) != IndexBytes || Table(raw[0]) > ZoneLists {
+	if len(raw) != indexBytes || Table(raw[0]) > ZoneLists {
 		return errLength
 	}
 	table := Table(raw[0])
@@ -49,9 +49,9 @@ func (w *World) DecodeIndex(dst *IndexPage, raw []byte) error {
 func (t Table) allows(size uint32) bool {
 	switch t {
 	case Tiles:
-		return size <= MaxTileBytes
+		return size <= maxTileBytes
 	case Pages:
-		return size >= PageMaskOffset && size <= MaxPageBytes
+		return size >= PageMaskOffset && size <= maxPageBytes
 	case ZoneLists:
 		return true
 	case Proxies:
@@ -61,7 +61,7 @@ func (t Table) allows(size uint32) bool {
 }
 
 func encodeIndex(t Table, page *IndexPage) []byte {
-	raw := make([]byte, IndexBytes)
+	raw := make([]byte, indexBytes)
 	raw[0] = byte(t)
 	e := make(encoder, 0, entryBytes)
 	for i, entry := range page {

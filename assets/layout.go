@@ -22,11 +22,11 @@ const (
 	PageSide = PageTexels + 2*PageBorder
 	// PageColourBytes is the first part of a page: PageSide² texels of sRGB colour as BC1.
 	PageColourBytes = (PageSide / 4) * (PageSide / 4) * 8
-	// PageNormalBytes is the second part: the same ground at half the resolution as unsigned BC5,
+	// pageNormalBytes is the second part: the same ground at half the resolution as unsigned BC5,
 	// holding x and z of the world-space normal as n/2 + 1/2.
-	PageNormalBytes = (PageSide / 8) * (PageSide / 8) * 16
+	pageNormalBytes = (PageSide / 8) * (PageSide / 8) * 16
 	// PageBytes is the size of the two together, which is what a page takes in the cache. See page.go for what follows.
-	PageBytes = PageColourBytes + PageNormalBytes
+	PageBytes = PageColourBytes + pageNormalBytes
 
 	// PageTailLevels is how many levels follow the first that is a single page, so that the distance does not shimmer.
 	// The world takes up the north-west 64, 32 ... 4 texels of these at most. One of 64 texels or less has fewer.

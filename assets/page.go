@@ -18,8 +18,8 @@ const (
 	MaxDecals = 512
 	// DecalPeriod is the length in metres after which Decal.Along starts again, and so keeps its precision.
 	DecalPeriod = 1200
-	// MaxPageBytes bounds an unpacked block of the Pages table.
-	MaxPageBytes = PageMaskOffset + PageMaskBytes + maxReliefBytes + 4 + MaxDecals*decalBytes
+	// maxPageBytes bounds an unpacked block of the Pages table.
+	maxPageBytes = PageMaskOffset + PageMaskBytes + maxReliefBytes + 4 + MaxDecals*decalBytes
 
 	facetBytes = 20
 	decalBytes = 28

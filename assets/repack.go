@@ -113,7 +113,7 @@ type patch struct {
 func (o *output) reserve(page Address) {
 	if _, done := o.places[page]; !done {
 		o.places[page] = o.offset
-		o.write(make([]byte, IndexBytes))
+		o.write(make([]byte, indexBytes))
 	}
 }
 
@@ -124,5 +124,5 @@ func (o *output) addIndexPage(page Address, raw []byte) Block {
 		return o.add(raw)
 	}
 	o.patches = append(o.patches, patch{offset, raw})
-	return Block{Offset: offset, Stored: IndexBytes, Size: IndexBytes, CRC: checksum(raw)}
+	return Block{Offset: offset, Stored: indexBytes, Size: indexBytes, CRC: checksum(raw)}
 }

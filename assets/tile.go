@@ -9,8 +9,8 @@ const (
 	// hasChildren is set in the half byte that the filter's codes leave over.
 	hasChildren = 1 << 4
 
-	// MaxTileBytes bounds an unpacked tile.
-	MaxTileBytes = tileHeaderBytes + 4*(tileHeights-1) + 5*ownPatchBytes
+	// maxTileBytes bounds an unpacked tile.
+	maxTileBytes = tileHeaderBytes + 4*(tileHeights-1) + 5*ownPatchBytes
 )
 
 // A QuantisedTile is a Tile as the Writer takes it, with its heights counted in steps: see Info.Metres.
@@ -21,7 +21,7 @@ type QuantisedTile struct {
 }
 
 func encodeTile(t *QuantisedTile, withChildren bool) []byte {
-	e := encoder(filter(make([]byte, 0, MaxTileBytes), &t.Steps))
+	e := encoder(filter(make([]byte, 0, maxTileBytes), &t.Steps))
 	e.patches(t.Patches[:])
 	if withChildren {
 		e[tileHeaderBytes-1] |= hasChildren

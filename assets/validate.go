@@ -152,7 +152,7 @@ func (c *contents) checkDirectory(fileBytes int64) error {
 			nx, nz := c.indexGrid(t, level)
 			valid := len(pages) == nx*nz
 			for _, b := range pages {
-				valid = valid && b.within(fileBytes) && b.Size == IndexBytes
+				valid = valid && b.within(fileBytes) && b.Size == indexBytes
 			}
 			if !valid {
 				return fmt.Errorf("level %d of the %v index is not valid", level, t)

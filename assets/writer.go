@@ -75,7 +75,7 @@ func (w *Writer) PutPage(level, x, z int, texels *[PageBytes]byte) error {
 
 var (
 	meadow      Ground
-	pageBuffers = sync.Pool{New: func() any { return new([MaxPageBytes]byte) }}
+	pageBuffers = sync.Pool{New: func() any { return new([maxPageBytes]byte) }}
 )
 
 // PutPageOn adds a page of the virtual texture, with the ground that it lies on.
@@ -84,7 +84,7 @@ func (w *Writer) PutPageOn(level, x, z int, texels *[PageBytes]byte, ground *Gro
 	if !ground.valid(level) {
 		return fmt.Errorf("%v has a facet, a height or a decal that is out of range", a)
 	}
-	buf := pageBuffers.Get().(*[MaxPageBytes]byte)
+	buf := pageBuffers.Get().(*[maxPageBytes]byte)
 	defer pageBuffers.Put(buf)
 	e := encoder(buf[:0])
 	w.info.encodePage(&e, level, texels, ground)

@@ -108,7 +108,7 @@ func (c *contents) checkZones(fileBytes int64) error {
 		z.Count >= len(z.Pages) && z.Count <= len(z.Pages)*len(IndexPage{}) && z.Largest > 0 && z.Largest <= MaxBlockBytes
 	for i, page := range z.Pages {
 		valid = valid && page.Level < MaxBands && max(page.X, page.Z) < maxZoneSide/IndexSide &&
-			(i == 0 || comparePages(z.Pages[i-1], page) < 0) && z.blocks[i].within(fileBytes) && z.blocks[i].Size == IndexBytes
+			(i == 0 || comparePages(z.Pages[i-1], page) < 0) && z.blocks[i].within(fileBytes) && z.blocks[i].Size == indexBytes
 	}
 	if !valid {
 		return errors.New("its zones have impossible sizes or places")

@@ -96,6 +96,6 @@ func AsBytes[T any](v *T) []byte {
 
 // AsSlice views bytes, suitably aligned, as values that hold no pointers: instances in a mapped buffer, say.
 func AsSlice[T any](b []byte) []T {
-	var one T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(one))
+	var one *T // a variable of a large type would be allocated
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(*one))
 }

@@ -6,7 +6,7 @@
 //
 //	go generate ./shaders
 //
-// A number that both Go and GLSL need is written once, in a constants*.go, and reaches GLSL as constants.glsl.
+// A number that both Go and GLSL need is written once, in internal/glsl, and reaches GLSL as constants.glsl.
 package shaders
 
 import "embed"

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // none is the slot of a page that has none.
@@ -139,8 +139,8 @@ func (c *cache) fill(p page, inView bool) int32 {
 	c.slots[i] = slot{page: p, seen: -seenFor, filled: c.frame}
 	c.links[i] = link{parent, [4]int32{none, none, none, none}}
 	if p.level() < c.pinned {
-		c.slots[i].veil = shaders.FadeSteps - 1
-		c.fading = append(c.fading, fade{i, p, shaders.FadeSteps * fadeStep})
+		c.slots[i].veil = glsl.FadeSteps - 1
+		c.fading = append(c.fading, fade{i, p, glsl.FadeSteps * fadeStep})
 	}
 	if c.show(i); inView {
 		c.see(i)
@@ -175,7 +175,7 @@ func (c *cache) fade(elapsed time.Duration) {
 			continue
 		}
 		f.left -= elapsed
-		s.veil = uint8(min(max((f.left+fadeStep/2)/fadeStep, 0), shaders.FadeSteps-1))
+		s.veil = uint8(min(max((f.left+fadeStep/2)/fadeStep, 0), glsl.FadeSteps-1))
 		if c.table.slot(f.page) == f.slot {
 			c.show(f.slot)
 		}

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // bring puts a page into the cache after its ancestors, as far as there is room, and reports whether it got in.
@@ -34,7 +34,7 @@ func TestTheCacheIsAlwaysATreeThatTheTableAgreesWith(t *testing.T) {
 			}
 		}
 		along := func() int {
-			return rapid.IntRange(0, 3).Draw(t, "page") + shaders.TableSide*rapid.IntRange(0, 2).Draw(t, "window")
+			return rapid.IntRange(0, 3).Draw(t, "page") + glsl.TableSide*rapid.IntRange(0, 2).Draw(t, "window")
 		}
 		for range 60 {
 			bring(c, pageAt(0, along(), along()).above(rapid.IntRange(0, 3).Draw(t, "level")), rapid.SampledFrom([]worth{spare, inView}).Draw(t, "claim"))
@@ -56,7 +56,7 @@ func TestTheCacheIsAlwaysATreeThatTheTableAgreesWith(t *testing.T) {
 			for _, at := range c.table.dirty {
 				entry := c.table.entries[at]
 				level, x, z := unwrap(int(at), [2]int32{})
-				if i := c.table.slot(pageAt(level, x&(shaders.TableSide-1), z&(shaders.TableSide-1))); entry != 0 &&
+				if i := c.table.slot(pageAt(level, x&(glsl.TableSide-1), z&(glsl.TableSide-1))); entry != 0 &&
 					(c.slots[i].page.entry() != int(at) || entry != encode(c.slots[i].page, i, c.slots[i].veil)) {
 					t.Fatalf("entry %d leads to another page", at)
 				}
@@ -81,7 +81,7 @@ func TestASparePageNeverPushesOutOneInView(t *testing.T) {
 func TestANewPageFadesInOverAFewFrames(t *testing.T) {
 	c, p := newCache(8, 2, 2), pageAt(1, 0, 0)
 	bring(c, p, inView)
-	for want := shaders.FadeSteps - 1; want >= 0; want-- {
+	for want := glsl.FadeSteps - 1; want >= 0; want-- {
 		if c.fade(time.Second / 60); int(c.table.entries[p.entry()]>>16&3) != want {
 			t.Fatalf("the entry is %#x, and should have %d steps to go", c.table.entries[p.entry()], want)
 		}
@@ -93,7 +93,7 @@ func TestANewPageFadesInOverAFewFrames(t *testing.T) {
 
 func TestUnwrapUndoesEntryWithinTheWindow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		place, within := rapid.Int32Range(1<<20, 1<<23), rapid.IntRange(-shaders.TableSide/2, shaders.TableSide/2-1)
+		place, within := rapid.Int32Range(1<<20, 1<<23), rapid.IntRange(-glsl.TableSide/2, glsl.TableSide/2-1)
 		centre, level := [2]int32{place.Draw(t, "x"), place.Draw(t, "z")}, rapid.IntRange(0, 12).Draw(t, "level")
 		p := pageAt(level, int(centre[0]>>level)+within.Draw(t, "east"), int(centre[1]>>level)+within.Draw(t, "south"))
 		if got := pageAt(unwrap(p.entry(), centre)); got != p {

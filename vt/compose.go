@@ -8,6 +8,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/shaders"
 )
 
@@ -102,7 +103,7 @@ func (t *Texture) plan() {
 
 	// Below this level the camera passes a page before it has faded in.
 	v := t.view.Velocity
-	fleeting := math.Ilogb(math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])*(shaders.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
+	fleeting := math.Ilogb(math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])*(glsl.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
 	refused := [inView + 1]int{spare: -1, inView: -1} // the coarsest level that has found no room
 	for _, w := range t.wants.first(m.best[: 0 : budget-len(m.slots)]) {
 		if !w.urgent && len(m.slots) >= leisure || !m.batch.hasRoom() {
@@ -149,7 +150,7 @@ func (t *Texture) Compose(c *gpu.Commands) {
 	}
 	c.Push(gpu.AsBytes(&water))
 	const blocks = assets.PageSide / 4 * assets.PageSide / 4
-	c.Dispatch((blocks-1)/shaders.ComposeGroup+1, len(m.slots), 1)
+	c.Dispatch((blocks-1)/glsl.ComposeGroup+1, len(m.slots), 1)
 	// The blocks, and what earlier frames read of the slots, before the slots are written.
 	c.Barrier(gpu.StageCompute|gpu.StageDraw|gpu.StageCopy, gpu.StageCopy)
 	for plane, start := range [...]int{colour: 0, normals: MaxComposed * assets.PageColourBytes, surface: MaxComposed * assets.PageBytes} {

@@ -125,5 +125,5 @@ func (t *Texture) Holds(a assets.Address) bool {
 	return a.Level >= 0 && t.exists(a.Level+t.baked, a.X, a.Z) && t.cache.find(t.page(a)) != none
 }
 
-// Quiet reports whether the texture has nothing under way: nothing to ask for, compose or fade in.
-func (t *Texture) Quiet() bool { return t.calm > restAfter }
+// quiet reports whether the texture has nothing under way: nothing to ask for, compose or fade in.
+func (t *Texture) quiet() bool { return t.calm > restAfter }

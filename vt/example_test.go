@@ -6,7 +6,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
 	"github.com/farfield/farfield/vt"
@@ -32,7 +32,7 @@ func Example() {
 	check(pages.Resize(1))
 
 	// A main pass would write the notes. This one says: page 20,9 of level 0.
-	note := [4]byte{20, 9, 0 + 1, shaders.VerdictBlurred}
+	note := [4]byte{20, 9, 0 + 1, glsl.VerdictBlurred}
 	notes := must(dev.NewImage(gpu.ImageDesc{Name: "notes", Format: gpu.RGBA8Uint, Width: 1, Height: 1, Clear: true}))
 	check(pages.SetNotes(notes))
 	uploads.InlineRect(notes, gpu.Rect{Width: 1, Height: 1}, note[:])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/upload"
 )
@@ -17,11 +18,11 @@ type (
 
 const (
 	resultHeaderBytes = 16
-	resultBytes       = resultHeaderBytes + 8*shaders.FeedbackPages
+	resultBytes       = resultHeaderBytes + 8*glsl.FeedbackPages
 )
 
 // jitter is the order in which the pixels of a square are asked: each is far from the one before.
-var jitter = [shaders.FeedbackStride * shaders.FeedbackStride]int32{0, 10, 2, 8, 5, 15, 7, 13, 1, 11, 3, 9, 4, 14, 6, 12}
+var jitter = [glsl.FeedbackStride * glsl.FeedbackStride]int32{0, 10, 2, 8, 5, 15, 7, 13, 1, 11, 3, 9, 4, 14, 6, 12}
 
 // feedback turns the main pass's notes into a list of pages, and brings it back from the GPU.
 type feedback struct {
@@ -52,7 +53,7 @@ const (
 type ticket struct {
 	frame  uint64
 	centre [2]int32
-	asked  int32 // a pixel of the square, shaders.AskAll or shaders.AskNone
+	asked  int32 // a pixel of the square, glsl.AskAll or glsl.AskNone
 }
 
 type sighting struct {
@@ -62,7 +63,7 @@ type sighting struct {
 }
 
 func (f *feedback) open(d *gpu.Device, uploads *upload.Queue, levels int) (err error) {
-	f.missing = make([]sighting, 0, shaders.FeedbackPages)
+	f.missing = make([]sighting, 0, glsl.FeedbackPages)
 	if f.layout, err = d.NewSetLayout("feedback", gpu.Texture, gpu.StorageBuffer, gpu.StorageBuffer); err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (f *feedback) open(d *gpu.Device, uploads *upload.Queue, levels int) (err e
 	if f.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: "notes"}); err != nil {
 		return err
 	}
-	entries := int64(levels * shaders.TableSide * shaders.TableSide)
+	entries := int64(levels * glsl.TableSide * glsl.TableSide)
 	if f.counts, err = d.NewBuffer(gpu.BufferDesc{Name: "feedback counts", Size: 4 * entries, Usage: gpu.Storage}); err != nil {
 		return err
 	}
@@ -100,17 +101,17 @@ func (t *Texture) SetNotes(notes *gpu.Image) (err error) {
 // Feedback records the passes that read the notes of the frame's picture. With everyPixel they miss nothing, at some
 // cost; otherwise they ask one pixel in sixteen. With View.NoFeedback they only count the sharp pixels.
 func (t *Texture) Feedback(c *gpu.Commands, everyPixel bool) {
-	const group = shaders.FeedbackGroup
+	const group = glsl.FeedbackGroup
 	f := &t.feedback
 	f.asked++
 	asked, size := jitter[f.asked%len(jitter)], int64(resultBytes)
 	if t.view.NoFeedback {
-		asked, size = shaders.AskNone, resultHeaderBytes
+		asked, size = glsl.AskNone, resultHeaderBytes
 	} else if everyPixel {
-		asked = shaders.AskAll
+		asked = glsl.AskAll
 	}
 	width, height := f.notes.Size(0)
-	groups := func(pixels int) int { return (pixels-1)/(group*shaders.FeedbackStride) + 1 }
+	groups := func(pixels int) int { return (pixels-1)/(group*glsl.FeedbackStride) + 1 }
 
 	c.BeginPass("feedback")
 	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy) // the last frame's counting, before this clearing
@@ -124,10 +125,10 @@ func (t *Texture) Feedback(c *gpu.Commands, everyPixel bool) {
 	c.BindSet(0, f.set)
 	c.Push(gpu.AsBytes(&asked))
 	c.Dispatch(groups(width), groups(height), 1)
-	if asked != shaders.AskNone {
+	if asked != glsl.AskNone {
 		c.Barrier(gpu.StageCompute, gpu.StageCompute)
 		c.Bind(f.gather)
-		c.Dispatch((shaders.FeedbackPages-1)/(group*group)+1, 1, 1)
+		c.Dispatch((glsl.FeedbackPages-1)/(group*group)+1, 1, 1)
 	}
 	f.readback.Copy(c, f.result, size, ticket{t.o.Device.Frame(), t.window.centre, asked})
 	c.EndPass()
@@ -142,16 +143,16 @@ func (t *Texture) Receive() (frame uint64, sharp float64, err error) {
 		return 0, 0, err
 	}
 	head := gpu.AsSlice[resultHeader](data[:resultHeaderBytes])[0]
-	if from.asked == shaders.AskNone {
+	if from.asked == glsl.AskNone {
 		f.missing = f.missing[:0]
 	} else {
-		found := gpu.AsSlice[finding](data[resultHeaderBytes:])[:min(head.found, shaders.FeedbackPages)]
+		found := gpu.AsSlice[finding](data[resultHeaderBytes:])[:min(head.found, glsl.FeedbackPages)]
 		// Counts that found no place in the list were not cleared.
-		f.cleared = f.cleared && head.found <= shaders.FeedbackPages
+		f.cleared = f.cleared && head.found <= glsl.FeedbackPages
 		if !f.repeats(found, from.asked) {
 			t.calm = 0
 		}
-		if !t.Quiet() {
+		if !t.quiet() {
 			t.takeIn(found, from, head.ground)
 		}
 	}
@@ -163,7 +164,7 @@ func (t *Texture) Receive() (frame uint64, sharp float64, err error) {
 
 // repeats reports whether the same pixels named the same pages when they were last asked.
 func (f *feedback) repeats(found []finding, asked int32) bool {
-	if asked == shaders.AskAll {
+	if asked == glsl.AskAll {
 		return false
 	}
 	var hash uint64
@@ -181,7 +182,7 @@ func (t *Texture) takeIn(found []finding, from ticket, ground uint32) {
 	if t.changed {
 		f.missing = f.missing[:0]
 	}
-	if from.asked == shaders.AskAll {
+	if from.asked == glsl.AskAll {
 		weight = 1 / float32(ground)
 		t.look(everywhere)
 	} else {

@@ -4,22 +4,22 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // orders is the Orders of shaders/compose.glsl: all that the GPU needs to compose a frame's pages, but for their
 // sources' slots. Positions are metres from the corner of the page, so that float32 is exact enough in any world.
 type orders struct {
-	jobs   [shaders.ComposeJobs]job
-	decals [shaders.ComposeDecals]decal
-	relief [shaders.ComposeJobs * mostNodes * mostNodes]float32
+	jobs   [glsl.ComposeJobs]job
+	decals [glsl.ComposeDecals]decal
+	relief [glsl.ComposeJobs * mostNodes * mostNodes]float32
 }
 
 // mostNodes of the relief lie along a composed page and its border.
 const mostNodes = reliefNodes/2 + 3
 
 type job struct {
-	origin            [2]uint32  // of the page, in 1/shaders.GroundUnits metres, wrapping
+	origin            [2]uint32  // of the page, in 1/glsl.GroundUnits metres, wrapping
 	texel             [2]float32 // metres
 	within            [2]float32 // the page's corner, in the source's texels
 	scale             float32    // the source's texels in one of the page's
@@ -53,7 +53,7 @@ func (b *batch) add(y *pyramid, p page, from *source) {
 		relief: int32(b.nodes), nodes: int32(max(side*reliefNodes, 1)) + 3, decals: int32(b.decals),
 	}
 	for c, at := range [2]float32{u, v} {
-		j.origin[c], j.texel[c] = uint32(int64(math.Round(corner[c]*shaders.GroundUnits))), float32(size[c]/assets.PageTexels)
+		j.origin[c], j.texel[c] = uint32(int64(math.Round(corner[c]*glsl.GroundUnits))), float32(size[c]/assets.PageTexels)
 		j.firstNode[c] = int32(at*reliefNodes) - 1
 	}
 	for z := range j.nodes {
@@ -83,9 +83,9 @@ func (b *batch) addDecals(from *source, corner, size [2]float64) {
 		}
 		style := uint32(d.Colour[0]) | uint32(d.Colour[1])<<8 | uint32(d.Colour[2])<<16 | uint32(d.Surface)<<24
 		if d.Square {
-			style |= shaders.DecalSquare
+			style |= glsl.DecalSquare
 		} else if last != nil && !last.Square && last.Surface == d.Surface && last.Colour == d.Colour && last.HalfWidth == d.HalfWidth {
-			style |= shaders.DecalJoined
+			style |= glsl.DecalJoined
 		}
 		b.orders.decals[b.decals] = decal{
 			[2]float32{float32(x), float32(z)}, [2]float32{float32(ux), float32(uz)}, float32(length), d.HalfWidth, d.Along, style,

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // A material says how to make up the detail that the baked levels lack. It has no colour of its own: every part of it
@@ -27,7 +27,7 @@ type material struct {
 	scatters scatters // the uppermost first
 }
 
-type scatters [shaders.MaterialScatters]scatter
+type scatters [glsl.MaterialScatters]scatter
 
 // A scatter is a family of small things, such as leaves, strewn over a grid with at most one in each cell. It is
 // strewn several times, on grids that are turned against each other.
@@ -96,7 +96,7 @@ var asphalt = material{
 }
 
 // materials holds the ground's by assets.Material, and then the decals' by assets.Surface.
-var materials = [shaders.Materials]material{
+var materials = [glsl.Materials]material{
 	assets.MaterialGrass: {
 		shade: [3]float32{0.13, 0.17, 0.1}, slope: [3]float32{0.07, 0.16, 0.05}, hue: [3]float32{0.11, 0.02, -0.02}, rough: 0.92,
 		scatters: scatters{
@@ -149,17 +149,17 @@ var materials = [shaders.Materials]material{
 	},
 	assets.MaterialAsphalt: asphalt,
 
-	shaders.GroundMaterials + assets.SurfaceRoad: asphalt,
-	shaders.GroundMaterials + assets.SurfaceLane: asphalt,
-	shaders.GroundMaterials + assets.SurfacePath: {
+	glsl.GroundMaterials + assets.SurfaceRoad: asphalt,
+	glsl.GroundMaterials + assets.SurfaceLane: asphalt,
+	glsl.GroundMaterials + assets.SurfacePath: {
 		shade: [3]float32{0.09, 0.07, 0.11}, slope: [3]float32{0.03, 0.08, 0.14}, hue: [3]float32{0.02, 0, -0.03}, rough: 0.9,
 		scatters: scatters{stones(0.11, 1, 0.14, 1.2, 0.7), stones(0.04, 2, 0.5, 1.2, 0.5), stones(0.014, 2, 0.55, 1.2, 0.3)},
 	},
-	shaders.GroundMaterials + assets.SurfaceFlagstones: {
+	glsl.GroundMaterials + assets.SurfaceFlagstones: {
 		shade: [3]float32{0.06, 0.05, 0.08}, slope: [3]float32{0, 0.03, 0.08}, hue: [3]float32{0.02, 0, -0.02}, rough: 0.7, crack: 0.08,
 		stone: [2]float32{0.75, 0.5}, joint: 0.016, crown: 0.03,
 	},
-	shaders.GroundMaterials + assets.SurfaceCobbles: {
+	glsl.GroundMaterials + assets.SurfaceCobbles: {
 		shade: [3]float32{0.09, 0.05, 0.1}, slope: [3]float32{0.02, 0.08, 0.12}, hue: [3]float32{0.02, 0, -0.02}, rough: 0.6,
 		stone: [2]float32{0.15, 0.22}, joint: 0.018, crown: 0.4,
 	},

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // A page names one square of the virtual texture. Its level counts from the finest composed one, and not, as an
@@ -43,13 +43,13 @@ func (p page) quarter() int { return p.x()&1 | p.z()&1<<1 }
 
 // entry returns the place in the page table that the page shares with every page a whole window away.
 func (p page) entry() int {
-	const side = shaders.TableSide
+	const side = glsl.TableSide
 	return (p.level()*side+p.z()&(side-1))*side + p.x()&(side-1)
 }
 
 // unwrap undoes page.entry for a window that was centred on a page of level 0. x and z may lie outside the texture.
 func unwrap(entry int, centre [2]int32) (level, x, z int) {
-	const side = shaders.TableSide
+	const side = glsl.TableSide
 	level = entry / (side * side)
 	nearest := func(wrapped int, centre int32) int {
 		first := int(centre>>level) - side/2

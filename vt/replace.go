@@ -1,11 +1,11 @@
 package vt
 
-import "github.com/farfield/farfield/shaders"
+import "github.com/farfield/farfield/internal/glsl"
 
 const (
 	// seenFor is how long a page counts as in view after feedback last named it: a whole cycle of the jitter, in which
 	// every pixel is asked once, and the frames whose feedback is still on its way.
-	seenFor = shaders.FeedbackStride*shaders.FeedbackStride + 4
+	seenFor = glsl.FeedbackStride*glsl.FeedbackStride + 4
 	// surveyedFor outlasts a whole round of the survey.
 	surveyedFor = 2 * surveyRound
 )

@@ -1,6 +1,6 @@
 package vt
 
-import "github.com/farfield/farfield/shaders"
+import "github.com/farfield/farfield/internal/glsl"
 
 // A table is the CPU's copy of the page table, and the list of entries that the GPU's copy has yet to hear of.
 //
@@ -14,28 +14,28 @@ type table struct {
 }
 
 const (
-	slotsPerLayer = shaders.AtlasPages * shaders.AtlasPages
+	slotsPerLayer = glsl.AtlasPages * glsl.AtlasPages
 
-	tagMask = 1<<shaders.TagBits - 1
+	tagMask = 1<<glsl.TagBits - 1
 	// reach is how far from the anchor a page may be and have an entry, and the centre may stray from it. Together they
 	// are well short of the distance at which tags repeat.
-	reach = shaders.TableSide << shaders.TagBits / 4
+	reach = glsl.TableSide << glsl.TagBits / 4
 )
 
 func newTable(levels int) table {
-	n := levels * shaders.TableSide * shaders.TableSide
+	n := levels * glsl.TableSide * glsl.TableSide
 	return table{entries: make([]uint32, n), queued: make([]bool, n), dirty: make([]int32, 0, 4096)}
 }
 
 // place returns where in the cache a slot lies, in pages.
 func place(slot int32) (x, y, layer int) {
-	return int(slot % shaders.AtlasPages), int(slot % slotsPerLayer / shaders.AtlasPages), int(slot / slotsPerLayer)
+	return int(slot % glsl.AtlasPages), int(slot % slotsPerLayer / glsl.AtlasPages), int(slot / slotsPerLayer)
 }
 
 // encode makes the entry that virtual.glsl decodes.
 func encode(p page, slot int32, veil uint8) uint32 {
 	x, y, layer := place(slot)
-	tag := p.x()/shaders.TableSide&tagMask | p.z()/shaders.TableSide&tagMask<<shaders.TagBits
+	tag := p.x()/glsl.TableSide&tagMask | p.z()/glsl.TableSide&tagMask<<glsl.TagBits
 	return uint32(x|y<<4|(layer+1)<<8|tag<<18) | uint32(veil)<<16
 }
 
@@ -45,7 +45,7 @@ func (t *table) slot(p page) int32 {
 	if entry == 0 {
 		return none
 	}
-	return (entry>>8-1)*slotsPerLayer + entry>>4&15*shaders.AtlasPages + entry&15
+	return (entry>>8-1)*slotsPerLayer + entry>>4&15*glsl.AtlasPages + entry&15
 }
 
 func (t *table) reaches(p page) bool {

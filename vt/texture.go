@@ -7,7 +7,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
 )
@@ -107,11 +107,11 @@ func New(o Options) (*Texture, error) {
 // images describes the planes, and then the table.
 func (t *Texture) images(layers int) (descs [len(planes) + 1]gpu.ImageDesc) {
 	for i, p := range planes {
-		side := shaders.AtlasSide / p.shrink
+		side := glsl.AtlasSide / p.shrink
 		descs[i] = gpu.ImageDesc{Name: "page cache " + p.name, Pool: Pool, Format: p.format, Width: side, Height: side, Layers: layers}
 	}
 	descs[len(planes)] = gpu.ImageDesc{
-		Name: "page table", Pool: Pool, Format: gpu.R32Uint, Width: shaders.TableSide, Height: shaders.TableSide, Layers: t.top + 1, Clear: true,
+		Name: "page table", Pool: Pool, Format: gpu.R32Uint, Width: glsl.TableSide, Height: glsl.TableSide, Layers: t.top + 1, Clear: true,
 	}
 	return descs
 }
@@ -173,7 +173,7 @@ func (t *Texture) Resize(layers int) (err error) {
 
 // Flush chooses the pages that this frame composes, and queues the table entries that have changed.
 func (t *Texture) Flush() {
-	const side = shaders.TableSide
+	const side = glsl.TableSide
 	t.plan()
 	if t.wants.list = t.wants.list[:0]; len(t.cache.fading) > 0 {
 		t.cache.fade(t.elapsed)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/upload"
 	"github.com/farfield/farfield/vt"
@@ -99,7 +99,7 @@ func newRig(t *testing.T) *rig {
 func (r *rig) look(frames int, pages ...[2]int) {
 	notes := make([]byte, 4*pictureSide*pictureSide)
 	for i, p := range pages {
-		copy(notes[4*i:], []byte{byte(p[0]), byte(p[1]), 1, [2]byte{shaders.VerdictSharp, shaders.VerdictBlurred}[i%2]})
+		copy(notes[4*i:], []byte{byte(p[0]), byte(p[1]), 1, [2]byte{glsl.VerdictSharp, glsl.VerdictBlurred}[i%2]})
 	}
 	for range frames {
 		r.Streamer.Sync()
@@ -134,11 +134,11 @@ func (r *rig) mapped(t *testing.T) map[[3]int]bool {
 	for level := range world.Levels(assets.Pages) {
 		entries := must(r.Device.ReadImage(table, level, 0))
 		for i := range len(entries) / 4 {
-			entry, page := int(binary.LittleEndian.Uint32(entries[4*i:])), [3]int{level, i % shaders.TableSide, i / shaders.TableSide}
+			entry, page := int(binary.LittleEndian.Uint32(entries[4*i:])), [3]int{level, i % glsl.TableSide, i / glsl.TableSide}
 			if entry == 0 {
 				continue
 			}
-			held := blocks[8*(assets.PageSide/4)*(entry>>4&15*(shaders.AtlasSide/4)+entry&15):]
+			held := blocks[8*(assets.PageSide/4)*(entry>>4&15*(glsl.AtlasSide/4)+entry&15):]
 			if pages[page] = true; [3]int{int(held[0]), int(held[1]), int(held[2])} != page || held[3] != 0xff {
 				t.Fatalf("the entry of %v leads to %v", page, held[:4])
 			}

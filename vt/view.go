@@ -8,8 +8,8 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/shaders"
 )
 
 // Limits of a View's settings.
@@ -17,7 +17,7 @@ const (
 	// MaxAnisotropy is what the border of a page allows.
 	MaxAnisotropy = 4
 	// MaxComposed bounds the pages that one frame composes.
-	MaxComposed = shaders.ComposeJobs
+	MaxComposed = glsl.ComposeJobs
 )
 
 // A View is what a frame looks at, and how. The zero values of all but Camera and Time are the best choices.

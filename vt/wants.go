@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // A want is a missing page.
@@ -24,7 +24,7 @@ type wants struct {
 }
 
 func newWants(levels int) wants {
-	return wants{list: make([]want, 0, 2*shaders.FeedbackPages), places: make([]uint16, levels*shaders.TableSide*shaders.TableSide)}
+	return wants{list: make([]want, 0, 2*glsl.FeedbackPages), places: make([]uint16, levels*glsl.TableSide*glsl.TableSide)}
 }
 
 func (w *wants) find(p page) *want {

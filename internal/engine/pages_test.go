@@ -15,7 +15,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -72,7 +72,7 @@ func openChart(t *testing.T, sheet bool) *engine.Engine {
 		}}}
 	}
 	e := openOn(t, cooked(t, &from), cli.Dims{W: 256, H: 256}, streamer.Drive{})
-	e.Settings.View, e.Settings.Compose, e.Settings.HLOD = shaders.ViewAlbedo, false, false
+	e.Settings.View, e.Settings.Compose, e.Settings.HLOD = glsl.ViewAlbedo, false, false
 	return e
 }
 
@@ -157,7 +157,7 @@ func texture(pixels []byte) (mean, step float64) {
 
 func TestComposedLevelsAddDetailAndKeepTheColour(t *testing.T) {
 	o := options(t)
-	o.Settings.View, o.Settings.LoadRadius, o.Size = shaders.ViewAlbedo, 16, cli.Dims{W: 192, H: 192}
+	o.Settings.View, o.Settings.LoadRadius, o.Size = glsl.ViewAlbedo, 16, cli.Dims{W: 192, H: 192}
 	e := open(t, o)
 	for _, height := range []float64{2, 8, 30} {
 		e.Settings.Compose = false
@@ -173,7 +173,7 @@ func TestComposedLevelsAddDetailAndKeepTheColour(t *testing.T) {
 
 func TestAnInvalidatedRegionIsComposedAgainWithoutAFlash(t *testing.T) {
 	o, camera := options(t), overMeadow(tiny(), 2)
-	o.Settings.View, o.Settings.Composed = shaders.ViewAlbedo, 4
+	o.Settings.View, o.Settings.Composed = glsl.ViewAlbedo, 4
 	e := open(t, o)
 	want, before := settled(t, e, camera), *must(e.Snapshot()).Pages.Composed
 	pages := e.Invalidate(camera.X, camera.Z, 3)
@@ -190,7 +190,7 @@ func TestAnInvalidatedRegionIsComposedAgainWithoutAFlash(t *testing.T) {
 func TestWithoutTheBiasASmallCacheBlursTheNearGround(t *testing.T) {
 	o := options(t)
 	o.World.World, o.Size, o.VRAM = lawnOf(t, 1024, 1024), cli.Dims{W: 1920, H: 1080}, 1
-	o.Settings.View, o.Settings.Anisotropy = shaders.ViewAlbedo, 4
+	o.Settings.View, o.Settings.Anisotropy = glsl.ViewAlbedo, 4
 	_, err := engine.Open(o)
 	small, _ := errors.AsType[*engine.TooSmallError](err)
 	o.VRAM = int64(small.Minimum)
@@ -226,7 +226,7 @@ func (lawn) Paint(dst [][3]uint8, _ image.Rectangle, _ source.Surface) error {
 
 func TestAMillimetreStepIsAsSmoothInTheFarCornerAsAtTheOrigin(t *testing.T) {
 	e := openOn(t, lawnOf(t, 65536, 512), cli.Dims{W: 96, H: 96}, streamer.Drive{}) // as wide as sample:large
-	e.Settings.View = shaders.ViewAlbedo
+	e.Settings.View = glsl.ViewAlbedo
 	for _, at := range []float64{10, 65526} {
 		camera := engine.Camera{Pose: flight.Pose{X: at, Y: 0.4, Z: at, Pitch: -90}}
 		last, least, most := settled(t, e, camera), math.Inf(1), 0.0

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/render"
-	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -57,8 +57,8 @@ func (e *Engine) Why(x, y int) (*Explanation, error) {
 		return nil, err
 	}
 	note, depth, ray := notes[y*size.W+x], float64(depths[y*size.W+x]), e.frame.View.Ray(x, y)
-	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: note[3] <= shaders.VerdictSharp, Items: []Item{}}
-	if note[3] == shaders.VerdictMissing {
+	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: note[3] <= glsl.VerdictSharp, Items: []Item{}}
+	if note[3] == glsl.VerdictMissing {
 		if f, ok := e.renderer.MissingAlong(ray); ok {
 			out.Items = append(out.Items, e.tell(f))
 		}

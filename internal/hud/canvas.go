@@ -1,6 +1,6 @@
 package hud
 
-import "github.com/farfield/farfield/shaders"
+import "github.com/farfield/farfield/internal/glsl"
 
 // A colour is sRGB and opacity.
 type colour [4]uint8
@@ -22,7 +22,7 @@ var (
 // A quad is one instance of hud.vert.
 type quad struct {
 	area   [4]float32 // x, y, width and height in pixels
-	source [4]float32 // x and y on the glyph sheet or in the page cache, the cache's layer, and one of shaders.HUD…
+	source [4]float32 // x and y on the glyph sheet or in the page cache, the cache's layer, and one of glsl.HUD…
 	colour colour
 }
 
@@ -43,11 +43,11 @@ func (c *canvas) add(x, y, w, h int, source [4]float32, ink colour) {
 }
 
 func (c *canvas) fill(x, y, w, h int, ink colour) {
-	c.add(x, y, w, h, [4]float32{3: shaders.HUDSolid}, ink)
+	c.add(x, y, w, h, [4]float32{3: glsl.HUDSolid}, ink)
 }
 
 func (c *canvas) ring(x, y, radius int, ink colour) {
-	c.add(x-radius, y-radius, 2*radius, 2*radius, [4]float32{float32(c.stroke()), 0, 0, shaders.HUDRing}, ink)
+	c.add(x-radius, y-radius, 2*radius, 2*radius, [4]float32{float32(c.stroke()), 0, 0, glsl.HUDRing}, ink)
 }
 
 // stroke is the width of a thin line.
@@ -61,7 +61,7 @@ func text[T string | []byte](c *canvas, x, y int, s T, ink colour) int {
 		}
 		if s[i] != ' ' {
 			u, v := c.font.corner(s[i])
-			c.add(x, y, c.font.width, c.font.height, [4]float32{float32(u), float32(v), 0, shaders.HUDGlyph}, ink)
+			c.add(x, y, c.font.width, c.font.height, [4]float32{float32(u), float32(v), 0, glsl.HUDGlyph}, ink)
 		}
 		x += c.font.width
 	}

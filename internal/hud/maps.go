@@ -3,7 +3,7 @@ package hud
 import (
 	"math"
 
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 var cellInks = [...]colour{
@@ -60,7 +60,7 @@ func (l *layout) pages(x, y, span int, s *State) {
 			inView++
 		}
 		l.add(l.left+i%(span/side)*side, l.y+i/(span/side)*side, side, side,
-			[4]float32{float32(p.X), float32(p.Y), float32(p.Layer), shaders.HUDPage}, ink)
+			[4]float32{float32(p.X), float32(p.Y), float32(p.Layer), glsl.HUDPage}, ink)
 	}
 	l.skip(span)
 	l.number(float64(inView), 0, 0, white).say(" in view (bright)", grey).newline()

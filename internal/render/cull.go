@@ -7,9 +7,9 @@ import (
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/hlod"
 	"github.com/farfield/farfield/scene"
-	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/upload"
 )
 
@@ -88,7 +88,7 @@ func (u *culler) open(r *Renderer, models []modelRecord, errors []float32) error
 	parts := r.models.parts
 	modelTable, errorTable := b.filled("models", gpu.Storage, block.Bytes(models)), b.filled("level errors", gpu.Storage, block.Bytes(errors))
 	u.result, u.buckets = table("object demand", resultHeaderBytes+12*len(models), 0), table("object buckets", 8*len(errors), 0)
-	u.instances = table("object instances", instanceBytes*shaders.MaxInstances, gpu.Vertices)
+	u.instances = table("object instances", instanceBytes*glsl.MaxInstances, gpu.Vertices)
 	u.commands, u.counts = table("object draws", gpu.IndirectBytes*parts, gpu.Indirect), table("object draw counts", 4*parts, gpu.Indirect)
 	u.constants = table("object draw constants", int(unsafe.Sizeof(part{}.constants))*parts, 0)
 	u.constantsSet = b.set(r.storageLayout, "object draw constants", u.constants)
@@ -242,7 +242,7 @@ func (u *culler) overCells(c *gpu.Commands, pass *cullPass) {
 		pass.first = uint32(run.first)
 		c.BindSet(2, run.slab)
 		c.Push(gpu.AsBytes(pass))
-		c.Dispatch((run.mostObjectsInCell-1)/shaders.CullGroup+1, run.cells, 1)
+		c.Dispatch((run.mostObjectsInCell-1)/glsl.CullGroup+1, run.cells, 1)
 		if pass.alone != 0 {
 			c.Barrier(gpu.StageCompute, gpu.StageCompute)
 		}
@@ -263,7 +263,7 @@ func (r *Renderer) Receive() (Drawn, error) {
 			r.models.all[i].need = needs[i]
 		}
 		if header := gpu.AsSlice[uint32](data); !drawn.blind {
-			drawn.Fitted *= min(shaders.MaxInstances/float64(header[0]), 1)
+			drawn.Fitted *= min(glsl.MaxInstances/float64(header[0]), 1)
 			drawn.Draws, drawn.Triangles = drawn.Draws+int64(header[1]), drawn.Triangles+int64(header[2])
 			return drawn, nil
 		}

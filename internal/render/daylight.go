@@ -9,8 +9,8 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/shaders"
 )
 
 const (
@@ -40,7 +40,7 @@ type daylightUniforms struct {
 	hasShadows               float32
 	sunUp                    [3]float32
 	seconds                  float32
-	cascades                 [shaders.Cascades][4]float32
+	cascades                 [glsl.Cascades][4]float32
 	camera, nearby, perWorld [2]float32
 	water, cloudBase         float32
 }
@@ -65,8 +65,8 @@ func sunOf(w *assets.World) sunAxes {
 // Its size never changes and it moves by whole texels, so a shadow falls on the same ones however the camera moves.
 func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
 	width := finestCascade * math.Pow(cascadeGrowth, float64(i))
-	texel := width / shaders.CascadeWidth
-	extent := [3]float64{width, texel * shaders.CascadeHeight, width}
+	texel := width / glsl.CascadeWidth
+	extent := [3]float64{width, texel * glsl.CascadeHeight, width}
 	for c, axis := range a {
 		camera := axis.Dot(v.Position)
 		cascade[c] = float32(math.Round((camera+axis.Dot(v.Forward)*cascadeLead*extent[c])/texel)*texel - camera)
@@ -104,7 +104,7 @@ func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
 		u.water = float32(*w.Water - at[1])
 	}
 	if !f.Ordered { // a settled frame is the same however long it took to settle
-		u.seconds = float32((f.Time % (shaders.WaveSeconds * time.Second)).Seconds())
+		u.seconds = float32((f.Time % (glsl.WaveSeconds * time.Second)).Seconds())
 	}
 	if d.land.whole() {
 		u.hasLightMap = 1

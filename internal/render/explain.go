@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
-	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/streamer"
 )
 
@@ -50,7 +50,7 @@ func (r *Renderer) TileAt(x, z float64) (Finding, bool) {
 // MipOf explains the texture of an object's pixel.
 func (r *Renderer) MipOf(n Note) Finding {
 	t, i := &r.textures, int(n[0])|int(n[1])<<8
-	wanted, shown := int(n[2]-shaders.NoteObject), t.top(i)-t.all[i].shown()
+	wanted, shown := int(n[2]-glsl.NoteObject), t.top(i)-t.all[i].shown()
 	f := Finding{Levels: &[2]int{wanted, max(wanted, shown)}}
 	class := t.top(i) - max(wanted, shown-1)
 	if class <= 0 {
@@ -66,7 +66,7 @@ func (r *Renderer) MipOf(n Note) Finding {
 
 // ProxyAt explains a stand-in at a point: by what its proxy waits for, or else by that proxy.
 func (r *Renderer) ProxyAt(x, z float64, note Note) Finding {
-	shown, size := int(note[2]-shaders.NoteProxy), r.o.World.CellSize
+	shown, size := int(note[2]-glsl.NoteProxy), r.o.World.CellSize
 	column, row := int(max(x/size, 0)), int(max(z/size, 0))
 	n, wanted := &r.far.tree.Root, -1
 	at := n

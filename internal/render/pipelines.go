@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/shaders"
 )
 
@@ -26,7 +27,7 @@ func (r *Renderer) Show(view View) (err error) {
 		return nil
 	}
 	var quality Quality
-	if p.daylit = view == shaders.ViewLit || view == Nav || view == Zones; p.daylit {
+	if p.daylit = view == glsl.ViewLit || view == Nav || view == Zones; p.daylit {
 		quality, p.high = r.o.Quality, r.o.Quality == High
 	}
 	build := func(name, shader string, variant uint32, desc gpu.GraphicsDesc) (pipeline *gpu.Pipeline) {
@@ -58,7 +59,7 @@ func (r *Renderer) Show(view View) (err error) {
 	if p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest}); view == Clay {
 		return err
 	}
-	wire := view == shaders.ViewWire && r.o.Device.Info().Wireframe
+	wire := view == glsl.ViewWire && r.o.Device.Info().Wireframe
 	for s, name := range [...]string{solid: "solid", cutout: "cut-out", bumpySolid: "bumpy solid", bumpyCutout: "bumpy cut-out"} {
 		shader, holes, desc := "object", style(s)&cutout, gpu.GraphicsDesc{
 			Sets: []*gpu.SetLayout{r.storageLayout, r.textureLayout}, Streams: []gpu.Stream{instanceStream, vertexStream}, Depth: gpu.DepthWrite, Wireframe: wire,
@@ -79,7 +80,7 @@ func (r *Renderer) Show(view View) (err error) {
 	p.proxies = build("proxies", "proxy", 0, r.proxyPipeline(wire))
 
 	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
-	if view == shaders.ViewSharp {
+	if view == glsl.ViewSharp {
 		targets[0].Keep = 0
 	}
 	p.missing = build("missing objects", "missing", 0, gpu.GraphicsDesc{

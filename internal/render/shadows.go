@@ -2,7 +2,7 @@ package render
 
 import (
 	"github.com/farfield/farfield/gpu"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // shadows is the shadow map of near objects. Terrain casts none into it: the light map has those, to the horizon.
@@ -16,7 +16,7 @@ func (s *shadows) open(b *builder) {
 	// Where it is not used, there is still an image for the pipelines to have bound.
 	desc := gpu.ImageDesc{Name: "shadow map", Pool: poolLight, Format: gpu.Depth16, Width: 1, Height: 1, Target: true}
 	if b.o.Quality == High && len(b.o.World.Models) > 0 {
-		desc.Width, desc.Height = shaders.CascadeWidth, shaders.Cascades*shaders.CascadeHeight
+		desc.Width, desc.Height = glsl.CascadeWidth, glsl.Cascades*glsl.CascadeHeight
 	}
 	s.image, s.sampler = b.image(desc), b.sampler(gpu.SamplerDesc{Name: "shadow map", Linear: true, Compare: true})
 }

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/farfield/farfield/gpu"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
-	"github.com/farfield/farfield/shaders"
 )
 
 // A Sighting is a picture in the view IDs. It is valid until the next frame.
@@ -24,12 +24,12 @@ type Sighting struct {
 // Object returns what a pixel shows, as a place in Cells and a place in that cell.
 func (s *Sighting) Object(pixel int) (cell, object int, ok bool) {
 	id := int(s.ids[pixel])
-	return id>>shaders.IDObjectBits - 1, id & (1<<shaders.IDObjectBits - 1), id != 0
+	return id>>glsl.IDObjectBits - 1, id & (1<<glsl.IDObjectBits - 1), id != 0
 }
 
 // GroundLevel returns the baked level of the virtual texture that a pixel of the ground wants. It may be below 0.
 func (s *Sighting) GroundLevel(pixel int) float64 {
-	return (float64(s.notes[pixel][0]) - shaders.IDLevelZero) / shaders.IDLevelSteps
+	return (float64(s.notes[pixel][0]) - glsl.IDLevelZero) / glsl.IDLevelSteps
 }
 
 // ReadSighting waits for the last frame, and fills s from it.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/gpu"
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // Targets are the images that a frame is drawn into.
@@ -95,10 +95,10 @@ func (r *Renderer) ReadDepth() ([]float32, error) {
 type Note [4]byte
 
 // Object reports whether the pixel shows an object.
-func (n Note) Object() bool { return n[2] >= shaders.NoteObject }
+func (n Note) Object() bool { return n[2] >= glsl.NoteObject }
 
 // Proxy reports whether that object is a stand-in.
-func (n Note) Proxy() bool { return n[2] >= shaders.NoteProxy }
+func (n Note) Proxy() bool { return n[2] >= glsl.NoteProxy }
 
 // ReadNotes is ReadColour for the notes.
 func (r *Renderer) ReadNotes() ([]Note, error) {

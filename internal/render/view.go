@@ -5,28 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/farfield/farfield/shaders"
+	"github.com/farfield/farfield/internal/glsl"
 )
 
 // A View is what the picture shows: the world, or one part of the machinery. The zero View is the lit world.
 type View int
 
 // Clay is lit bare terrain. Nothing else is streamed for it.
-const Clay View = shaders.ViewClay
+const Clay View = glsl.ViewClay
 
 // Nav is the lit world, for the navigation mesh to be laid over as Marks.
-const Nav View = shaders.ViewNav
+const Nav View = glsl.ViewNav
 
 // Zones is the lit world, with the zones that are kept ready laid over it as Marks.
-const Zones View = shaders.ViewZones
+const Zones View = glsl.ViewZones
 
 // IDs is the picture that the zone bake reads. Users have no name for it.
-const IDs View = shaders.ViewIDs
+const IDs View = glsl.ViewIDs
 
 var viewNames = [...]string{
-	shaders.ViewLit: "lit", shaders.ViewAlbedo: "albedo", shaders.ViewClay: "clay", shaders.ViewLOD: "lod",
-	shaders.ViewCells: "cells", shaders.ViewMips: "mips", shaders.ViewPages: "pages", shaders.ViewSharp: "sharp",
-	shaders.ViewWire: "wire", shaders.ViewNav: "nav", shaders.ViewZones: "zones", IDs: "ids",
+	glsl.ViewLit: "lit", glsl.ViewAlbedo: "albedo", glsl.ViewClay: "clay", glsl.ViewLOD: "lod",
+	glsl.ViewCells: "cells", glsl.ViewMips: "mips", glsl.ViewPages: "pages", glsl.ViewSharp: "sharp",
+	glsl.ViewWire: "wire", glsl.ViewNav: "nav", glsl.ViewZones: "zones", IDs: "ids",
 }
 
 // Views is how many views there are.

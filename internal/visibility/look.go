@@ -9,10 +9,10 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/flight"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/zone"
 	"github.com/farfield/farfield/scene"
-	"github.com/farfield/farfield/shaders"
 	"github.com/farfield/farfield/vt"
 )
 
@@ -171,7 +171,7 @@ func (l *looker) testSmall(cell *scene.Cell, counts []float32, below bool) {
 				switch {
 				case y+high > depth || below && y-high < -depth:
 					counts[i+k] += whole
-				case !l.picture.Solid[o.Model] || min(wide, high)*float32(v.Focal) < 1.05*shaders.IDSmallest*float32(math.Sqrt(float64(x*x+y*y+depth*depth))):
+				case !l.picture.Solid[o.Model] || min(wide, high)*float32(v.Focal) < 1.05*glsl.IDSmallest*float32(math.Sqrt(float64(x*x+y*y+depth*depth))):
 					counts[i+k] += whole * l.openShare(x, y, depth, wide, high)
 				}
 			}

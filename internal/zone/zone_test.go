@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"reflect"
@@ -137,6 +138,9 @@ func FuzzList(f *testing.F) {
 	var back List
 	if err := back.Decode(l.Encode()); err != nil || Check(l.Encode(), world) != nil || !reflect.DeepEqual(l, back) {
 		f.Errorf("%+v came back as %+v: %v", l, back, err)
+	}
+	if got := fmt.Sprintf("%x", l.Encode()); got != "028380808180c007feffbfffff9f1000028180c08080e017070112100f00000000000000000000" {
+		f.Errorf("worlds of format 1 hold such a list otherwise than as %s", got)
 	}
 	f.Add(l.Encode())
 	f.Fuzz(func(t *testing.T, raw []byte) {

@@ -28,14 +28,13 @@ var borrowed = map[string]float64{
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z])`)
 
-// Constants returns the GLSL form of the borrowed constants, and of all in the current folder's constants*.go, where
-// ViewLOD becomes VIEW_LOD.
+// Constants returns the GLSL form of the borrowed constants, and of all in package glsl. It is called in the shaders folder.
 func Constants() (string, error) {
 	values := map[string]string{}
 	for name, value := range borrowed {
 		values[name] = fmt.Sprint(value)
 	}
-	names, _ := filepath.Glob("constants*.go") // the pattern is valid
+	names, _ := filepath.Glob("../internal/glsl/*.go") // the pattern is valid
 	set := token.NewFileSet()
 	var files []*ast.File
 	for _, name := range names {

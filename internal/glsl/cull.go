@@ -1,4 +1,4 @@
-package shaders
+package glsl
 
 // Choosing objects on the GPU.
 const (

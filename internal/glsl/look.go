@@ -1,4 +1,4 @@
-package shaders
+package glsl
 
 // The shadow map is Cascades strips, one below the other, each of this many texels. Under a low sun, a square of
 // ground is twice as wide as it is high.

@@ -1,4 +1,4 @@
-package shaders
+package glsl
 
 // Values of the specialization constant that says what the passes show.
 const (

@@ -1,4 +1,4 @@
-package shaders
+package glsl
 
 // Layout of the virtual texture.
 const (

@@ -39,6 +39,7 @@ func (r *Renderer) Demand(f *Frame) (adjusting bool) {
 	if r.scene != nil {
 		r.cells.trim(0)
 		r.demandMeshes(f)
+		r.zones.holdMips()
 		adjusting = r.balance() || adjusting
 		relaxing, moving := r.proxies.relax(), r.textures.update(f)
 		adjusting = adjusting || relaxing || moving || f.Proxies && !f.Bare && r.far.tree.Fading

@@ -23,7 +23,7 @@ func (r *Renderer) demandMeshes(f *Frame) {
 		switch {
 		case m.need.seen > 0:
 			m.priority = 2 + 10*min(float32(m.need.pixels)/picture, 1)
-		case m.need.soon > 0 || m.awaited && f.Proxies || f.IDs:
+		case m.need.soon > 0 || m.awaited && f.Proxies || f.IDs || f.Guided:
 			m.priority = 0.2 + 1.8*m.need.soon/(m.need.soon+focal/100) // half way at 100 m
 		default:
 			continue

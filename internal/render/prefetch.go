@@ -12,8 +12,8 @@ import (
 const (
 	// roundFrames is how long one pass over the lists takes: a little less than a request lasts.
 	roundFrames = 16
-	// The way ahead is followed for at most so many seconds, and zones.
-	wayAhead, mostAhead = 8, 16
+	// The way ahead is followed for at most so many seconds.
+	wayAhead = 8
 	// A hurried camera goes at least this fast, in metres a second. A slower one has time for the mips that the bake dropped.
 	hurried = 15
 )
@@ -26,6 +26,7 @@ type round struct {
 	ids      []zone.ID
 	perFrame int   // keys
 	room     int64 // bytes that may still be asked for
+	complete bool  // all that the camera's own zone needs has been read
 	guided   bool
 	hurried  bool
 	mips     []uint8 // by texture: the most that the lists nearby have above its tail
@@ -48,8 +49,8 @@ func (z *zones) prefetch(f *Frame) (looked int) {
 	}
 	for i := 0; i < len(r.stops) && r.room > 0; i++ {
 		for s := &r.stops[i]; len(s.keys) > 0 && min(s.room, r.room) > 0 && looked < r.perFrame; s.keys, looked = s.keys[1:], looked+1 {
-			bytes := z.fetch(s.keys[0], s.priority)
-			s.room, r.room = s.room-bytes, r.room-bytes
+			bytes, arrived := z.fetch(s.keys[0], s.priority)
+			s.room, r.room, r.complete = s.room-bytes, r.room-bytes, r.complete && (i > 0 || arrived)
 		}
 	}
 	return looked
@@ -72,7 +73,7 @@ func (z *zones) plan(f *Frame) {
 		r.stops = append(r.stops, stop{keys, priority, room})
 	}
 	if r.guided = z.current != nil; r.guided {
-		add(z.current, nil, 0.03, r.room/3)
+		add(z.current, nil, 0.1, r.room*2/3)
 		r.allow(z.current)
 	}
 
@@ -86,7 +87,7 @@ func (z *zones) plan(f *Frame) {
 			id.Band = 0
 			inside = z.entry(id, nextListPriority).Size > 0
 		}
-		if r.guided = r.guided && (inside || !soon); !inside || slices.Contains(r.ids, id) || len(r.ids) > mostAhead {
+		if r.guided = r.guided && (inside || !soon); !inside || slices.Contains(r.ids, id) || len(r.ids) > zone.MostAhead {
 			continue
 		}
 		r.ids = append(r.ids, id)
@@ -97,14 +98,15 @@ func (z *zones) plan(f *Frame) {
 			before = h
 		}
 	}
+	// A car that races along a road will not turn off it, and what lies beside the road lies elsewhere in the file.
 	for _, id := range z.at.Ring() {
-		if z.current != nil && !slices.Contains(r.ids, id) {
+		if z.current != nil && !(onRoad && r.hurried) && r.complete && !slices.Contains(r.ids, id) {
 			if h := z.list(id, nextListPriority/4.0); h != nil {
 				add(h, z.current, 0.005, r.room/6)
 			}
 		}
 	}
-	r.perFrame = 1
+	r.perFrame, r.complete = 1, true
 	for _, s := range r.stops {
 		r.perFrame += len(s.keys)/roundFrames + 1
 	}
@@ -117,6 +119,15 @@ func (r *round) allow(h *heldList) {
 	}
 }
 
+// holdMips has the textures take the mips that the lists nearby name, which frees the block cache for what lies further on.
+func (z *zones) holdMips() {
+	for texture := 0; texture < len(z.round.mips) && z.r.Guided(); texture++ {
+		if mips := int(z.round.mips[texture]); mips > 0 {
+			z.r.textures.need(texture, 0, mips, 0.1)
+		}
+	}
+}
+
 // limitMips keeps a hurried camera to the mips that the zones were fitted with. Any other would cost a seek.
 func (z *zones) limitMips(texture, now, soon int) (int, int) {
 	if !z.round.hurried || !z.r.Guided() {
@@ -126,11 +137,11 @@ func (z *zones) limitMips(texture, now, soon int) (int, int) {
 	return min(now, most), min(soon, most)
 }
 
-// fetch asks for a block unless it is on the GPU, and returns the bytes asked for.
-func (z *zones) fetch(key zone.Key, priority float32) int64 {
+// fetch asks for a block unless it is on the GPU, and returns the bytes asked for, and whether they are in RAM already.
+func (z *zones) fetch(key zone.Key, priority float32) (bytes int64, arrived bool) {
 	r, a := z.r, key.Address()
 	if r.holds(a) {
-		return 0
+		return 0, true
 	}
 	b := r.o.World.BlockOf(a)
 	if a.Table < assets.ZoneLists {
@@ -141,7 +152,7 @@ func (z *zones) fetch(key zone.Key, priority float32) int64 {
 		// These ids are those of no list, since the table differs.
 		r.o.Streamer.Prefetch(z.kind, block.Item(block.ID(a), b), priority)
 	}
-	return int64(b.Stored)
+	return int64(b.Stored), r.o.Streamer.State(streamer.Key{Kind: z.kind, ID: block.ID(a)}) == streamer.Absent
 }
 
 // holds reports whether a block has been loaded.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -123,8 +124,9 @@ func (t *textures) update(f *Frame) (moving bool) {
 			x.neededIn = t.frame
 		}
 	}
-	if !f.Hysteresis || !t.fit(true) {
-		t.fit(false)
+	// In zones, a mip that is let go may cost a seek to have again.
+	if !f.Hysteresis || !(f.Guided && t.fit(math.MaxInt64)) && !t.fit(LingerFrames) {
+		t.fit(0)
 	}
 	moving = t.rearrange(f.Sliced)
 	for _, i := range t.active {
@@ -139,13 +141,13 @@ func (t *textures) update(f *Frame) (moving bool) {
 }
 
 // fit works out a class for each active texture, and reports whether each got what it asked for.
-func (t *textures) fit(linger bool) bool {
+func (t *textures) fit(linger int64) bool {
 	t.demands = t.demands[:0]
 	asked := 0
 	for _, i := range t.active {
 		x := &t.all[i]
 		d := lod.MipDemand{Class: x.want, Visibility: x.priority}
-		if linger && t.frame-x.neededIn < LingerFrames {
+		if t.frame-x.neededIn < linger {
 			d.Class = max(d.Class, x.class)
 		}
 		// A mip that is only a guess gives way to those in view, whoever has it.

@@ -12,16 +12,19 @@ const (
 	// a town's own blocks would go there, since a town has most of the zones.
 	sharedBy = 0.9
 
-	// listLead is how many zones before its blocks a list lies. It must have been read for them to be asked for.
-	listLead = 3
+	// listLead is how many zones before its blocks a list lies: as many as a camera may look ahead, so that the drive has
+	// passed it by then.
+	listLead = MostAhead
 )
 
+// MostAhead is the most zones on its way that a camera prepares for.
+const MostAhead = 16
+
 // Order returns the order for the file, given the zones as Plan ordered them: what nearly all zones keep, and then each
-// block where a camera first has it ready. shared is how many are of the first sort.
+// block where it is first seen. shared is how many are of the first sort.
 func Order(zones []Demand) (order []assets.Address, shared int) {
-	byID, users := map[ID]*Demand{}, map[Key]int{}
+	users := map[Key]int{}
 	for i := range zones {
-		byID[zones[i].ID] = &zones[i]
 		for _, w := range zones[i].Wants {
 			if w.Dropped == Kept {
 				users[w.Key]++
@@ -40,27 +43,15 @@ func Order(zones []Demand) (order []assets.Address, shared int) {
 	}
 	shared = len(order)
 
-	listed, placed := map[ID]bool{}, map[ID]bool{}
-	ring := func(i int, done map[ID]bool, visit func(*Demand)) {
-		if i < 0 || i >= len(zones) {
-			return
-		}
-		for _, id := range zones[i].Ring() {
-			if z := byID[id]; z != nil && !done[id] {
-				done[id] = true
-				visit(z)
-			}
-		}
-	}
 	for i := -listLead; i < len(zones); i++ {
-		ring(i+listLead, listed, func(z *Demand) { order = append(order, z.Address()) })
-		ring(i, placed, func(z *Demand) {
-			for _, w := range z.Wants {
-				if w.Dropped == Kept {
-					place(w.Key)
-				}
+		if i+listLead < len(zones) {
+			order = append(order, zones[i+listLead].Address())
+		}
+		for k := 0; i >= 0 && k < len(zones[i].Wants); k++ {
+			if w := zones[i].Wants[k]; w.Dropped == Kept {
+				place(w.Key)
 			}
-		})
+		}
 	}
 	return order, shared
 }

@@ -9,6 +9,9 @@ import (
 	"slices"
 )
 
+// indexLead is by how many blocks a page of the index comes early, at most.
+const indexLead = 4096
+
 // A ZoneList is the block of one zone, unpacked, with the heights of its floor and its ceiling in metres.
 type ZoneList struct {
 	Bytes     []byte
@@ -18,8 +21,8 @@ type ZoneList struct {
 // Repack writes a copy of the world to dst, with other zones. The Count, Largest and Pages of zones are worked out from
 // lists, which is keyed by addresses in ZoneLists.
 //
-// After what is always resident come the blocks in order, each at its first mention, and each page of the index just
-// before the first block that it locates. All other blocks follow as [Writer.Finish] lays them out. Blocks are copied as
+// After what is always resident come the blocks in order, each at its first mention. A page of the index lies well
+// before the first block that it locates, since a reader must have it to ask for that. All other blocks follow as [Writer.Finish] lays them out. Blocks are copied as
 // they are stored, and one that fails its checksum ends the work.
 func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists map[Address]ZoneList, order []Address) error {
 	c := &contents{Info: w.Info.clone()}
@@ -46,7 +49,16 @@ func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists 
 			out.move(&blocks[i])
 		}
 	}
-	for _, a := range slices.Concat(order, slices.SortedFunc(maps.Keys(lists), comparePages)) {
+	for _, page := range zones.Pages {
+		out.reserve(page)
+	}
+	order = slices.Concat(order, slices.SortedFunc(maps.Keys(lists), comparePages))
+	for i, a := range order {
+		for k := i; (i == 0 || a.Table == ZoneLists) && k < len(order) && k < i+indexLead; k++ {
+			if page, _ := order[k].locate(); from.index[page] != nil {
+				out.reserve(page)
+			}
+		}
 		if b := c.blockOf(a); b != nil {
 			out.move(b)
 			continue

@@ -31,6 +31,9 @@ const (
 	// off by no more than deadline.
 	alike, deadline = 0.75, 250 * time.Millisecond
 
+	// In a packed file the deadline is so many times as long.
+	packedDeadlines = 6
+
 	// padding is how much of a seek's worth is read on each side of a stretch. What lies near in the file lies near in
 	// the world, and is likely to be wanted next.
 	padding = 0.125
@@ -70,7 +73,11 @@ func (s *Streamer) startReads(m *meter) {
 		leader := &p.waiting[p.leaders[0]]
 		var e extent
 		if leader.request.failures == 0 {
-			e = s.widen(p.choose(s.drive.head))
+			if s.options.Packed && p.seek >= dearSeek {
+				e = s.widen(p.follow(s.drive.head))
+			} else {
+				e = s.widen(p.choose(s.drive.head))
+			}
 		}
 		if e.len() == 0 {
 			// A retry goes alone, so that a bad sector takes no neighbours with it.
@@ -106,14 +113,42 @@ func (p *planner) choose(head int64) extent {
 	rate := p.rate(best)
 
 	// Going on from the head needs no seek, so much less is worth reading there.
-	i := p.search(head - 1)
-	for i < len(p.waiting) && p.waiting[i].end <= head {
-		i++
-	}
+	i := p.after(head)
 	if on := p.growUp(stretch{extent{head, head}, i, i, 0}, rate); head >= 0 && on.len() > 0 {
 		return p.growUp(on, rate*bargain).extent
 	}
 	return p.grow(p.sweep(best, i), rate*bargain).extent
+}
+
+// follow is choose for a packed file. It goes on from the head for as long as anything near is wanted, until the most
+// urgent request has waited out its deadline. Then it seeks to the start of the run of wanted bytes that holds that one.
+func (p *planner) follow(head int64) extent {
+	patience, i := packedDeadlines*p.deadline, p.after(head)
+	on, urgent := p.growUp(stretch{extent{head, head}, i, i, 0}, 0), int(p.leaders[0])
+	if ahead := float64(p.waiting[urgent].first - head); head >= 0 && on.len() > 0 {
+		if urgent >= on.from && ahead < patience {
+			p.passed = 0
+		}
+		if p.passed += float64(on.len()); p.passed <= patience {
+			return on.extent
+		}
+	}
+	p.passed, i = 0, urgent
+	for k := i - 1; k >= 0 && float64(p.waiting[i].first-p.waiting[k].end) <= p.seek && float64(p.waiting[urgent].first-p.waiting[k].first) < patience; k-- {
+		if p.waiting[k].weight > 0 {
+			i = k
+		}
+	}
+	return p.growUp(stretch{p.waiting[i].extent, i, i + 1, p.waiting[i].weight}, 0).extent
+}
+
+// after returns the first waiter that ends beyond a chunk.
+func (p *planner) after(chunk int64) int {
+	i := p.search(chunk - 1)
+	for i < len(p.waiting) && p.waiting[i].end <= chunk {
+		i++
+	}
+	return i
 }
 
 // sweep returns the next stretch up the file from waiting[from] that is nearly as good as the best, going round at the

@@ -18,6 +18,10 @@ type Options struct {
 	Workers  int     // goroutines that decode; 0 is one for each CPU but the main loop's, from 1 to 8
 	Throttle float64 // the most bytes to read in a second; 0 is no limit
 
+	// Packed says that the file lies in the order in which it will be wanted. A drive that seeks then sweeps through
+	// what is wanted, and may keep the most urgent request waiting for seconds to do so.
+	Packed bool
+
 	// Fixed makes every decision independent of the wall clock: steps are charged their Cost, a worker takes one
 	// frame, and a read takes one frame or as long as the drive model says.
 	Fixed bool

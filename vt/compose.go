@@ -104,7 +104,7 @@ func (t *Texture) plan() {
 	// Below this level the camera passes a page before it has faded in.
 	v := t.view.Velocity
 	fleeting := math.Ilogb(math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])*(glsl.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
-	refused := [inView + 1]int{spare: -1, inView: -1} // the coarsest level that has found no room
+	refused := [inView + 1]int{spare: -1, arrived: -1, inView: -1} // the coarsest level that has found no room
 	for _, w := range t.wants.first(m.best[: 0 : budget-len(m.slots)]) {
 		if !w.urgent && len(m.slots) >= leisure || !m.batch.hasRoom() {
 			break
@@ -112,13 +112,15 @@ func (t *Texture) plan() {
 		claim := spare
 		if w.inView {
 			claim = inView
+		} else if w.urgent && t.view.Velocity != [3]float64{} { // a still camera must come to rest
+			claim = arrived
 		}
 		if w.page.level() <= refused[claim] || !w.urgent && w.page.level() < fleeting || !c.admits(w.page) || c.find(w.page) != none {
 			continue
 		}
 		if c.makeRoom(w.page, claim) {
 			t.order(c.fill(w.page, w.inView))
-		} else if refused[claim] = w.page.level(); claim == spare {
+		} else if refused[claim] = w.page.level(); claim != inView {
 			refused[claim] = t.top
 		}
 	}

@@ -9,6 +9,9 @@ import (
 const (
 	pinnedPriority = 100
 
+	// Above hurry metres a second, a page that the guide does not expect is read only if it has this share of the picture.
+	hurry, worthASeek = 15, 0.01
+
 	// restAfter frames in which nothing has changed, every pixel has been asked and the survey has been all round.
 	restAfter = 2 * seenFor
 )
@@ -32,7 +35,12 @@ func (t *Texture) Update() {
 	if t.calm++; t.calm > restAfter {
 		return
 	}
+	v := t.view.Velocity
+	hurried := t.view.Guide != nil && v[0]*v[0]+v[1]*v[1]+v[2]*v[2] >= hurry*hurry
 	for _, s := range t.feedback.missing {
+		for hurried && s.share < worthASeek && s.page.level() < t.cache.pinned && !t.view.Guide.Expects(t.address(s.page.above(max(s.page.level(), t.baked)))) {
+			s.page = s.page.above(max(s.page.level(), t.baked) + 1)
+		}
 		// However small a page is on screen, it has some claim.
 		t.want(want{page: s.page, priority: 0.1 + 5*s.share, inView: true})
 	}
@@ -40,10 +48,11 @@ func (t *Texture) Update() {
 		t.survey()
 	}
 	room := t.weigh()
+	defer func() { t.room = room }()
 	t.damaged = t.o.Streamer.Stats().IO.Failed > 0
 	for i := range t.wants.list {
 		if w := &t.wants.list[i]; w.page.level() < t.baked {
-			w.ready = w.ready && (w.inView || room > 0)
+			w.ready = w.ready && (w.inView || w.urgent || room > 0)
 		} else if !t.lost(w.page) {
 			// What has no slot to go to can at least wait in RAM.
 			fits := w.inView || room > 0
@@ -120,9 +129,19 @@ func (t *Texture) read(p page, priority float32, slot bool) {
 	}
 }
 
-// Holds reports whether a baked page is in the cache.
-func (t *Texture) Holds(a assets.Address) bool {
-	return a.Level >= 0 && t.exists(a.Level+t.baked, a.X, a.Z) && t.cache.find(t.page(a)) != none
+// Offer tells of a baked page that may soon be seen. If it is in the cache it is kept there for the next 20 frames, as
+// far as there is room, and Offer says so. Otherwise, with a priority above 0, it is asked for if there is a slot to spare.
+func (t *Texture) Offer(a assets.Address, priority float32) (held bool) {
+	if a.Level < 0 || !t.exists(a.Level+t.baked, a.X, a.Z) {
+		return false
+	}
+	i := t.cache.find(t.page(a))
+	if i != none {
+		t.cache.spare(i)
+	} else if priority > 0 && t.room > len(t.cache.slots)/4 && !t.view.Settling {
+		t.read(t.page(a), priority, true)
+	}
+	return i != none
 }
 
 // quiet reports whether the texture has nothing under way: nothing to ask for, compose or fade in.

@@ -7,7 +7,7 @@ const (
 	// every pixel is asked once, and the frames whose feedback is still on its way.
 	seenFor = glsl.FeedbackStride*glsl.FeedbackStride + 4
 	// surveyedFor outlasts a whole round of the survey.
-	surveyedFor = 2 * surveyRound
+	surveyedFor = 3 * surveyRound
 )
 
 // A worth says how much a page matters. A page takes the slot only of one that is worth less, which is what brings a
@@ -17,7 +17,7 @@ type worth uint8
 const (
 	stale   worth = iota
 	spare         // the survey expects that it may be seen
-	arrived       // it has been read, for one reason or the other
+	arrived       // it has been read, for one reason or the other, or is about to be seen
 	inView
 )
 

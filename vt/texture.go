@@ -16,8 +16,8 @@ import (
 const Pool = "pages"
 
 const (
-	// pinnedLevels is how many of the coarsest levels never leave: 26 pages at most.
-	pinnedLevels = 3 + assets.PageTailLevels
+	// PinnedLevels is how many of the coarsest levels never leave: 26 pages at most.
+	PinnedLevels = 3 + assets.PageTailLevels
 	// maxLayers is what the 8 bits of a table entry can name.
 	maxLayers = 255
 )
@@ -69,6 +69,7 @@ type Texture struct {
 	looked  thoroughness  // since the bias was last weighed
 	calm    int           // frames in a row in which nothing has happened
 	damaged bool          // something in the file has failed to load
+	room    int           // slots that spare pages could have, as of the last Update
 	changes int64
 
 	cache    *cache
@@ -160,7 +161,7 @@ func (t *Texture) Resize(layers int) (err error) {
 			return err
 		}
 	}
-	t.cache = newCache(layers*slotsPerLayer, t.top, max(t.top+1-pinnedLevels, t.baked))
+	t.cache = newCache(layers*slotsPerLayer, t.top, max(t.top+1-PinnedLevels, t.baked))
 	t.cache.onRemove, t.sources.bySlot = t.removed, make([]*source, len(t.cache.slots))
 	t.bias, t.calm, t.composer.outdated = bias{}, 0, nil
 	for _, p := range t.pinned {

@@ -200,6 +200,7 @@ func (e *Engine) openStreamer() (err error) {
 	}
 	options := streamer.Options{
 		RAM: o.RAM, Reserved: int64(e.ringBytes()) + mappedBytes + leastClientBytes, Fixed: o.Fixed, Throttle: float64(o.Throttle),
+		Packed: o.World.Zones.Count > 0 && o.Settings.Zones,
 		OnError: func(err error) {
 			if message := block.Explain(o.World.Name, err); message != "" {
 				o.Say(message)

@@ -140,7 +140,8 @@ func (z *zones) limitMips(texture, now, soon int) (int, int) {
 // fetch asks for a block unless it is on the GPU, and returns the bytes asked for, and whether they are in RAM already.
 func (z *zones) fetch(key zone.Key, priority float32) (bytes int64, arrived bool) {
 	r, a := z.r, key.Address()
-	if r.holds(a) {
+	// A page has a slot as soon as there is one to spare. In the block cache it might not last until it is seen.
+	if a.Table == assets.Pages && r.o.Pages.Offer(a, priority) || r.holds(a) {
 		return 0, true
 	}
 	b := r.o.World.BlockOf(a)
@@ -161,7 +162,7 @@ func (r *Renderer) holds(a assets.Address) bool {
 	case assets.Tiles:
 		return r.terrain.tiles.holds(block.ID(a))
 	case assets.Pages:
-		return r.o.Pages.Holds(a)
+		return false
 	case assets.Cells:
 		return r.o.Streamer.State(r.o.Scene.Key(a.X, a.Z)) == streamer.Live
 	case assets.Proxies:

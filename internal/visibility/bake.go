@@ -12,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/engine"
 	"github.com/farfield/farfield/internal/zone"
+	"github.com/farfield/farfield/vt"
 )
 
 // Options say what to bake for.
@@ -85,7 +86,20 @@ func Bake(ctx context.Context, w *assets.World, path string, o Options) (_ *Repo
 		return nil, b.ground.err
 	}
 	order, shared := zone.Order(demands)
+	order = append(b.pinned(), order...)
 	return b.report(demands, lists, budget, shared), b.write(ctx, path, demands, lists, order)
+}
+
+// pinned returns the blocks that are loaded before the first frame.
+func (b *bake) pinned() []assets.Address {
+	blocks, levels := []assets.Address{{Table: assets.Tiles, Level: b.world.Levels(assets.Tiles) - 1}}, b.world.Levels(assets.Pages)
+	for level := levels - 1; level >= max(levels-vt.PinnedLevels, 0); level-- {
+		columns, rows := b.world.Grid(assets.Pages, level)
+		for i := range columns * rows {
+			blocks = append(blocks, assets.Address{Table: assets.Pages, Level: level, X: i % columns, Z: i / columns})
+		}
+	}
+	return blocks
 }
 
 // budget returns what a zone with its neighbours may take of the VRAM, and what a step may read.

@@ -19,6 +19,8 @@ const (
 	glimpse, glimpseError = 150, 3
 	// An object with this many pixels may hide others.
 	occluderPixels = 64
+	// A page that covers fewer pixels than this is left to its parent, which is only one level coarser.
+	pagePixels = 1000
 	// unseenWorth is what a block is worth that the zone could want, though no point did.
 	unseenWorth = 0.05
 	// mostCached bounds the sights, and the cells, that are kept in memory.
@@ -212,7 +214,9 @@ func (g *gatherer) wantGround(s *sight) {
 	top := g.world.Levels(assets.Pages) - 1
 	for i, key := range s.Pages {
 		for a, worth := key.Address(), pixelsIn[s.Ground[i]]/8; a.Level <= top; a.Level, a.X, a.Z, worth = a.Level+1, a.X/2, a.Z/2, 2*worth {
-			g.wants[zone.KeyOf(a)] += worth
+			if zone.KeyOf(a) != key || pixelsIn[s.Ground[i]] >= pagePixels {
+				g.wants[zone.KeyOf(a)] += worth
+			}
 		}
 	}
 }

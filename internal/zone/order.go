@@ -23,6 +23,10 @@ const MostAhead = 16
 // Order returns the order for the file, given the zones as Plan ordered them: what nearly all zones keep, and then each
 // block where it is first seen. shared is how many are of the first sort.
 func Order(zones []Demand) (order []assets.Address, shared int) {
+	for i := range min(listLead, len(zones)) {
+		order = append(order, zones[i].Address())
+	}
+	lists := len(order)
 	users := map[Key]int{}
 	for i := range zones {
 		for _, w := range zones[i].Wants {
@@ -41,14 +45,14 @@ func Order(zones []Demand) (order []assets.Address, shared int) {
 			place(k)
 		}
 	}
-	shared = len(order)
+	shared = len(order) - lists
 
-	for i := -listLead; i < len(zones); i++ {
+	for i := range zones {
 		if i+listLead < len(zones) {
 			order = append(order, zones[i+listLead].Address())
 		}
-		for k := 0; i >= 0 && k < len(zones[i].Wants); k++ {
-			if w := zones[i].Wants[k]; w.Dropped == Kept {
+		for _, w := range zones[i].Wants {
+			if w.Dropped == Kept {
 				place(w.Key)
 			}
 		}

@@ -5,5 +5,4 @@ layout(push_constant) uniform Proxy {
     float sharpFrom; // nearer than this many metres, it is more than one level too coarse
     float step;      // metres that a record's x and z count in
     float sideSlope; // the tangent of the elevation below which a card is as wide as it gets
-    bool solid;      // the records are vertices, not cards
 } proxy;

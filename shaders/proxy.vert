@@ -4,6 +4,8 @@
 #include "light.glsl"
 #include "proxy.glsl"
 
+layout(constant_id = 1) const bool SOLID = false; // the records are vertices, not cards
+
 // The Card and Vertex of internal/proxy. Both start with their place, and end with their tint.
 layout(set = 2, binding = 0, std430) readonly buffer Records { uvec4 records[]; };
 
@@ -14,7 +16,7 @@ layout(location = 3) flat out vec4 sheet;   // its layer, or -1 for a solid; the
 layout(location = 4) flat out vec2 land;    // a card's landLight, or a solid's sunShare
 
 void main() {
-    uvec4 record = records[proxy.solid ? gl_VertexIndex : gl_VertexIndex >> 2];
+    uvec4 record = records[SOLID ? gl_VertexIndex : gl_VertexIndex >> 2];
     vec3 position = proxy.corner + vec3(float(record.x & 0xffffu) * proxy.step, uintBitsToFloat(record.y), float(record.x >> 16) * proxy.step);
     vec2 corner = vec2((gl_VertexIndex + 1) & 2, gl_VertexIndex & 2) - 1.0;
     vec4 albedoAndTint = unpackUnorm4x8(record.w);
@@ -25,7 +27,7 @@ void main() {
     sheet = vec4(-1.0, 0.0, 0.0, range >= proxy.sharpFrom);
     surface.w = tint(albedoAndTint.a);
 
-    if (proxy.solid) {
+    if (SOLID) {
         vec4 normal = unpackSnorm4x8(record.z);
         vec3 albedo = decodeSRGB(albedoAndTint.rgb);
         Light lit = illuminate(normal.xyz, normal.w, land);

@@ -21,7 +21,7 @@
 //     (replace.go).
 //   - Feedback is late, and knows nothing of what lies behind the camera or ahead of it. A survey guesses those pages
 //     from geometry, and they get the slots that are left over (survey.go).
-//   - A view that wants more than the cache holds loses its finest pages, which are the nearest. A bias on every
+//   - A view that wants more than the cache holds loses its finest pages, in blurred squares. A bias on every
 //     pixel's level spreads that loss evenly (bias.go).
 //   - A slot is overwritten while earlier frames may still be sampling the cache. So pages and table entries are copied
 //     on the graphics queue, in order with the frames, and not on the transfer queue like everything else.

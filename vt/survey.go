@@ -79,12 +79,12 @@ func (t *Texture) survey() {
 
 func (s *surveyor) walk() {
 	root := s.cache.root
-	s.descend(s.cache.slots[root].page, root, &s.cache.facets[root], nil, 0)
+	s.descend(s.cache.slots[root].page, root, s.cache.facets[root], nil, 0)
 }
 
 // descend visits those children of a page that the eye is near enough to need. The page has a slot or none. ground is
 // its source if it has one, and guessed counts the missing baked pages above it.
-func (s *surveyor) descend(p page, slot int32, facets *[4]assets.Facet, ground *source, guessed int) {
+func (s *surveyor) descend(p page, slot int32, facets [4]assets.Facet, ground *source, guessed int) {
 	level := p.level() - 1
 	if level < s.lowest {
 		return
@@ -102,7 +102,7 @@ func (s *surveyor) descend(p page, slot int32, facets *[4]assets.Facet, ground *
 	if ground != nil {
 		y -= s.lift
 	}
-	for quarter := range facets {
+	for quarter := range len(facets) {
 		child, f := p.child(quarter), &facets[quarter]
 		b := box{
 			middle: [3]float32{middle[0] + half[0]*float32(quarter&1*2-1), (f.Low+f.High)/2 - y, middle[1] + half[1]*float32(quarter&2-1)},
@@ -126,7 +126,7 @@ func (s *surveyor) descend(p page, slot int32, facets *[4]assets.Facet, ground *
 			if s.cache.spare(i); w.inView {
 				s.cache.see(i)
 			}
-			s.descend(child, i, &s.cache.facets[i], ground, 0)
+			s.descend(child, i, s.cache.facets[i], ground, 0)
 			continue
 		}
 		if g := s.view.Guide; g != nil && level >= s.baked && !w.inView && !g.Expects(s.address(child)) {
@@ -134,10 +134,9 @@ func (s *surveyor) descend(p page, slot int32, facets *[4]assets.Facet, ground *
 		}
 		s.want(w)
 		if ground != nil {
-			below := ground.facets(child)
-			s.descend(child, none, &below, ground, 0)
+			s.descend(child, none, ground.facets(child), ground, 0)
 		} else if guessed+1 < guessLevels {
-			s.descend(child, none, &[4]assets.Facet{*f, *f, *f, *f}, nil, guessed+1)
+			s.descend(child, none, [4]assets.Facet{*f, *f, *f, *f}, nil, guessed+1)
 		}
 	}
 }

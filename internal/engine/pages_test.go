@@ -187,23 +187,21 @@ func TestAnInvalidatedRegionIsComposedAgainWithoutAFlash(t *testing.T) {
 	}
 }
 
-func TestWithoutTheBiasASmallCacheBlursTheNearGround(t *testing.T) {
+func TestWithoutTheBiasASmallCacheLeavesAPatchwork(t *testing.T) {
 	o := options(t)
 	o.World.World, o.Size, o.VRAM = lawnOf(t, 1024, 1024), cli.Dims{W: 1920, H: 1080}, 1
 	o.Settings.View, o.Settings.Anisotropy = glsl.ViewAlbedo, 4
 	_, err := engine.Open(o)
 	small, _ := errors.AsType[*engine.TooSmallError](err)
 	o.VRAM = int64(small.Minimum)
-	camera := engine.Camera{Pose: flight.Pose{X: 500, Y: 2, Z: 900, Pitch: -25}}
-	near := func(bias bool) float64 {
-		o.Settings.Bias = bias
-		pixels := settled(t, open(t, o), camera)
-		_, step := texture(pixels[len(pixels)*3/4:])
-		return step
-	}
-	on, off := near(true), near(false)
-	if t.Logf("the nearest quarter has steps of %.2f with the bias, and %.2f without", on, off); on < 1.3*off {
-		t.Error("the bias has cured nothing")
+	camera := engine.Camera{Pose: flight.Pose{X: 500, Y: 0.5, Z: 900, Pitch: -25}}
+	for _, o.Settings.Bias = range []bool{true, false} {
+		e := open(t, o)
+		settled(t, e, camera)
+		share := must(e.Unserved())
+		if t.Logf("bias %v: %.1f%% of the ground lacks the page that it asks for", o.Settings.Bias, 100*share); o.Settings.Bias && share > 0 || !o.Settings.Bias && share < 0.2 {
+			t.Error("that is wrong")
+		}
 	}
 }
 

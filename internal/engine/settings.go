@@ -64,7 +64,7 @@ var Switches = [...]Switch{
 		func(s *Settings) *bool { return &s.Compose }},
 	{"feedback", "Let the picture say which pages it needs. Off: geometry guesses, and loads what is hidden",
 		func(s *Settings) *bool { return &s.Feedback }},
-	{"bias", "Blur the whole ground a little when its pages do not fit. Off: the near ground takes all the loss",
+	{"bias", "Blur the whole ground a little when its pages do not fit. Off: some are left out, in a patchwork",
 		func(s *Settings) *bool { return &s.Bias }},
 	{"zones", "Inside baked zones, draw and fetch from their lists. Off: hidden objects are drawn too",
 		func(s *Settings) *bool { return &s.Zones }},

@@ -36,7 +36,7 @@ func TestSoakHoldsNothingMoreAfterWarmingUp(t *testing.T) {
 	o.Size, o.HUD = cli.Dims{W: 32, H: 18}, true
 	e := open(t, o)
 	paths := []*flight.Path{must(flight.Named("teleport", tiny())), must(flight.Named("race", tiny()))}
-	laps := min(max(*soakFrames/2000, 4), 50)
+	laps := min(max(*soakFrames/2000, 6), 50)
 	frames := *soakFrames / laps / len(paths)
 	var warm holdings
 	for lap := range laps {

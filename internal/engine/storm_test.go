@@ -149,8 +149,8 @@ func TestTheFlightOutlivesItsFile(t *testing.T) {
 		"replaced": {func(file string) error {
 			return errors.Join(os.WriteFile(file+"2", whole[:99], 0o666), os.Rename(file+"2", file))
 		}, ""},
-		"truncated":   {func(file string) error { return os.Truncate(file, 4096) }, "changed"},
-		"overwritten": {func(file string) error { return os.WriteFile(file, bytes.Repeat([]byte{7}, len(whole)+1), 0o666) }, "changed"},
+		"truncated":   {func(file string) error { return os.Truncate(file, 4096) }, "cut short"},
+		"overwritten": {func(file string) error { return os.WriteFile(file, bytes.Repeat([]byte{7}, len(whole)+1), 0o666) }, "written over"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o, file, said := options(t), filepath.Join(t.TempDir(), "world.ffw"), ""

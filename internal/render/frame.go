@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -71,7 +72,7 @@ func uniformsOf(f *Frame, w *assets.World, clearing float32) uniforms {
 	}
 	u := uniforms{
 		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, nearPlane),
-		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: clearing, focal: float32(v.Focal),
+		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearing: cmp.Or(clearing, -1e12), focal: float32(v.Focal),
 		// The air is clearer in a larger world, so that its far side can still be seen.
 		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
 	}

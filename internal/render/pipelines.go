@@ -10,9 +10,10 @@ import (
 
 // pipelines are those of one view. The view is a specialization constant, so the lit one pays nothing for the others.
 type pipelines struct {
-	terrain                      [2]*gpu.Pipeline // the second is for patches that are finer than the finest tiles
-	proxies, missing, marks, sky *gpu.Pipeline
-	objects                      [missing]*gpu.Pipeline // by style; nil for those that the world does not use
+	terrain             [2]*gpu.Pipeline // the second is for patches that are finer than the finest tiles
+	proxies             [2]*gpu.Pipeline // cards, and solids
+	missing, marks, sky *gpu.Pipeline
+	objects             [missing]*gpu.Pipeline // by style; nil for those that the world does not use
 
 	daylit                      bool // the view has the light map
 	high                        bool // and the costly effects, with the pipelines below
@@ -77,7 +78,9 @@ func (r *Renderer) Show(view View) (err error) {
 			p.objects[s] = build(name+" objects", shader, uint32(holes), desc)
 		}
 	}
-	p.proxies = build("proxies", "proxy", 0, r.proxyPipeline(wire))
+	for solid, name := range [...]string{"cards", "solid proxies"} {
+		p.proxies[solid] = build(name, "proxy", uint32(solid), r.proxyPipeline(wire))
+	}
 
 	targets := []gpu.Target{{Format: gpu.RGBA8, Keep: gpu.AllChannels}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels &^ gpu.Alpha}}
 	if view == glsl.ViewSharp {

@@ -51,7 +51,6 @@ type proxyConstants struct {
 	sharpFrom float32
 	step      float32
 	sideSlope float32
-	solid     uint32
 }
 
 func (p *proxies) open(b *builder, cells *scene.Scene, records, layout *gpu.SetLayout) error {
@@ -153,17 +152,17 @@ func (p *proxies) show(s *square, distance float32, constants proxyConstants, v 
 func (r *Renderer) drawProxies(c *gpu.Commands) {
 	p := &r.proxies
 	slices.Sort(p.order)
-	c.Bind(r.shown.proxies)
-	c.BindSet(0, r.frameSet())
-	c.BindSet(1, p.impostors.sets[0])
-	for _, solid := range [...]uint32{1, 0} {
+	for _, solid := range [...]int{1, 0} {
+		c.Bind(r.shown.proxies[solid])
+		c.BindSet(0, r.frameSet())
+		c.BindSet(1, p.impostors.sets[0])
 		c.BindIndices(p.corners, 0)
 		slab := -1
 		for _, key := range p.order {
 			s := &p.shown[uint32(key)]
 			first := int(s.bytes.Offset) / proxy.RecordBytes
 			indices, firstIndex, firstVertex := 6*int(s.cards), 0, 4*first
-			if s.solid = solid; solid == 1 {
+			if solid == 1 {
 				firstVertex = first + int(s.cards)
 				indices, firstIndex = int(s.indices), (firstVertex+int(s.vertices))*proxy.RecordBytes/2
 			}

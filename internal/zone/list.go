@@ -115,7 +115,7 @@ func (l *List) Hides(proxy assets.Address) bool {
 
 // AppendNew appends the needs that another list lacks.
 func (l *List) AppendNew(dst []Key, before *List) []Key {
-	known := before.Needs
+	known, dst := before.Needs, slices.Grow(dst, len(l.Needs)/4)
 	for _, k := range l.Needs {
 		for len(known) > 0 && known[0] < k {
 			known = known[1:]
@@ -188,6 +188,14 @@ func Check(raw []byte, w *assets.Info) error { return decode(nil, raw, w) }
 // Decode fills the list from a block that has passed Check, and reuses its memory.
 func (l *List) Decode(raw []byte) error { return decode(l, raw, nil) }
 
+// roomFor returns an empty slice for n values, and for the somewhat longer lists that may take its place.
+func roomFor[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, 0, n+n/2)
+	}
+	return s[:0]
+}
+
 // decode only checks if l is nil.
 func decode(l *List, raw []byte, w *assets.Info) error {
 	var kept List
@@ -196,15 +204,21 @@ func decode(l *List, raw []byte, w *assets.Info) error {
 	}
 	r := reader{rest: raw, world: w}
 	for _, keys := range [...]*[]Key{&kept.Needs, &kept.HiddenProxies} {
-		var k Key
-		for range r.count() {
+		n, k := r.count(), Key(0)
+		if l != nil {
+			*keys = roomFor(*keys, n)
+		}
+		for range n {
 			if k = r.key(k); l != nil {
 				*keys = append(*keys, k)
 			}
 		}
 	}
-	var c Cell
-	for range r.count() {
+	cells, c := r.count(), Cell{}
+	if l != nil {
+		kept.Cells = roomFor(kept.Cells, cells)
+	}
+	for range cells {
 		key, count := r.key(c.Key), r.number(2*assets.MaxCellObjects+1)
 		c = Cell{key, int(count >> 1), count&1 != 0, c.First + c.markBytes()}
 		if r.bad = r.bad || key.Address().Table != assets.Cells; l != nil {
@@ -215,7 +229,7 @@ func decode(l *List, raw []byte, w *assets.Info) error {
 		return errList
 	}
 	if l != nil {
-		kept.Marks = append(kept.Marks, r.rest...)
+		kept.Marks = append(roomFor(kept.Marks, len(r.rest)), r.rest...)
 		*l = kept
 	}
 	return nil

@@ -25,7 +25,7 @@ type ZoneList struct {
 // before the first block that it locates, since a reader must have it to ask for that. All other blocks follow as [Writer.Finish] lays them out. Blocks are copied as
 // they are stored, and one that fails its checksum ends the work.
 func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists map[Address]ZoneList, order []Address) error {
-	c := &contents{Info: w.Info.clone()}
+	c := &contents{Info: w.clone()}
 	from := &Writer{info: c.Info, index: map[Address]*IndexPage{}}
 	if err := w.readIndex(from.index); err != nil {
 		return err

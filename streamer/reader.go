@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"time"
@@ -73,7 +74,7 @@ func (rd *reader) fill(r *read, buf []byte) {
 		want := min(r.bytes-r.got, int64(len(buf)))
 		n, err := rd.readAt(buf[:want], r.first*chunkBytes+r.got, r.again)
 		if int64(n) < want {
-			if r.err = err; err == nil || err == io.EOF {
+			if r.err = err; err == nil || errors.Is(err, io.EOF) {
 				r.err = io.ErrUnexpectedEOF
 			}
 		}

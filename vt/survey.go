@@ -102,7 +102,7 @@ func (s *surveyor) descend(p page, slot int32, facets [4]assets.Facet, ground *s
 	if ground != nil {
 		y -= s.lift
 	}
-	for quarter := range len(facets) {
+	for quarter := range facets {
 		child, f := p.child(quarter), &facets[quarter]
 		b := box{
 			middle: [3]float32{middle[0] + half[0]*float32(quarter&1*2-1), (f.Low+f.High)/2 - y, middle[1] + half[1]*float32(quarter&2-1)},

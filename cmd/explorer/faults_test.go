@@ -87,10 +87,10 @@ func TestCtrlCAtAnyMomentEndsARunCleanly(t *testing.T) {
 	c := newCall(t)
 	intact := c.saved()
 	c.stdin = "goto 1387 1164\n" + strings.Repeat("wait 0.1\nsave\n", 10000)
-	calls, moments := []string{"script sample:tiny -", "bench sample:tiny -o out"}, []time.Duration{30, 900}
+	calls, moments := []string{"script sample:tiny -", "bench sample:tiny -o out"}, []int{30, 900}
 	if *everyFault {
 		calls = append(calls, "sweep sample:tiny -o out --poses 200", "suite sample:tiny -o out", "shot sample:tiny -o shot.png --disk 20KB/s,1s")
-		moments = []time.Duration{0, 5, 10, 20, 40, 80, 150, 250, 400, 600, 900, 1500, 2500}
+		moments = []int{0, 5, 10, 20, 40, 80, 150, 250, 400, 600, 900, 1500, 2500}
 	}
 	for _, call := range calls {
 		for _, ms := range moments {
@@ -98,7 +98,7 @@ func TestCtrlCAtAnyMomentEndsARunCleanly(t *testing.T) {
 			cmd := c.command(call, "--size 16x9 --save game")
 			cmd.Stderr = &messages
 			check(cmd.Start())
-			time.Sleep(ms * time.Millisecond)
+			time.Sleep(time.Duration(ms) * time.Millisecond)
 			check(cmd.Process.Signal(os.Interrupt))
 			_ = cmd.Wait() // the status tells
 			status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)

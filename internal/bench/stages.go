@@ -97,7 +97,8 @@ func (b *batch) timed(stage int, work func() (bytes int, err error)) error {
 func (b *batch) each(stage int, work func(x *piece, stored, out []byte) (bytes int, err error)) error {
 	return b.timed(stage, func() (sum int, err error) {
 		for i := 0; i < len(b.pieces) && err == nil; i++ {
-			x, bytes := &b.pieces[i], 0
+			var bytes int
+			x := &b.pieces[i]
 			if bytes, err = work(x, b.read[x.Offset-b.pieces[0].Offset&^(sector-1):][:x.Stored], b.outs[i]); err != nil {
 				err = fmt.Errorf("%s: %w; `cook verify` checks the whole file", b.Describe(x.ID), err)
 			}

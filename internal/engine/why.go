@@ -132,7 +132,7 @@ func (e *Engine) heldBy(f render.Finding, story streamer.Story) string {
 	case story.State != streamer.Absent && story.Of > 0:
 		return fmt.Sprintf("%s, in which it is %d of %d", story.Hold, story.Place, story.Of)
 	case story.State != streamer.Absent:
-		return string(story.Hold)
+		return story.Hold
 	}
 	if f.Block != nil {
 		if page := e.streamer.Story(e.index.Key(*f.Block)); page.State != streamer.Live && page.State != streamer.Absent {

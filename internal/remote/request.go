@@ -134,7 +134,7 @@ func receive(response *http.Response, body io.Reader, p []byte, offset int64) (a
 		}
 		if _, err := io.ReadFull(unzipped, p); err != nil {
 			return a, errEncoded
-		} else if _, err := unzipped.Read(make([]byte, 1)); err != io.EOF {
+		} else if _, err := unzipped.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			return a, errEncoded
 		}
 		a.size, a.bytes = size, len(p)

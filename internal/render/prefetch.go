@@ -100,7 +100,7 @@ func (z *zones) plan(f *Frame) {
 	}
 	// A car that races along a road will not turn off it, and what lies beside the road lies elsewhere in the file.
 	for _, id := range z.at.Ring() {
-		if z.current != nil && !(onRoad && r.hurried) && r.complete && !slices.Contains(r.ids, id) {
+		if z.current != nil && (!onRoad || !r.hurried) && r.complete && !slices.Contains(r.ids, id) {
 			if h := z.list(id, nextListPriority/4.0); h != nil {
 				add(h, z.current, 0.005, r.room/6)
 			}

@@ -125,7 +125,7 @@ func (t *textures) update(f *Frame) (moving bool) {
 		}
 	}
 	// In zones, a mip that is let go may cost a seek to have again.
-	if !f.Hysteresis || !(f.Guided && t.fit(math.MaxInt64)) && !t.fit(LingerFrames) {
+	if lingers := f.Hysteresis && (f.Guided && t.fit(math.MaxInt64) || t.fit(LingerFrames)); !lingers {
 		t.fit(0)
 	}
 	moving = t.rearrange(f.Sliced)

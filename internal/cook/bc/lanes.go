@@ -27,8 +27,9 @@ var useVectors = cpu.X86.HasAVX2
 // vectorBC1 encodes every block as if it had no holes, or reports that this processor cannot.
 func vectorBC1(out []byte, texels [][3]uint8, width int) bool {
 	if useVectors && len(out) > 0 {
+		fives, sixes := unsafe.Pointer(&five.mix[1]), unsafe.Pointer(&six.mix[1])
 		C.encode_bc1(unsafe.Pointer(&out[0]), unsafe.Pointer(&texels[0]), C.size_t(width), C.size_t(len(texels)/16),
-			unsafe.Pointer(&five.mix[1]), unsafe.Pointer(&six.mix[1]))
+			fives, sixes)
 	}
 	return useVectors
 }

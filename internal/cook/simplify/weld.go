@@ -35,7 +35,8 @@ func weld(vertices []Vertex) (relations []relation, firsts []int32) {
 		first := table[slot] - 1
 		wedge := first
 		if v.UV != vertices[first].UV || v.Material != vertices[first].Material {
-			key, seen := Vertex{Position: v.Position, UV: v.UV, Material: v.Material}, false
+			var seen bool
+			key := Vertex{Position: v.Position, UV: v.UV, Material: v.Material}
 			if wedge, seen = seams[key]; !seen {
 				wedge, seams[key], relations[i].sibling = i, i, i
 			}

@@ -95,7 +95,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     Detail noisy = mottle(m, p, band, field);
     Detail strewn = strew(m, p, band, field, min(dot(colour, vec3(0.3, 0.6, 0.1)) / max(colour, 1e-4), 4.0));
     Detail paved = pave(m, paint.top.at + 0.004 * field.fineBend + materials[m].crown * 0.03 * field.broadBend, band);
-    float dry = smoothstep(0.03, 0.12, abs(height.x - world.water)); // water is as level as the map has it
+    float dry = smoothstep(0.03, 0.12, height.x - world.water); // water is as level as the map has it
     vec3 factor = mix(vec3(1.0), noisy.factor * strewn.factor * paved.factor, dry);
     vec2 slope = dry * (noisy.slope + strewn.slope + turn(paved.slope, paint.top.direction));
     normal = normalize(normal - slope.x * u - slope.y * v);

@@ -14,6 +14,7 @@ const none = -1
 type cache struct {
 	top    int // the coarsest level
 	pinned int // this level and those above it are never replaced
+	sudden int // below this level a page lasts only a few frames, so it neither fades in nor is kept
 	clocks
 
 	slots  []slot
@@ -138,7 +139,7 @@ func (c *cache) fill(p page, inView bool) int32 {
 	}
 	c.slots[i] = slot{page: p, seen: -seenFor, filled: c.frame}
 	c.links[i] = link{parent, [4]int32{none, none, none, none}}
-	if p.level() < c.pinned {
+	if p.level() < c.pinned && p.level() >= c.sudden {
 		c.slots[i].veil = glsl.FadeSteps - 1
 		c.fading = append(c.fading, fade{i, p, glsl.FadeSteps * fadeStep})
 	}

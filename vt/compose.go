@@ -14,7 +14,7 @@ import (
 
 const (
 	// leisureShare of a frame's budget is all that may go to pages without which the picture is still sharp.
-	leisureShare = 4
+	leisureShare = 8
 )
 
 // composer makes pages on the GPU. Images in a compressed format cannot be written by a shader, so it writes their
@@ -101,9 +101,11 @@ func (t *Texture) plan() {
 		t.calm = 0
 	}
 
-	// Below this level the camera passes a page before it has faded in.
-	v := t.view.Velocity
-	fleeting := math.Ilogb(math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])*(glsl.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
+	fleeting := t.fleeting()
+	// On the next few levels a page would spend most of its short life fading.
+	if c.sudden = 0; fleeting > 0 {
+		c.sudden = fleeting + 2
+	}
 	refused := [inView + 1]int{spare: -1, arrived: -1, inView: -1} // the coarsest level that has found no room
 	for _, w := range t.wants.first(m.best[: 0 : budget-len(m.slots)]) {
 		if !w.urgent && len(m.slots) >= leisure || !m.batch.hasRoom() {
@@ -124,6 +126,11 @@ func (t *Texture) plan() {
 			refused[claim] = t.top
 		}
 	}
+}
+
+// fleeting returns the level below which the camera passes a page before it has faded in.
+func (t *Texture) fleeting() int {
+	return math.Ilogb(t.view.speed()*(glsl.FadeSteps*fadeStep).Seconds()/t.side[0] + 1)
 }
 
 func (t *Texture) order(slot int32) {

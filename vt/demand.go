@@ -35,9 +35,10 @@ func (t *Texture) Update() {
 	if t.calm++; t.calm > restAfter {
 		return
 	}
-	v := t.view.Velocity
-	hurried := t.view.Guide != nil && v[0]*v[0]+v[1]*v[1]+v[2]*v[2] >= hurry*hurry
+	hurried, fleeting := t.view.Guide != nil && t.view.speed() >= hurry, min(t.fleeting(), t.baked)
 	for _, s := range t.feedback.missing {
+		// Feedback is too late for a page that small: by now another is wanted, which the survey knows.
+		s.page = s.page.above(max(s.page.level(), fleeting))
 		for hurried && s.share < worthASeek && s.page.level() < t.cache.pinned && !t.view.Guide.Expects(t.address(s.page.above(max(s.page.level(), t.baked)))) {
 			s.page = s.page.above(max(s.page.level(), t.baked) + 1)
 		}

@@ -25,6 +25,7 @@ func (c *cache) worth(i int32) worth {
 	switch s := &c.slots[i]; {
 	case c.looks-s.seen < seenFor:
 		return inView
+	case s.page.level() < c.sudden && s.surveyed < c.surveys-1: // the camera has passed it
 	case s.surveyed > 0 && c.surveys-s.surveyed < surveyedFor:
 		return spare
 	}
@@ -39,6 +40,8 @@ func (c *cache) cheaper(a, b int32) bool {
 		return wa < wb
 	case wa == stale:
 		return c.idle(sa) > c.idle(sb)
+	case wa == spare && sa.surveyed != sb.surveyed:
+		return sa.surveyed < sb.surveyed
 	}
 	return sa.page.level() < sb.page.level()
 }

@@ -16,8 +16,9 @@ const (
 
 	nowPriority, soonPriority, laterPriority, roundPriority = 0.15, 0.12, 0.04, 0.015
 
-	// obliquity allows for pixels at the edge of the picture, which cover less than those in its middle.
-	obliquity = 0.8
+	// obliquity allows for pixels off the picture's axis, which cover less than those on it. Towards its corners, on
+	// ground that is seen at a slant, they cover as little as the square of the cosine.
+	obliquity, leastObliquity = 0.8, 0.4
 	// guessLevels is how far below the last baked page that is there the survey goes. Each knows less of the ground.
 	guessLevels = 2
 )
@@ -109,12 +110,15 @@ func (s *surveyor) descend(p page, slot int32, facets [4]assets.Facet, ground *s
 			half:   [3]float32{half[0], (f.High - f.Low) / 2, half[1]},
 		}
 		framed := s.framed && b.within(&s.planes)
-		if !framed && !b.touches(s.quarter) {
+		if !framed && (level < min(s.cache.sudden, s.baked) || !b.touches(s.quarter)) {
 			continue
 		}
 		w := want{page: child, priority: s.priority, inView: framed && s.view.NoFeedback}
 		texel := max(half[0], half[1]) * 2 / assets.PageTexels
 		footprint := s.perMetre * b.stretch(f, float32(s.window.anisotropy), !s.framed)
+		if framed {
+			footprint *= s.narrowing(&b)
+		}
 		if w.urgent = framed && footprint < texel; framed {
 			w.priority = nowPriority
 		}
@@ -139,6 +143,19 @@ func (s *surveyor) descend(p page, slot int32, facets [4]assets.Facet, ground *s
 			s.descend(child, none, [4]assets.Facet{*f, *f, *f, *f}, nil, guessed+1)
 		}
 	}
+}
+
+// narrowing returns by how much the pixels that show a box are narrower than obliquity allows for.
+func (s *surveyor) narrowing(b *box) float32 {
+	m, f := &b.middle, &s.view.Camera.Forward
+	depth := m[0]*float32(f[0]) + m[1]*float32(f[1]) + m[2]*float32(f[2])
+	switch squared := depth * depth / (m[0]*m[0] + m[1]*m[1] + m[2]*m[2] + 1e-9); {
+	case squared < leastObliquity:
+		return leastObliquity / obliquity
+	case squared < obliquity:
+		return squared / obliquity
+	}
+	return 1
 }
 
 // A box bounds some ground, in metres from the eye.

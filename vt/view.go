@@ -42,6 +42,10 @@ type View struct {
 	NoCompose    bool
 }
 
+func (v *View) speed() float64 {
+	return math.Sqrt(v.Velocity[0]*v.Velocity[0] + v.Velocity[1]*v.Velocity[1] + v.Velocity[2]*v.Velocity[2])
+}
+
 // A Guide knows more than geometry can tell. Views are compared, so its type must be comparable, as a pointer is.
 type Guide interface {
 	Expects(page assets.Address) bool

@@ -28,7 +28,7 @@ const (
 // Composing pages.
 const (
 	// ComposeJobs is the most pages that one dispatch makes.
-	ComposeJobs = 64
+	ComposeJobs = 128
 	// ComposeDecals is the most decals that they have between them.
 	ComposeDecals = 4096
 	// ComposeGroup is how many blocks of colour a workgroup makes.

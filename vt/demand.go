@@ -93,6 +93,9 @@ func (t *Texture) weigh() (room int) {
 			room--
 		}
 	}
+	if t.cache.sudden > 0 { // what a fast camera has just passed is no room: the next frames' pages need it
+		room -= len(t.cache.slots) / 6
+	}
 	was := t.bias.levels
 	if t.view.NoBias {
 		t.bias = bias{}

@@ -125,6 +125,7 @@ func TestTheModelledDriveWorksWithoutAPause(t *testing.T) {
 			}
 		}})
 		g.SetDrive(drive)
+		g.budget = time.Hour // so that a busy machine cannot cut the planning short
 		// The frames are given, not measured, so the real clock's schedule can be checked too.
 		want := g.wanting(scattered(50)...)
 		for g.frame(want); g.Stats().Depth[Queued] > 0; {

@@ -96,7 +96,8 @@ func (r *request) stuck(depth int) bool {
 		return true
 	}
 	for n := r.needs; n != nil && depth > 0; n = n.next {
-		if n.on.state != Live && n.on.stuck(depth-1) {
+		// A need is absent when it has recovered from a failure, and nobody has asked for it again.
+		if n.on.state == Absent || n.on.state != Live && n.on.stuck(depth-1) {
 			return true
 		}
 	}

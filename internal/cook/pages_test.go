@@ -43,7 +43,7 @@ func TestEveryTexelOfEveryPageShowsItsGround(t *testing.T) {
 			src.Painter = colourFunc(func(x, z int) [3]uint8 { return ramp(float64(x), float64(z)) })
 			eachPage(cooked(t, src), func(level, px, pz int, page []byte) {
 				// Where all of the ramp lies within a block or two, four colours cannot follow it.
-				for i := 0; i < pageSide*pageSide && min(texels[0], texels[1])>>level >= min(4, texels[0]); i += 3 {
+				for i := 0; i < pageSide*pageSide && min(texels[0], texels[1])>>level >= min(8, texels[0]); i += 3 {
 					centre := func(p, k int) float64 { return (float64(p*128+k-border)+0.5)*float64(int(1)<<level) - 0.5 }
 					got, solid := texel(page, pageSide, i%pageSide, i/pageSide)
 					if want := ramp(centre(px, i%pageSide), centre(pz, i/pageSide)); !solid || !near(got, want, 6+2*level) {

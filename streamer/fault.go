@@ -93,7 +93,7 @@ func (s *Streamer) startTrials() {
 // still cares; but a pinned one goes on. The fault seems to have passed, so the others need not wait for their turn.
 func (s *Streamer) acquit(r *request) {
 	r.onTrial, r.failures, r.trials, r.err, s.changed = false, 0, 0, nil, true
-	if !r.resume {
+	if r.acquitted = !r.resume; r.acquitted {
 		s.unload(r)
 	}
 	if s.frame-s.lastAmnesty < firstTrial {

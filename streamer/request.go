@@ -42,6 +42,7 @@ type request struct {
 	failures      uint8
 	trials        uint8 // since it failed
 	resume        bool  // it was pinned when it failed, and has kept its needs
+	acquitted     bool  // it has recovered from a failure, and nobody has asked for it since
 	stranded      bool  // its last read met an outage
 	refusals      uint8 // NoRoom answers since it last finished
 	touched       bool  // the client may hold something for it
@@ -174,7 +175,7 @@ func (s *Streamer) find(key Key) *request {
 // open starts a request's life.
 func (s *Streamer) open(r *request, it Item, prefetch bool) {
 	r.item, r.prefetch, r.failures, r.refusals, r.err = it, prefetch, 0, 0, nil
-	r.times, r.trials, r.stranded = noTimes, 0, false
+	r.times, r.trials, r.stranded, r.acquitted = noTimes, 0, false, false
 	r.times.Requested = s.now
 	s.enqueue(r)
 }

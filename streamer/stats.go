@@ -92,12 +92,11 @@ func (s *Streamer) Idle() bool {
 
 // stuck looks through at most depth levels of needs.
 func (r *request) stuck(depth int) bool {
-	if r.seen() == Failed || r.stranded || r.refusals >= hopeless && r.state != Absent {
+	if r.seen() == Failed || r.acquitted || r.stranded || r.refusals >= hopeless && r.state != Absent {
 		return true
 	}
 	for n := r.needs; n != nil && depth > 0; n = n.next {
-		// A need is absent when it has recovered from a failure, and nobody has asked for it again.
-		if n.on.state == Absent || n.on.state != Live && n.on.stuck(depth-1) {
+		if n.on.state != Live && n.on.stuck(depth-1) {
 			return true
 		}
 	}

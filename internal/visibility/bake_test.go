@@ -133,9 +133,9 @@ func TestZonesHideLittleThatCanBeSeen(t *testing.T) {
 			continue
 		}
 		tried++
-		want, all := draw(e, pose, false, 90)
+		want, all := draw(e, pose, false, 60)
 		othersWithout += float64(e.Triangles())
-		got, some := draw(e, pose, true, 30)
+		got, some := draw(e, pose, true, 20)
 		share := differing(got, want)
 		if with, without, othersWith = with+some, without+all, othersWith+float64(e.Triangles()); share < 0.005 {
 			good++

@@ -12,11 +12,11 @@ import (
 
 const (
 	// nearby is the distance from a zone, in radii, within which an object is kept even if no point saw it.
-	nearby = 0.5
+	nearby = 0.25
 	// spreadPixels is the least that a neighbour's point must have seen of an object for it to be kept.
-	spreadPixels = 40
+	spreadPixels = 250
 	// An object of which no point of the zone saw more than glimpse pixels is drawn with glimpseError pixels of error.
-	glimpse, glimpseError = 150, 3
+	glimpse, glimpseError = 500, 3
 	// An object with this many pixels may hide others.
 	occluderPixels = 64
 	// A page that covers fewer pixels than this is left to its parent, which is only one level coarser.

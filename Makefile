@@ -31,10 +31,10 @@ test:
 	GOEXPERIMENT=cgocheck2 go test -short ./gpu ./upload
 	go test -tags headless ./internal/window
 
-# The packages whose goroutines share state, and whose tests are quick.
+# The packages whose goroutines share state, and whose tests are quick. The detector itself allocates.
 race:
 	@scripts/need build run
-	go test -race -short ./streamer ./upload ./scene/...
+	go test -race -short -skip AllocatesNothing ./streamer ./upload ./scene/...
 
 # Does it still compile elsewhere? All of it for Windows; for macOS on arm64, what needs no C compiler.
 cross:

@@ -65,7 +65,7 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 		"objects out of order":  cell(fixtureObjects[1], fixtureObjects[0]),
 		"a block past the end":  index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: maxPageBytes}}),
 		"a page too large":      index(Entry{Block: Block{Offset: headerBytes, Stored: 2, Size: maxPageBytes + 1}}),
-		"inverted bounds":       w.DecodeTile(new(Tile), encodeTile(&QuantisedTile{Patches: [16]Patch{3: {Low: 1}}}, false)),
+		"inverted bounds":       w.DecodeTile(new(Tile), w.encodeTile(&QuantisedTile{Patches: [64]Patch{3: {Low: 2, High: 1}, 4: {High: 3}}})),
 		"a missing vertex":      w.CheckMesh(0, encodeMesh(fixtureVertices, []uint16{0, 1, 2, 0, 1, 3})),
 	} {
 		if !errors.Is(err, ErrDamaged) {
@@ -84,7 +84,7 @@ func TestAnyHeightsSurviveThePredictor(t *testing.T) {
 			put.Steps[i] = base + int32(random.Uint32()>>(32-bits))
 		}
 		var got Tile
-		if err := w.DecodeTile(&got, encodeTile(&put, false)); err != nil {
+		if err := w.DecodeTile(&got, w.encodeTile(&put)); err != nil {
 			t.Fatal(err)
 		}
 		for i, h := range got.Heights {

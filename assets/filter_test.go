@@ -72,7 +72,7 @@ func BenchmarkUnfilter(b *testing.B) {
 	for i := range filtered {
 		tile := roughSlope(uint64(i))
 		buffer := make([]byte, lz4.CompressBlockBound(2*tileHeights))
-		filtered[i], compressed[i] = encodeTile(&tile, false), buffer[:must(lz4.CompressBlockHC(bytePlanes(&tile), buffer, lz4.Level9, nil, nil))]
+		filtered[i], compressed[i] = new(Info).encodeTile(&tile), buffer[:must(lz4.CompressBlockHC(bytePlanes(&tile), buffer, lz4.Level9, nil, nil))]
 	}
 	info, heights, planes := Info{HeightStep: 0.061}, new([tileHeights]float32), make([]byte, 2*tileHeights)
 	ways := [...]func(i int){

@@ -70,10 +70,7 @@ func fixtureTile(level, x int) *QuantisedTile {
 		t.Steps[i] = int32(min(max((x*TileQuads+i%TileSamples-1)<<level, 0), 99) + 2*min(max((i/TileSamples-1)<<level, 0), 39))
 	}
 	for i := range t.Patches {
-		t.Patches[i] = Patch{float32(level), 100, 188.5}
-	}
-	for i := range level * len(t.Children) {
-		t.Children[i] = Patch{0, 100, 188.5}
+		t.Patches[i] = Patch{Error: float32(1 + level), Finer: 0.5, Shortfall: 4, Low: 100, High: 188.5}
 	}
 	return t
 }

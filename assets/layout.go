@@ -9,8 +9,8 @@ const (
 	TileQuads = 64
 	// TileSamples is the side of a tile in samples: the shared edge, plus one beyond each edge for normals.
 	TileSamples = TileQuads + 3
-	// PatchQuads is the side of a patch, the piece of a tile that is chosen and drawn.
-	PatchQuads = 16
+	// PatchQuads is the side of a patch, the smallest piece of a tile that is chosen and drawn.
+	PatchQuads = 8
 	// TilePatches is the side of a tile in patches.
 	TilePatches = TileQuads / PatchQuads
 
@@ -89,16 +89,23 @@ type Patch struct {
 	// Error is the root mean square, in metres, of the height difference between the patch's triangles and the
 	// bilinear surface through the finest samples. Each quad is split from its north-west to its south-east corner.
 	Error float32
+	// Finer is the Error of the next finer level over the same ground.
+	Finer float32
+	// Shortfall is the most that a finest sample stands above the triangles; on level 0, the middle of a quad.
+	Shortfall float32
 	// Low and High bound the finest samples under the patch, edges included.
 	Low, High float32
+	// The patch's own samples lie in a slab between two parallel planes. They rise by so much across it along x and z,
+	// and pass its middle at the heights Under and Over.
+	Rise        [2]float32
+	Under, Over float32
 }
 
 // A Tile is a square of heights. Level L keeps every 2^L-th sample unchanged, so a point that two tiles share, on the
 // same level or not, has bit for bit the same height in both. Samples beyond the world repeat its edge.
 type Tile struct {
-	Heights  [TileSamples * TileSamples]float32   // metres, row by row, starting one sample outside the north-west corner
-	Patches  [TilePatches * TilePatches]Patch     // row by row
-	Children [4 * TilePatches * TilePatches]Patch // the next finer level's patches over the same ground; zero on level 0
+	Heights [TileSamples * TileSamples]float32 // metres, row by row, starting one sample outside the north-west corner
+	Patches [TilePatches * TilePatches]Patch   // row by row
 }
 
 // An Object is one placed model.

@@ -26,9 +26,10 @@ func checkFixture(t *testing.T, w *World) {
 	for _, a := range fixtureTiles {
 		var tile Tile
 		put := fixtureTile(a.Level, a.X)
-		if err := w.DecodeTile(&tile, rawAt(w, a)); err != nil || tile.Patches != put.Patches || tile.Children != put.Children {
-			t.Errorf("%v has other patches: %v", a, err)
+		if err := w.DecodeTile(&tile, rawAt(w, a)); err != nil {
+			t.Fatal(err)
 		}
+		checkPatches(t, &tile, put)
 		for k, h := range tile.Heights {
 			if h != 100+float32(put.Steps[k])/2 {
 				t.Fatalf("%v has %g as height %d", a, h, k)

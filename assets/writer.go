@@ -61,11 +61,8 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 
 // PutTile adds a tile. Its entry spans the heights of its patches.
 func (w *Writer) PutTile(level, x, z int, t *QuantisedTile) error {
-	low, high := t.Patches[0].Low, t.Patches[0].High
-	for _, p := range t.Patches {
-		low, high = min(low, p.Low), max(high, p.High)
-	}
-	return w.put(Address{Tiles, level, x, z}, encodeTile(t, level > 0), low, high)
+	low, high := t.span()
+	return w.put(Address{Tiles, level, x, z}, w.info.encodeTile(t), low, high)
 }
 
 // PutPage adds a page of the virtual texture that lies on level grass at height 0.

@@ -1,6 +1,10 @@
 package gpu
 
-import "github.com/farfield/farfield/gpu/internal/vk"
+import (
+	"encoding/binary"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
 
 // Commands records work for the GPU. It is valid until it is submitted.
 type Commands struct {
@@ -20,7 +24,8 @@ type Commands struct {
 type Rendering struct {
 	Colour       [2]*Image // by location; the second may be nil
 	Depth        *Image    // may be nil
-	Load         bool      // keep what they hold, instead of clearing them to zero
+	Load         bool      // keep what they hold, instead of clearing them
+	Background   [4]uint8  // what the first is cleared to, if it is RGBA8; the others are cleared to zero
 	DiscardDepth bool      // nothing will read or load the depth afterwards, which can save the GPU work
 }
 
@@ -53,7 +58,7 @@ func (c *Commands) BeginRendering(r Rendering) {
 	}
 	// The last frame's drawing, and its reads by feedback and presentation, come before this one's writes.
 	c.vk.Transitions(vk.StageAll, vk.StageAttachments, entering[:count]...)
-	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, !r.DiscardDepth)
+	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, !r.DiscardDepth, binary.LittleEndian.Uint32(r.Background[:]))
 }
 
 // EndRendering ends a render pass. What it drew may be sampled, copied or presented with no further barrier.

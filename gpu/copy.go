@@ -45,7 +45,7 @@ func (c *Commands) CopyFromImage(to *Buffer, from *Image, regions ...TexelCopy) 
 	c.vk.CopyTexels(from.image, to.buffer, false, c.texelCopies(from, regions))
 }
 
-// CopyMips copies between images of one format, or within one.
+// CopyMips copies between images whose texels are of one size, or within one.
 func (c *Commands) CopyMips(to, from *Image, mips ...MipCopy) {
 	c.images = c.images[:0]
 	for _, m := range mips {

@@ -87,7 +87,9 @@ func (d *Device) open(o Options, physicals []vk.Physical) (err error) {
 	if d.info, err = choose(describeAll(physicals, d.screen.surface), o.Device); err != nil {
 		return err
 	}
-	d.physical = physicals[d.info.Index]
+	if d.physical = physicals[d.info.Index]; d.info.Software {
+		vk.KeepFreedMemory()
+	}
 	if slices.Contains(d.physical.Extensions, budgetExtension) {
 		extensions = append(extensions, budgetExtension)
 	}

@@ -1,9 +1,6 @@
 package lod
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // The sides of a patch, in the order of Patch.Edges. Flipping the lowest bit gives the opposite side.
 const (
@@ -14,9 +11,9 @@ const (
 	sides
 )
 
-// maxStep is the most levels by which neighbours differ. At three, a patch's corners still fall on vertices that the
+// maxStep is the most levels by which neighbours differ. At that, a patch's corners still fall on vertices that the
 // coarser neighbour never morphs, so only edges need to agree.
-const maxStep = 3
+func (t *Terrain) maxStep() int32 { return 2 + int32(t.grain) }
 
 // The shape of the clearing: flat, ClearingDepth metres below the camera, then rising at ClearingSlope.
 const (
@@ -26,14 +23,16 @@ const (
 
 // A Cut is a set of patches that covers the visible ground exactly once.
 type Cut struct {
-	Patches []Patch // roughly nearest first
+	Patches []Patch // none before one that hides it
+	Quads   int     // along the side of each: 8, 16 or 32
 	// Clearing is 0 unless the ground under the camera is late and may be above it. Then it is the radius in metres
 	// within which every vertex must be drawn below the camera.
 	Clearing float32
-	Examined int // patches looked at to make the cut
+	Coarse   bool // some patch has a coarse quarter
+	Examined int  // patches looked at to make the cut
 }
 
-// A Patch is 16×16 quads to draw.
+// A Patch is a square of quads to draw.
 type Patch struct {
 	Level int32
 	X, Z  int32   // in patches of this level
@@ -85,47 +84,92 @@ func (t *Terrain) coarseQuarters(n *node, maxErrorPixels float32) (bits uint8) {
 		return 0
 	}
 	for q := range int32(4) {
-		b := n.childBounds(q)
-		box, _ := t.boxOf(n.level-1, n.x*2+q&1, n.z*2+q>>1, b)
-		if t.project(box.Distance(), b.Error, n.error)*maxErrorPixels > 1 {
+		x, z, s := n.x*2+q&1, n.z*2+q>>1, n.shape
+		if t.grain > 0 && n.level >= 0 {
+			s = n.tile.shape(t.grain-1, x, z)
+		}
+		var box Box
+		if t.place(&box, n.level+int32(t.grain)-1, x, z, s) && t.project(box.Distance(), s.finer*subdivided(n.level), n.error)*maxErrorPixels > 1 {
 			bits |= 1 << q
 		}
 	}
 	return bits
 }
 
-// band sorts distances into four bands for each doubling, which is order enough to spare hidden pixels their shading.
-func band(distance float32) int {
-	return min(max(int(math.Float32bits(distance)>>21)-127<<2, 0), bands-1)
+func (t *Terrain) collect(maxErrorPixels float32) {
+	t.cut = Cut{Patches: t.cut.Patches[:0], Quads: leastQuads << t.grain, Clearing: t.clearing, Examined: len(t.nodes)}
+	if len(t.nodes) == 0 {
+		return
+	}
+	eye := [2]float64{t.view.Position[0] / t.Spacing[0], t.view.Position[2] / t.Spacing[1]}
+	over := eye[0] >= 0 && eye[1] >= 0 && eye[0] <= float64(t.Samples[0]-1) && eye[1] <= float64(t.Samples[1]-1)
+	t.horizon.start(t.view, over && t.clearing == 0)
+
+	// Rows and columns go outwards from the camera's, first one way and then the other.
+	side := t.side()
+	outwards := func(i int32, at float64) int32 {
+		if from := int32(min(max(at/samplesAcross(t.nodes[0].level+int32(t.grain)), 0), float64(side-1))); i <= from {
+			return from - i
+		}
+		return i
+	}
+	for z := range side {
+		for x := range side {
+			if i := outwards(z, eye[1])*side + outwards(x, eye[0]); t.nodes[i].visible {
+				t.visit(i, &eye, maxErrorPixels)
+			}
+		}
+	}
 }
 
-const bands = 4 * 24
+// visit adds the leaves under a node to the cut, from front to back, but for those that the ones before hide.
+func (t *Terrain) visit(i int32, eye *[2]float64, maxErrorPixels float32) {
+	n := &t.nodes[i]
+	side := samplesAcross(n.level + int32(t.grain))
+	if n.children != 0 {
+		var first int32
+		if eye[0] > (float64(n.x)+0.5)*side {
+			first |= 1
+		}
+		if eye[1] > (float64(n.z)+0.5)*side {
+			first |= 2
+		}
+		for q := range int32(4) {
+			if child := n.children + (q ^ first); t.nodes[child].visible {
+				t.visit(child, eye, maxErrorPixels)
+			}
+		}
+		return
+	}
+	if t.horizon.scale > 0 {
+		var s slab
+		if t.enclose(&s, n, side); !t.horizon.shows(&s) {
+			return
+		}
+	}
+	t.cut.Patches = append(t.cut.Patches, Patch{})
+	p := &t.cut.Patches[len(t.cut.Patches)-1]
+	p.Level, p.X, p.Z, p.Tile, p.Morph, p.Error, p.Coarse = n.level, n.x, n.z, n.tile.Handle, n.morph, n.error, t.coarseQuarters(n, maxErrorPixels)
+	t.cut.Coarse = t.cut.Coarse || p.Coarse != 0
+	for side := range sides {
+		p.Edges[side] = t.edge(i, side)
+	}
+}
 
-func (t *Terrain) collect(maxErrorPixels float32) {
-	var next [bands + 1]int
-	for i := range t.nodes {
-		if n := &t.nodes[i]; n.visible && n.children == 0 {
-			next[band(n.distance)+1]++
-		}
+// enclose finds a slab that holds a leaf however it is morphed or stitched, since its vertices stay between its samples.
+func (t *Terrain) enclose(s *slab, n *node, side float64) {
+	var box Box
+	t.place(&box, n.level+int32(t.grain), n.x, n.z, n.shape)
+	s.x[0], s.x[1], s.z[0], s.z[1] = box.Min[0], box.Max[0], box.Min[2], box.Max[2]
+	if float64(n.x+1)*side > float64(t.Samples[0]-1) || float64(n.z+1)*side > float64(t.Samples[1]-1) {
+		s.under, s.thickness = box.Min[1], box.Max[1]-box.Min[1] // it is squeezed to end at the world's edge
+		return
 	}
-	for b := range bands {
-		next[b+1] += next[b]
-	}
-	patches := slices.Grow(t.cut.Patches[:0], next[bands])[:next[bands]]
-	for i := range t.nodes {
-		n := &t.nodes[i]
-		if !n.visible || n.children != 0 {
-			continue
-		}
-		at := &next[band(n.distance)]
-		p := &patches[*at]
-		*at++
-		p.Level, p.X, p.Z, p.Tile, p.Morph, p.Error, p.Coarse = n.level, n.x, n.z, n.tile.Handle, n.morph, n.error, t.coarseQuarters(n, maxErrorPixels)
-		for side := range sides {
-			p.Edges[side] = t.edge(int32(i), side)
-		}
-	}
-	t.cut = Cut{Patches: patches, Clearing: t.clearing, Examined: len(t.nodes)}
+	parts := int32(1) << uint(max(-n.level, 0)) // of its shape, along each side
+	share := 1 / float32(parts)
+	s.rise[0], s.rise[1], s.thickness = n.shape.rise[0]*share, n.shape.rise[1]*share, n.shape.over-n.shape.under
+	s.under = float32(float64(n.shape.under)-t.view.Position[1]) +
+		n.shape.rise[0]*(float32(n.x&(parts-1))*share-0.5) + n.shape.rise[1]*(float32(n.z&(parts-1))*share-0.5)
 }
 
 // clearingCeiling is the greatest height, from the camera, at which ground is drawn at a distance.
@@ -140,7 +184,8 @@ func (t *Terrain) clearingNeeded() float32 {
 		if !n.late || n.children != 0 {
 			continue
 		}
-		if box, _ := t.boxOf(n.level, n.x, n.z, n.bounds); box.Max[1] < 0 || box.GroundDistance() > 0 {
+		var box Box
+		if t.place(&box, n.level+int32(t.grain), n.x, n.z, n.shape); box.Max[1] < 0 || box.GroundDistance() > 0 {
 			continue
 		}
 		var step uint8

@@ -8,6 +8,11 @@
 //   - A patch that splits pops. Its children start in its shape and morph to their own as the error grows.
 //   - Neighbours of different levels crack. The finer one moves its edge vertices onto the coarser one's, and both
 //     morph that edge by the same amount. This needs nothing but the cut, so it holds while a neighbour is late.
+//   - A summit is too small to count in a patch's mean error, and is cut off against the sky. So the most that a patch
+//     falls short of the ground is held to twice the error as well.
+//   - Among mountains, a third of the patches in view lie behind others. They are chosen, so that their tiles are
+//     there when the camera tops the ridge, but a horizon keeps them out of the cut.
+//   - A large picture has thousands of patches, and takes milliseconds to choose. So patches grow with the picture.
 //   - A camera that arrives before its ground can be underneath the coarse stand-in. The ground round it is pressed
 //     down until the fine tiles come; see [Cut.Clearing].
 //   - Textures want more memory than there is. [MipFitter] takes one mip at a time from the least visible.

@@ -21,7 +21,8 @@ func (p *patchyTiles) random(level, x, z, salt int) float64 {
 }
 
 func (p *patchyTiles) bounds(level, x, z int) Bounds {
-	return Bounds{Error: float32(math.Ldexp(math.Pow(p.random(level, x, z, 1), 4), level)), High: 100}
+	metres := float32(math.Ldexp(math.Pow(p.random(level, x, z, 1), 8), level))
+	return Bounds{Error: metres, Finer: metres / 2, High: 100, Over: 100}
 }
 
 func (p *patchyTiles) Tile(level, x, z int, _ float32) *Tile {
@@ -30,13 +31,12 @@ func (p *patchyTiles) Tile(level, x, z int, _ float32) *Tile {
 	}
 	var tile *Tile
 	if level == p.top || p.random(level, x, z, 0) >= p.missing {
-		tile = &Tile{}
-		for i := range tile.Patches {
-			tile.Patches[i] = p.bounds(level, x*4+i%4, z*4+i/4)
+		var patches [64]Bounds
+		for i := range patches {
+			patches[i] = p.bounds(level, x*8+i%8, z*8+i/8)
 		}
-		for i := 0; level > 0 && i < len(tile.Children); i++ {
-			tile.Children[i] = p.bounds(level-1, x*8+i%8, z*8+i/8)
-		}
+		tile = new(Tile)
+		tile.Set(&patches)
 	}
 	p.made[[3]int{level, x, z}] = tile
 	return tile
@@ -50,12 +50,16 @@ func patchy(seed uint64, missing float64) *Terrain {
 func drawView(t *rapid.T) View {
 	position := [3]float64{rapid.Float64Range(-500, 8500).Draw(t, "x"), rapid.Float64Range(1, 400).Draw(t, "y"),
 		rapid.Float64Range(-500, 9500).Draw(t, "z")}
-	return NewView(position, rapid.Float64Range(0, 360).Draw(t, "yaw"), rapid.Float64Range(-90, 30).Draw(t, "pitch"), 60, 640, 360)
+	height := rapid.SampledFrom([]int{360, 720, 1440}).Draw(t, "height") // one for each grain
+	return NewView(position, rapid.Float64Range(0, 360).Draw(t, "yaw"), rapid.Float64Range(-90, 30).Draw(t, "pitch"), 60, height*16/9, height)
 }
 
+// fair is an error that gives about as many patches in any picture.
+func fair(v *View) float32 { return float32(v.Focal / 300) }
+
 // span returns a patch's corners in units of the finest level.
-func span(p Patch) (x0, z0, x1, z1 int64) {
-	side := int64(patchQuads) << (p.Level - FinestLevel)
+func span(c *Cut, p Patch) (x0, z0, x1, z1 int64) {
+	side := int64(c.Quads) << (p.Level - FinestLevel)
 	return int64(p.X) * side, int64(p.Z) * side, int64(p.X+1) * side, int64(p.Z+1) * side
 }
 
@@ -63,11 +67,13 @@ func TestNeighboursAgreeOnTheirEdgeWhateverIsMissing(t *testing.T) {
 	stepped := 0
 	rapid.Check(t, func(t *rapid.T) {
 		view := drawView(t)
-		cut := patchy(rapid.Uint64().Draw(t, "seed"), rapid.Float64Range(0, 0.5).Draw(t, "missing")).Select(&view, 1)
+		terrain := patchy(rapid.Uint64().Draw(t, "seed"), rapid.Float64Range(0, 0.5).Draw(t, "missing"))
+		cut := terrain.Select(&view, fair(&view))
+		maxStep := uint8(terrain.maxStep())
 		for _, a := range cut.Patches {
-			ax0, az0, ax1, az1 := span(a)
+			ax0, az0, ax1, az1 := span(cut, a)
 			for _, b := range cut.Patches {
-				bx0, bz0, bx1, bz1 := span(b)
+				bx0, bz0, bx1, bz1 := span(cut, b)
 				side := east
 				if az1 == bz0 && ax0 < bx1 && bx0 < ax1 {
 					side = south
@@ -78,7 +84,7 @@ func TestNeighboursAgreeOnTheirEdgeWhateverIsMissing(t *testing.T) {
 				if a.Level+int32(ea.Step) != b.Level+int32(eb.Step) || ea.Morph != eb.Morph || max(ea.Step, eb.Step) > maxStep {
 					t.Fatalf("crack between %+v and %+v", a, b)
 				}
-				stepped += int(ea.Step) / maxStep
+				stepped += int(ea.Step / maxStep)
 			}
 		}
 	})
@@ -91,7 +97,7 @@ func TestVisibleGroundIsCoveredExactlyOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		view := drawView(t)
 		seed := rapid.Uint64().Draw(t, "seed")
-		cut := patchy(seed, 0.3).Select(&view, 1)
+		cut := patchy(seed, 0.3).Select(&view, fair(&view))
 		random := rand.New(rand.NewPCG(seed, 0))
 		for range 300 {
 			x, z := random.Float64()*3999, random.Float64()*3000
@@ -100,7 +106,7 @@ func TestVisibleGroundIsCoveredExactlyOnce(t *testing.T) {
 			}
 			covers := 0
 			for _, p := range cut.Patches {
-				if x0, z0, x1, z1 := span(p); float64(x0) <= x*64 && x*64 < float64(x1) && float64(z0) <= z*64 && z*64 < float64(z1) {
+				if x0, z0, x1, z1 := span(cut, p); float64(x0) <= x*64 && x*64 < float64(x1) && float64(z0) <= z*64 && z*64 < float64(z1) {
 					covers++
 				}
 			}
@@ -150,14 +156,15 @@ func TestChildrenAppearInTheirParentsShape(t *testing.T) {
 func TestFourSurveysAskForAllThatAnyViewDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		view, seed := drawView(t), rapid.Uint64().Draw(t, "seed")
+		view = NewView(view.Position, rapid.Float64Range(0, 360).Draw(t, "yaw"), -20, 60, 2560, 1440) // of the surveys' grain
 		around, seen := patchy(seed, 0), patchy(seed, 0)
 		for quarter := range 4 {
-			around.Survey(&view, 1, quarter)
+			around.Survey(&view, 4, quarter)
 		}
 		asked := around.Tiles.(*patchyTiles).made
-		for _, p := range seen.Select(&view, 1).Patches {
+		for _, p := range seen.Select(&view, 4).Patches {
 			// A patch that is still wholly in its parent's shape may be there only for a neighbour to stitch to.
-			if tile := [3]int{int(p.Level), int(p.X / tilePatches), int(p.Z / tilePatches)}; p.Level >= 0 && p.Morph < 1 && asked[tile] == nil {
+			if tile := [3]int{int(p.Level), int(p.X / 2), int(p.Z / 2)}; p.Level >= 0 && p.Morph < 1 && asked[tile] == nil {
 				t.Fatalf("no survey asked for tile %v", tile)
 			}
 		}

@@ -45,7 +45,7 @@
 #define PAGE_COLOUR_BYTES (9248)
 #define PAGE_SIDE (136)
 #define PAGE_TEXELS (128)
-#define PATCH_QUADS (16)
+#define PATCH_ROW (64)
 #define RELIEF_SIDE (35)
 #define SURFACE_PATH (2)
 #define SURFACE_ROAD (0)

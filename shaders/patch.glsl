@@ -1,4 +1,4 @@
-// One instance is one patch: a grid of PATCH_QUADS by PATCH_QUADS quads whose heights come from a tile.
+// One instance is one patch: a square grid of quads whose heights come from a tile.
 //
 // Two patches that share a vertex must compute the very same position for it, or light shows between them.
 // So coordinates stay integers until the last step, and the float arithmetic is precise.
@@ -10,7 +10,7 @@ layout(constant_id = 1) const bool SUBDIVIDED = false;
 layout(set = 1, binding = 0) readonly buffer Slab { float heights[]; };
 
 layout(location = 0) in ivec4 place;     // the patch's corner and its tile's, on the grid
-layout(location = 1) in ivec4 facts;     // level, the tile's first word, edge steps (a byte each), coarse quarters
+layout(location = 1) in ivec4 facts;     // level, the tile's first word, edge steps (a byte each), quads << 8 | coarse quarters
 layout(location = 2) in vec4 edgeMorph;  // west, east, north, south
 layout(location = 3) in float morph;
 
@@ -38,8 +38,8 @@ struct Vertex {
 };
 
 Vertex patchVertex() {
-    ivec2 v = ivec2(gl_VertexIndex % (PATCH_QUADS + 1), gl_VertexIndex / (PATCH_QUADS + 1));
-    int side = v.x == 0 ? 0 : v.x == PATCH_QUADS ? 1 : v.y == 0 ? 2 : v.y == PATCH_QUADS ? 3 : -1;
+    ivec2 v = ivec2(uint(gl_VertexIndex) % uint(PATCH_ROW), uint(gl_VertexIndex) / uint(PATCH_ROW));
+    int quads = facts.w >> 8, side = v.x == 0 ? 0 : v.x == quads ? 1 : v.y == 0 ? 2 : v.y == quads ? 3 : -1;
     int coarser = side < 0 ? 0 : (facts.z >> (8 * side)) & 255;
     float t = side < 0 ? morph : side < 2 ? (side == 0 ? edgeMorph.x : edgeMorph.y) : (side == 2 ? edgeMorph.z : edgeMorph.w);
 

@@ -10,8 +10,8 @@ layout(location = 1) out uvec4 note;
 
 void main() {
     note = uvec4(0, 0, 0, VERDICT_SKY);
-    colour = VIEW == VIEW_CLAY ? vec4(0.62, 0.72, 0.84, 1.0) : vec4(0.0);
-    if (VIEW == VIEW_IDS || VIEW == VIEW_CLAY) return;
+    colour = vec4(0.0);
+    if (VIEW == VIEW_IDS) return;
 
     vec3 direction = normalize(ray);
     vec3 light = HIGH ? cloudySky(vec3(0.0), direction) : clearSky(direction);

@@ -8,7 +8,7 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 air;
 layout(location = 2) in vec2 inPatch;
-layout(location = 3) flat in ivec2 patchFacts; // level, coarse quarters
+layout(location = 3) flat in ivec2 patchFacts; // level, quads << 8 | coarse quarters
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 note;
@@ -20,7 +20,8 @@ float lines(vec2 p, vec2 perPixel) {
 }
 
 void main() {
-    int quarter = int(inPatch.x >= float(PATCH_QUADS / 2)) + 2 * int(inPatch.y >= float(PATCH_QUADS / 2));
+    float quads = float(patchFacts.y >> 8);
+    int quarter = int(inPatch.x >= quads / 2.0) + 2 * int(inPatch.y >= quads / 2.0);
     bool sharp = (patchFacts.y >> quarter & 1) == 0;
 
     if (VIEW == VIEW_IDS) {
@@ -40,7 +41,7 @@ void main() {
         colour = vec4(encodeSRGB(albedo), 1.0);
         return;
     } else if (VIEW == VIEW_LOD) {
-        albedo = palette(float(patchFacts.x)) * lines(inPatch / float(PATCH_QUADS), fwidth(inPatch) / float(PATCH_QUADS));
+        albedo = palette(float(patchFacts.x)) * lines(inPatch / quads, fwidth(inPatch) / quads);
     } else if (VIEW == VIEW_WIRE) {
         vec2 diagonal = vec2(inPatch.x - inPatch.y);
         albedo = palette(float(patchFacts.x)) * pow(min(lines(inPatch, fwidth(inPatch)), lines(diagonal, fwidth(diagonal))), 3.0);

@@ -134,6 +134,16 @@ func (t *Texture) Feedback(c *gpu.Commands, everyPixel bool) {
 	c.EndPass()
 }
 
+// FeedbackSharp stands in for Feedback when a picture is known to be sharp all over, and to want no page.
+func (t *Texture) FeedbackSharp(c *gpu.Commands) {
+	f := &t.feedback
+	c.BeginLabel("feedback")
+	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy)
+	c.Fill(f.result, 0, resultHeaderBytes, 0)
+	f.readback.Copy(c, f.result, resultHeaderBytes, ticket{t.o.Device.Frame(), t.window.centre, glsl.AskNone})
+	c.EndLabel()
+}
+
 // Receive takes the next result that has come back, if there is one, as the pages now in view. It returns the frame's
 // number, or 0, and the share of its pixels, sky apart, that were sharp.
 func (t *Texture) Receive() (frame uint64, sharp float64, err error) {

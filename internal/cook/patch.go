@@ -11,6 +11,7 @@ import (
 type patch struct {
 	squares   float64 // the integral of the squared error
 	quads     int64   // the area that it was taken over, in finest quads
+	shortfall float64
 	low, high int32
 }
 
@@ -39,19 +40,33 @@ func (p patches) at(x, z int) *patch { return &p.all[(z-p.Min.Y)*p.Dx()+x-p.Min.
 func (p patches) add(share patches) {
 	for i, s := range share.all {
 		to := p.at(share.Min.X+i%share.Dx(), share.Min.Y+i/share.Dx())
-		*to = patch{to.squares + s.squares, to.quads + s.quads, min(to.low, s.low), max(to.high, s.high)}
+		*to = patch{to.squares + s.squares, to.quads + s.quads, max(to.shortfall, s.shortfall), min(to.low, s.low), max(to.high, s.high)}
 	}
 }
 
-// export fills dst with the side² patches of tile x, z. One beyond the world has no error, and its neighbour's bounds.
-func (p patches) export(dst []assets.Patch, info *assets.Info, x, z, side int) {
-	for i := range dst {
-		at := image.Pt(x*side+i%side, z*side+i/side)
+// export fills in the patches of tile x, z. One beyond the world has no error, and its neighbour's bounds.
+// finer are those of the level below, if there is one.
+func (p patches) export(tile *assets.QuantisedTile, info *assets.Info, x, z int, finer patches) {
+	const side = assets.TilePatches
+	for i := range tile.Patches {
+		to, at := &tile.Patches[i], image.Pt(x*side+i%side, z*side+i/side)
 		s := p.at(min(at.X, p.Max.X-1), min(at.Y, p.Max.Y-1))
-		dst[i] = assets.Patch{Low: info.Metres(s.low), High: info.Metres(s.high)}
-		if at.In(p.Rectangle) {
-			dst[i].Error = float32(math.Sqrt(max(s.squares, 0)/float64(s.quads)) * info.HeightStep)
+		if *to = (assets.Patch{Low: info.Metres(s.low), High: info.Metres(s.high)}); !at.In(p.Rectangle) {
+			continue
 		}
+		below := s.squares / 16 // halving a bilinear quad quarters its twist
+		if finer.all != nil {
+			below = 0
+			for q := range 4 {
+				if child := image.Pt(2*at.X+q%2, 2*at.Y+q/2); child.In(finer.Rectangle) {
+					below += finer.at(child.X, child.Y).squares
+				}
+			}
+		}
+		rms := func(squares float64) float32 {
+			return float32(math.Sqrt(max(squares, 0)/float64(s.quads)) * info.HeightStep)
+		}
+		to.Error, to.Finer, to.Shortfall = rms(s.squares), rms(below), float32(s.shortfall*info.HeightStep)
 	}
 }
 
@@ -95,6 +110,9 @@ func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, s
 			from, to := x-quads.Min.X, min(x+side, quads.Max.X)-quads.Min.X+1
 			p := result.at(x/side, z/side)
 			p.squares, p.quads = p.squares+bilinearSquares(g.above[from:to], g.below[from:to]), p.quads+int64(to-from-1)
+			if p.raise(g.below[from:to]); z%side == 0 {
+				p.raise(g.above[from:to])
+			}
 		}
 		for k, left := 0, west; k < corners-1; k, left = k+1, left+stride {
 			p := &result.all[(z>>level/assets.PatchQuads-result.Min.Y)*result.Dx()+left>>level/assets.PatchQuads-result.Min.X]
@@ -109,6 +127,15 @@ func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, s
 	return result
 }
 
+// raise takes a run of samples into the shortfall, given by how much they stand above the triangles.
+func (p *patch) raise(differences []float64) {
+	for _, d := range differences {
+		if d > p.shortfall {
+			p.shortfall = d
+		}
+	}
+}
+
 // measureFinest is measure for level 0, which differs from the ground only by its creases. It finds the bounds too.
 func measureFinest(w *window, quads image.Rectangle) patches {
 	result := newPatches(quads, 0)
@@ -116,12 +143,13 @@ func measureFinest(w *window, quads image.Rectangle) patches {
 		for x := quads.Min.X; x < quads.Max.X; x += assets.PatchQuads {
 			p, n := result.at(x/assets.PatchQuads, z/assets.PatchQuads), min(assets.PatchQuads, quads.Max.X-x)
 			upper, lower := w.row(x, z)[:n+1], w.row(x, z+1)[:n+1]
-			low, high, rise, sum := p.low, p.high, float64(lower[0]-upper[0]), 0.0
+			low, high, rise, sum, bulge := p.low, p.high, int64(lower[0])-int64(upper[0]), 0.0, int64(0)
 			for i, h := range upper {
-				next := float64(lower[i] - h)
-				low, high, sum, rise = min(low, h, lower[i]), max(high, h, lower[i]), sum+(next-rise)*(next-rise), next
+				twist := int64(lower[i]) - int64(h) - rise
+				low, high, bulge = min(low, h, lower[i]), max(high, h, lower[i]), max(bulge, -twist)
+				sum, rise = sum+float64(twist)*float64(twist), rise+twist
 			}
-			*p = patch{p.squares + sum/90, p.quads + int64(n), low, high}
+			*p = patch{p.squares + sum/90, p.quads + int64(n), max(p.shortfall, float64(bulge)/4), low, high}
 		}
 	}
 	return result

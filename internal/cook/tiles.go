@@ -122,9 +122,10 @@ func (t *tiler) put(tile *assets.QuantisedTile, level, x, z int, sample sampler,
 		sample(tile.Steps[row*assets.TileSamples:][:assets.TileSamples],
 			(x*assets.TileQuads-1)<<level, (z*assets.TileQuads+row-1)<<level, 1<<level)
 	}
-	measured[level].export(tile.Patches[:], &t.info, x, z, assets.TilePatches)
+	var finer patches
 	if level > 0 {
-		measured[level-1].export(tile.Children[:], &t.info, x, z, 2*assets.TilePatches)
+		finer = measured[level-1]
 	}
+	measured[level].export(tile, &t.info, x, z, finer)
 	return t.out.PutTile(level, x, z, tile)
 }

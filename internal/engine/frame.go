@@ -129,7 +129,9 @@ func (e *Engine) draw(c *gpu.Commands, output Output) (picture *gpu.Image, err e
 	if err := e.renderer.Draw(c, &e.frame, false); err != nil {
 		return nil, err
 	}
-	if !e.frame.IDs {
+	if e.renderer.PlainlySharp(&e.frame) {
+		e.pages.FeedbackSharp(c)
+	} else if !e.frame.IDs {
 		e.pages.Feedback(c, output == Thorough)
 	}
 	if e.thumbnails != nil {

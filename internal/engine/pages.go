@@ -10,7 +10,7 @@ func (e *Engine) aimPages(output Output) {
 	s, f := &e.Settings, &e.frame
 	v := vt.View{
 		Camera: f.View, Time: e.now, Velocity: f.Velocity, Anisotropy: e.anisotropy(), Composed: s.Composed, Settling: output == Blind || output == Thorough,
-		NoFeedback: !s.Feedback, NoPrediction: !s.Prediction, NoBias: !s.Bias, NoCompose: !s.Compose,
+		NoFeedback: !s.Feedback || f.Bare, NoPrediction: !s.Prediction, NoBias: !s.Bias, NoCompose: !s.Compose,
 	}
 	if f.Guided {
 		v.Guide = e.renderer

@@ -25,7 +25,9 @@ func (r *Renderer) Draw(c *gpu.Commands, f *Frame, blind bool) (err error) {
 		}
 		r.cullObjects(c, f, blind)
 	}
-	if !blind {
+	if !blind && f.Bare {
+		err = r.drawClay(c, f)
+	} else if !blind {
 		err = r.drawWorld(c, f, objects)
 		if r.shown.high {
 			r.finishPicture(c)

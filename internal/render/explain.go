@@ -30,7 +30,7 @@ func (r *Renderer) TileAt(x, z float64) (Finding, bool) {
 	t, w := &r.terrain.tiles, r.o.World
 	x, z = min(max(x/w.Spacing[0], 0), float64(w.Samples[0])-1.001), min(max(z/w.Spacing[1], 0), float64(w.Samples[1])-1.001)
 	for _, p := range r.terrain.cut.Patches {
-		if side := math.Ldexp(assets.PatchQuads, int(p.Level)); int32(x/side) != p.X || int32(z/side) != p.Z {
+		if side := math.Ldexp(float64(r.terrain.cut.Quads), int(p.Level)); int32(x/side) != p.X || int32(z/side) != p.Z {
 			continue
 		}
 		// The errors further down are in tiles that have not come. Each level about halves it.

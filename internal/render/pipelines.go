@@ -24,7 +24,7 @@ type pipelines struct {
 // Show makes a view current, compiling it on first use.
 func (r *Renderer) Show(view View) (err error) {
 	p := &r.views[view]
-	if r.shown = p; p.sky != nil {
+	if r.shown = p; p.marks != nil {
 		return nil
 	}
 	var quality Quality
@@ -39,6 +39,9 @@ func (r *Renderer) Show(view View) (err error) {
 		desc.Sets = append([]*gpu.SetLayout{r.frameLayout}, desc.Sets...)
 		if desc.Targets == nil {
 			desc.Targets = []gpu.Target{{Format: gpu.RGBA8}, {Format: gpu.RGBA8Uint}}
+		}
+		if view == Clay {
+			desc.Targets = desc.Targets[:1]
 		}
 		if err == nil {
 			pipeline, err = r.o.Device.NewGraphics(desc)
@@ -57,9 +60,10 @@ func (r *Renderer) Show(view View) (err error) {
 	p.marks = build("marks", "marks", 0, gpu.GraphicsDesc{Streams: []gpu.Stream{markStream}, Depth: gpu.DepthTest, Targets: []gpu.Target{
 		{Format: gpu.RGBA8, Blend: true, Keep: gpu.Alpha}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels},
 	}})
-	if p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest}); view == Clay {
+	if view == Clay {
 		return err
 	}
+	p.sky = build("sky", "sky", 0, gpu.GraphicsDesc{Depth: gpu.DepthTest})
 	wire := view == glsl.ViewWire && r.o.Device.Info().Wireframe
 	for s, name := range [...]string{solid: "solid", cutout: "cut-out", bumpySolid: "bumpy solid", bumpyCutout: "bumpy cut-out"} {
 		shader, holes, desc := "object", style(s)&cutout, gpu.GraphicsDesc{

@@ -102,6 +102,9 @@ func (n Note) Proxy() bool { return n[2] >= glsl.NoteProxy }
 
 // ReadNotes is ReadColour for the notes.
 func (r *Renderer) ReadNotes() ([]Note, error) {
+	if r.shown == &r.views[Clay] {
+		return r.clayNotes()
+	}
 	bytes, err := r.o.Device.ReadImage(r.Targets.Notes, 0, 0)
 	return gpu.AsSlice[Note](bytes), err
 }

@@ -4,12 +4,11 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
 )
 
 const (
-	patchIndices = assets.PatchQuads * assets.PatchQuads * 6
-
 	// surveyFrames is how often tiles outside the view are looked at.
 	surveyFrames = 8
 	// surveySlack is how much coarser the terrain outside the view may be: less than one level.
@@ -51,13 +50,21 @@ func (t *terrain) open(b *builder, layout *gpu.SetLayout) {
 	t.around = t.view
 	t.instances.name = "patches"
 
-	const row = assets.PatchQuads + 1
 	var indices []uint16
-	for quad := range uint16(assets.PatchQuads * assets.PatchQuads) {
-		nw := quad/assets.PatchQuads*row + quad%assets.PatchQuads
-		indices = append(indices, nw, nw+row, nw+row+1, nw, nw+row+1, nw+1)
+	for quads := uint16(assets.PatchQuads); quads < assets.TileQuads; quads *= 2 {
+		// In strips narrow enough for a vertex to be remembered from one row to the next.
+		const strip, row = assets.PatchQuads, glsl.PatchRow
+		for quad := range quads * quads {
+			nw := quad/strip%quads*row + quad/(strip*quads)*strip + quad%strip
+			indices = append(indices, nw, nw+row, nw+row+1, nw, nw+row+1, nw+1)
+		}
 	}
 	t.grid = b.filled("patch grid", gpu.Indices, block.Bytes(indices))
+}
+
+// gridOf returns where the indices for a patch of some size lie: after those of every smaller one.
+func gridOf(quads int) (first, count int) {
+	return 2 * (quads*quads - assets.PatchQuads*assets.PatchQuads), 6 * quads * quads
 }
 
 func (t *terrain) choose(f *Frame) (examined int) {
@@ -85,10 +92,10 @@ func (t *terrain) survey(f *Frame) (examined int) {
 	return t.around.Survey(&t.ahead, f.Error*t.tiles.relaxed*surveySlack, turn%4)
 }
 
-func instanceOf(p *lod.Patch, morph bool) patchInstance {
-	side := int32(assets.PatchQuads) << (p.Level - lod.FinestLevel)
+func instanceOf(p *lod.Patch, quads int32, morph bool) patchInstance {
+	side := quads << (p.Level - lod.FinestLevel)
 	tileSide := int32(assets.TileQuads) << (max(p.Level, 0) - lod.FinestLevel)
-	in := patchInstance{corner: [2]int32{p.X * side, p.Z * side}, level: p.Level, firstWord: int32(uint32(p.Tile)), coarse: int32(p.Coarse)}
+	in := patchInstance{corner: [2]int32{p.X * side, p.Z * side}, level: p.Level, firstWord: int32(uint32(p.Tile)), coarse: quads<<8 | int32(p.Coarse)}
 	in.tileCorner = [2]int32{in.corner[0] &^ (tileSide - 1), in.corner[1] &^ (tileSide - 1)}
 	for i, edge := range p.Edges {
 		in.steps |= int32(edge.Step) << (8 * i)
@@ -125,17 +132,18 @@ func (r *Renderer) drawTerrain(c *gpu.Commands, f *Frame) error {
 	c.BindVertices(0, buffer, 0)
 	c.BindIndices(t.grid, 0)
 	first := 0
+	firstIndex, indices := gridOf(t.cut.Quads)
 	for batch, count := range t.starts {
 		if t.starts[batch] = first; count > 0 {
 			c.Bind(r.shown.terrain[1-batch%2])
 			c.BindSet(1, t.tiles.pool.Set(batch/2))
-			r.drawIndexed(c, patchIndices, count, 0, 0, first)
+			r.drawIndexed(c, indices, count, firstIndex, 0, first)
 			first += count
 		}
 	}
 	for i := range patches {
 		at := &t.starts[batchOf(&patches[i])]
-		instances[*at] = instanceOf(&patches[i], f.Morph)
+		instances[*at] = instanceOf(&patches[i], int32(t.cut.Quads), f.Morph)
 		*at++
 	}
 	return nil

@@ -77,12 +77,11 @@ func (t *tiles) Integrate(it streamer.Item, data []byte, done int) streamer.Step
 
 // CopyBounds takes from a tile what selection must know of it.
 func CopyBounds(to *lod.Tile, from *assets.Tile) {
-	for i, p := range &from.Patches {
-		to.Patches[i] = lod.Bounds(p)
+	var patches [len(from.Patches)]lod.Bounds
+	for i := range patches {
+		patches[i] = lod.Bounds(from.Patches[i])
 	}
-	for i, p := range &from.Children {
-		to.Children[i] = lod.Bounds(p)
-	}
+	to.Set(&patches)
 }
 
 // Describe implements streamer.Client.

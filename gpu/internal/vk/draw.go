@@ -10,13 +10,14 @@ package vk
 #include "vk.h"
 #define CB AS(CommandBuffer, c)
 
-static void beginRendering(u64 c, u32 width, u32 height, const u64 *views, u32 count, u64 depthView, u32 load, u32 keepDepth) {
+static void beginRendering(u64 c, u32 width, u32 height, const u64 *views, u32 count, u64 depthView, u32 load, u32 keepDepth, u32 clear) {
 	VkRenderingAttachmentInfo colour[count + 1], depth = {TYPE(RENDERING_ATTACHMENT_INFO), .imageView = AS(ImageView, depthView),
 		.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, .loadOp = load ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
 		.storeOp = keepDepth ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE};
 	for (u32 i = 0; i < count; i++)
 		colour[i] = (VkRenderingAttachmentInfo){TYPE(RENDERING_ATTACHMENT_INFO), .imageView = AS(ImageView, views[i]),
 			.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, .loadOp = depth.loadOp, .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+	for (u32 i = 0; count && i < 4; i++) colour[0].clearValue.color.float32[i] = (clear >> 8 * i & 255) / 255.0f;
 	VkRenderingInfo info = {TYPE(RENDERING_INFO), .renderArea = {{0, 0}, {width, height}}, .layerCount = 1,
 		.colorAttachmentCount = count, .pColorAttachments = colour, .pDepthAttachment = depthView ? &depth : NULL};
 	vk.CmdBeginRendering(CB, &info);
@@ -60,9 +61,10 @@ type Commands struct {
 	debug  bool
 }
 
-// BeginRendering starts drawing to all of some views, which are cleared to zero unless load is set.
-func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load, keepDepth bool) {
-	C.beginRendering(c.handle, C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), flag(keepDepth))
+// BeginRendering starts drawing to all of some views, which are cleared unless load is set: the first to the
+// bytes of rgba, from the lowest, and the rest to zero.
+func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load, keepDepth bool, rgba uint32) {
+	C.beginRendering(c.handle, C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), flag(keepDepth), C.u32(rgba))
 }
 
 // EndRendering is vkCmdEndRendering.

@@ -5,6 +5,16 @@ package vk
 #cgo linux LDFLAGS: -ldl
 #cgo darwin CFLAGS: -I/opt/homebrew/include -I/usr/local/include
 #include "vk.h"
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+static void keepFreedMemory(void) {
+#ifdef __GLIBC__
+	mallopt(M_TRIM_THRESHOLD, 16 << 20);
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
 
 static int loadCalls(void *library) {
 	int missing = 0;
@@ -120,3 +130,7 @@ func flag(on bool) C.u32 {
 	}
 	return 0
 }
+
+// KeepFreedMemory stops the C library from giving small blocks back to the system at once. A software driver frees
+// megabytes of them after each frame, and would take a page fault for every 4 KiB in the next. Slabs are still given back.
+func KeepFreedMemory() { C.keepFreedMemory() }

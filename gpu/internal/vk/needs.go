@@ -25,7 +25,7 @@ static const char *lacks(u64 handle, u32 subset) {
 	vk.GetPhysicalDeviceProperties(gpu, &p);
 #define FEATURE(of, name) if (!of.name) return #name;
 #define LIMIT(name, least) if (p.limits.name < least) return #name " of " #least;
-	FEATURE(all.features, textureCompressionBC) FEATURE(all.features, independentBlend) FEATURE(all.features, shaderClipDistance)
+	FEATURE(all.features, textureCompressionBC) FEATURE(all.features, independentBlend)
 	FEATURE(all.features, multiDrawIndirect) FEATURE(all.features, drawIndirectFirstInstance)
 	FEATURE(v11, shaderDrawParameters) FEATURE(v12, drawIndirectCount)
 	LIMIT(maxPerStageDescriptorStorageBuffers, 16) LIMIT(maxComputeWorkGroupInvocations, 256) LIMIT(maxComputeWorkGroupSize[0], 256)
@@ -53,7 +53,7 @@ static VkResult createDevice(u64 gpu, u32 graphics, u32 transfer, const char **e
 	VkPhysicalDeviceFeatures has;
 	vk.GetPhysicalDeviceFeatures(AS(PhysicalDevice, gpu), &has);
 	// Every index from a file is checked on the CPU. Robust access makes one that slipped through a wrong pixel, not a lost device.
-	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1, .shaderClipDistance = 1,
+	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1,
 		.multiDrawIndirect = 1, .drawIndirectFirstInstance = 1,
 		.fillModeNonSolid = has.fillModeNonSolid, .samplerAnisotropy = has.samplerAnisotropy, .robustBufferAccess = has.robustBufferAccess};
 	VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .pNext = &v12, .pEnabledFeatures = &features,

@@ -18,7 +18,7 @@ import (
 
 // borrowed are the constants of other packages that GLSL needs.
 var borrowed = map[string]float64{
-	"PATCH_QUADS": assets.PatchQuads, "TILE_SAMPLES": assets.TileSamples, "FINEST_LEVEL": lod.FinestLevel,
+	"TILE_SAMPLES": assets.TileSamples, "FINEST_LEVEL": lod.FinestLevel,
 	"PAGE_TEXELS": assets.PageTexels, "PAGE_BORDER": assets.PageBorder, "PAGE_SIDE": assets.PageSide,
 	"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
 	"PAGE_COLOUR_BYTES": assets.PageColourBytes, "PAGE_BYTES": assets.PageBytes, "RELIEF_SIDE": assets.ReliefSide, "DECAL_PERIOD": assets.DecalPeriod,

@@ -1,0 +1,44 @@
+package lod
+
+const (
+	// Ground whose tile has not come is taken to have this share of its parent's error, as is usual for land.
+	roughness = 0.45
+	// A tile is wanted as soon as its roughest patch is, which is about this much rougher than the whole.
+	roughest = 1.3
+	// What a guess counts for, and how many a selection may make.
+	guessedOvershoot, mostGuesses = 1, 200
+)
+
+// foresight is what one selection has guessed so far.
+type foresight struct {
+	guesses int
+	below   [3]int32 // the level, x and z of the ground that it last looked under
+}
+
+// foresee asks for the tiles that a late node's descendants will probably want. Learning of each level from the one
+// above would take a trip to the drive for every level, which after a jump is most of the wait.
+func (t *Terrain) foresee(n *node) {
+	shift := grains - 1 - t.grain
+	x, z := n.x>>shift, n.z>>shift
+	if n.level <= 1 || t.below == [3]int32{n.level, x, z} {
+		return
+	}
+	t.below = [3]int32{n.level, x, z}
+	for q := range int32(4) {
+		s := n.tile.shape(grains-2, x*2+q&1, z*2+q>>1)
+		t.guess(n.level-1, x*2+q&1, z*2+q>>1, s, s.finer*roughest)
+	}
+}
+
+// guess asks for the tile under one of the largest patches, and for those under that, if an error would have it split.
+func (t *Terrain) guess(level, x, z int32, within *shape, metres float32) {
+	var box Box
+	if level <= 0 || t.guesses >= mostGuesses || !t.place(&box, level+grains-1, x, z, within) || metres*t.scale <= box.Distance() || !t.view.SeesBox(&box) {
+		return
+	}
+	t.guesses++
+	t.Tiles.Tile(int(level-1), int(x), int(z), guessedOvershoot)
+	for q := range int32(4) {
+		t.guess(level-1, x*2+q&1, z*2+q>>1, within, metres*roughness)
+	}
+}

@@ -1,0 +1,86 @@
+package lod
+
+import "math"
+
+// columns is how finely the horizon is kept. Twice as many hide no more.
+const columns = 128
+
+// A horizon is the outline of the ground drawn so far, when that is drawn from front to back. A ray that passes under
+// it has met the ground already, so a patch that lies wholly under it cannot be seen (Downs, Möller and Séquin, 2001).
+//
+// It is kept on an upright plane in front of the camera. There, as in no tilted picture, a plumb line stays in its column.
+type horizon struct {
+	heights [columns]float32 // over the distance ahead; nowhere in its column is the outline lower
+	right   [2]float32       // the camera's, along x and z
+	scale   float32          // columns for a metre to the right at a metre ahead; 0 if the horizon hides nothing
+}
+
+// steepest is the cosine of the steepest ray that an upright plane can take without wasting its columns.
+const steepest = 0.2
+
+// start clears the horizon. It holds only for a camera that has ground beneath it.
+func (h *horizon) start(v *View, overGround bool) {
+	h.right, h.scale = [2]float32{float32(v.Right[0]), float32(v.Right[2])}, 0
+	if ahead := v.Up[1] - v.TanY*math.Abs(v.Forward[1]); ahead > steepest && overGround {
+		h.scale = float32(columns / 2 * ahead / v.TanX)
+	}
+	for i := range h.heights {
+		h.heights[i] = -math.MaxFloat32
+	}
+}
+
+// A slab holds a patch between two parallel planes, in metres from the camera.
+type slab struct {
+	x, z      [2]float32 // its edges
+	under     float32    // the lower plane at the north-west corner
+	rise      [2]float32
+	thickness float32
+}
+
+// shows reports whether part of a slab may stand above the horizon. If so the horizon rises to its underside.
+func (h *horizon) shows(s *slab) bool {
+	left, right, top := float32(math.MaxFloat32), float32(-math.MaxFloat32), float32(-math.MaxFloat32)
+	var leftHeight, rightHeight float32
+	for q := range 4 {
+		x, z := s.x[q&1], s.z[q>>1]
+		ahead := x*h.right[1] - z*h.right[0]
+		if !(ahead > nearest) {
+			return true
+		}
+		per := 1 / ahead
+		column := (x*h.right[0]+z*h.right[1])*per*h.scale + columns/2
+		height := (s.under + s.rise[0]*float32(q&1) + s.rise[1]*float32(q>>1)) * per
+		if top = most(top, height+s.thickness*per); column < left {
+			left, leftHeight = column, height
+		}
+		if column > right {
+			right, rightHeight = column, height
+		}
+	}
+	if !(right >= 0 && left < columns) {
+		return false
+	}
+	first, last, hidden := int(most(left, 0)), int(least(right, columns-1)), true
+	for _, height := range h.heights[first : last+1] {
+		if hidden = height > top; !hidden {
+			break
+		}
+	}
+	if hidden {
+		return false
+	}
+
+	// Only a column that the slab crosses from side to side can rise, and only to its lower side.
+	if left > 0 {
+		first++
+	}
+	if right >= columns {
+		last++
+	}
+	slope := (rightHeight - leftHeight) / (right - left)
+	height := leftHeight + slope*(float32(first)-left) + least(slope, 0)
+	for i := first; i < last; i, height = i+1, height+slope {
+		h.heights[i] = most(height, h.heights[i])
+	}
+	return true
+}

@@ -134,7 +134,7 @@ func fixture(tb testing.TB, seed uint64) []byte {
 	}
 	for i, a := range fixturePages {
 		puts = append(puts, func() error {
-			return w.PutPageOn(a.Level, a.X, 0, (*[PageBytes]byte)(pattern(PageBytes, i)), fixtureGround())
+			return w.PutPage(a.Level, a.X, 0, (*[PageBytes]byte)(pattern(PageBytes, i)), fixtureGround())
 		})
 	}
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(puts)) {

@@ -68,18 +68,10 @@ func (w *Writer) PutTile(level, x, z int, t *QuantisedTile) error {
 	return w.put(Address{Tiles, level, x, z}, encodeTile(t, level > 0), low, high)
 }
 
-// PutPage adds a page of the virtual texture that lies on level grass at height 0.
-func (w *Writer) PutPage(level, x, z int, texels *[PageBytes]byte) error {
-	return w.PutPageOn(level, x, z, texels, &meadow)
-}
+var pageBuffers = sync.Pool{New: func() any { return new([maxPageBytes]byte) }}
 
-var (
-	meadow      Ground
-	pageBuffers = sync.Pool{New: func() any { return new([maxPageBytes]byte) }}
-)
-
-// PutPageOn adds a page of the virtual texture, with the ground that it lies on.
-func (w *Writer) PutPageOn(level, x, z int, texels *[PageBytes]byte, ground *Ground) error {
+// PutPage adds a page of the virtual texture, with the ground that it lies on. The zero Ground is level grass at height 0.
+func (w *Writer) PutPage(level, x, z int, texels *[PageBytes]byte, ground *Ground) error {
 	a := Address{Pages, level, x, z}
 	if !ground.valid(level) {
 		return fmt.Errorf("%v has a facet, a height or a decal that is out of range", a)

@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 	for level := range info.Levels(assets.Pages) {
 		side := max(across>>level, 1)
 		for i := range side * side {
-			check(w.PutPage(level, i%side, i/side, &[assets.PageBytes]byte{byte(level), byte(i % side), byte(i / side), 0xff}))
+			check(w.PutPage(level, i%side, i/side, &[assets.PageBytes]byte{byte(level), byte(i % side), byte(i / side), 0xff}, new(assets.Ground)))
 		}
 	}
 	check(w.Finish(context.Background(), out))

@@ -48,7 +48,7 @@ func (c *cooker) cookPages(ctx context.Context, p *pyramid) error {
 				r.copyRelief(x, a.Z)
 				c.decals.fill(&r.ground.Page, x, a.Z)
 			}
-			if err := c.out.PutPageOn(a.Level, x, a.Z, &r.page, &r.ground); err != nil {
+			if err := c.out.PutPage(a.Level, x, a.Z, &r.page, &r.ground); err != nil {
 				return err
 			}
 		}

@@ -38,7 +38,7 @@ func writeWorld(t testing.TB, info assets.Info, ground func(x, z float64) float6
 	}
 	w, err := assets.NewWriter(info, scratch)
 	must(t, err)
-	must(t, w.PutPage(0, 0, 0, new([assets.PageBytes]byte)))
+	must(t, w.PutPage(0, 0, 0, new([assets.PageBytes]byte), new(assets.Ground)))
 	must(t, w.PutMesh(0, make([]assets.Vertex, 3), []uint16{0, 1, 2}))
 	for level := range info.Levels(assets.Tiles) {
 		nx, nz := info.Grid(assets.Tiles, level)

@@ -52,7 +52,7 @@ func TestMain(m *testing.M) {
 	}, scratch))
 	check(w.PutTile(0, 0, 0, new(assets.QuantisedTile)))
 	for level := range 1 + assets.PageTailLevels {
-		check(w.PutPage(level, 0, 0, new([assets.PageBytes]byte)))
+		check(w.PutPage(level, 0, 0, new([assets.PageBytes]byte), new(assets.Ground)))
 	}
 	check(w.PutMesh(0, make([]assets.Vertex, 3), []uint16{0, 1, 2}))
 	check(w.PutTexture(0, make([]byte, assets.TailBytes)))

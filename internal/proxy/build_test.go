@@ -59,7 +59,7 @@ func newScene(tb testing.TB) *scene {
 	for i := range info.Models {
 		check(out.PutMesh(i, make([]assets.Vertex, 1), make([]uint16, 3)))
 	}
-	check(errors.Join(out.PutTile(0, 0, 0, new(assets.QuantisedTile)), out.PutPage(0, 0, 0, new([assets.PageBytes]byte))))
+	check(errors.Join(out.PutTile(0, 0, 0, new(assets.QuantisedTile)), out.PutPage(0, 0, 0, new([assets.PageBytes]byte), new(assets.Ground))))
 	cells, random := [4][]assets.Object{2: {s.home.Object}}, rand.New(rand.NewPCG(1, 2))
 	for range 900 {
 		o := assets.Object{ID: random.Uint64(), Position: [3]float32{256 * random.Float32(), 5, 256 * random.Float32()}, Scale: 1}

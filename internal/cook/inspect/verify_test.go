@@ -30,7 +30,7 @@ func TestVerifyFindsFaultsBehindGoodChecksums(t *testing.T) {
 	}, create("scratch"))
 	check(err)
 	check(out.PutMesh(0, make([]assets.Vertex, 1), make([]uint16, 3)))
-	check(out.PutPage(0, 0, 0, new([assets.PageBytes]byte)))
+	check(out.PutPage(0, 0, 0, new([assets.PageBytes]byte), new(assets.Ground)))
 	tile := new(assets.QuantisedTile)
 	tile.Steps[2*assets.TileSamples+20] = 5
 	check(out.PutTile(0, 0, 0, tile))

@@ -19,20 +19,14 @@ type Info struct {
 	Unfit    string // why the engine cannot use it; empty if it will do
 	Software bool   // it draws on the CPU
 
-	// MaxAnisotropy is the most that a sampler may ask for; 1 if the device has no such filtering.
-	MaxAnisotropy float32
 	Timestamps    bool // Device.Timings has figures
 	Wireframe     bool // GraphicsDesc.Wireframe works
 	TransferQueue bool // uploads run on a copy engine, beside the frames
 	// TransferRows is the granularity of an upload to an image: it starts on a multiple of this many rows of blocks.
 	TransferRows int
 
-	HeapBytes        int64 // of device-local memory
-	MaxImageSide     int
-	MaxLayers        int
-	MaxStorageBytes  int // in one binding
-	UniformAlignment int // of a binding's offset, in bytes
-	StorageAlignment int
+	HeapBytes    int64 // of device-local memory
+	MaxImageSide int
 }
 
 // By VkPhysicalDeviceType, and in order of preference.
@@ -100,11 +94,7 @@ func describeAll(physicals []vk.Physical, surface vk.Handle) []Info {
 }
 
 func describe(p *vk.Physical, surface vk.Handle) Info {
-	info := Info{
-		Name: p.Name, Type: typeNames[0], Driver: p.Driver, Wireframe: p.Wireframe, MaxAnisotropy: p.MaxAnisotropy,
-		MaxImageSide: p.MaxImageSide, MaxLayers: p.MaxLayers, MaxStorageBytes: p.MaxStorageBytes,
-		UniformAlignment: p.UniformAlignment, StorageAlignment: p.StorageAlignment,
-	}
+	info := Info{Name: p.Name, Type: typeNames[0], Driver: p.Driver, Wireframe: p.Wireframe, MaxImageSide: p.MaxImageSide}
 	if p.Type < len(typeNames) {
 		info.Type = typeNames[p.Type]
 	}

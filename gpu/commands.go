@@ -107,19 +107,29 @@ func (c *Commands) DrawIndirect(commands *Buffer, first int, counts *Buffer, cou
 func (c *Commands) Dispatch(x, y, z int) { c.vk.Dispatch(x, y, z) }
 
 // A Stage is a set of kinds of work.
-type Stage uint64
+type Stage uint8
 
 // The stages.
 const (
-	StageCopy    Stage = vk.StageCopy    // copies and fills
-	StageCompute Stage = vk.StageCompute // dispatches
-	StageDraw    Stage = vk.StageDraw    // what draws read: commands, vertices, indices, buffers and textures
-	StageHost    Stage = vk.StageHost    // the CPU, once the frame is complete
+	StageCopy    Stage = 1 << iota // copies and fills
+	StageCompute                   // dispatches
+	StageDraw                      // what draws read: commands, vertices, indices, buffers and textures
+	StageHost                      // the CPU, once the frame is complete
 )
+
+// flags returns the Vulkan stages that the set stands for.
+func (s Stage) flags() (flags uint64) {
+	for i, stages := range [...]uint64{vk.StageCopy, vk.StageCompute, vk.StageDraw, vk.StageHost} {
+		if s&(1<<i) != 0 {
+			flags |= stages
+		}
+	}
+	return flags
+}
 
 // Barrier puts all that some stages have read and written, in this frame and earlier ones, before all that others will.
 // It cannot be called inside a render pass.
-func (c *Commands) Barrier(earlier, later Stage) { c.vk.Barrier(uint64(earlier), uint64(later)) }
+func (c *Commands) Barrier(earlier, later Stage) { c.vk.Barrier(earlier.flags(), later.flags()) }
 
 // BeginLabel opens a named region for debuggers. Labels nest.
 func (c *Commands) BeginLabel(name string) {

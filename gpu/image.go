@@ -30,9 +30,9 @@ type Image struct {
 }
 
 func (d *Device) createImage(desc ImageDesc) (vk.Object, vk.Needs, error) {
-	if min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > d.info.MaxImageSide || desc.Layers > d.info.MaxLayers {
+	if min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > d.info.MaxImageSide || desc.Layers > d.physical.MaxLayers {
 		return vk.Object{}, vk.Needs{}, fmt.Errorf("%s: cannot be %d×%d with %d layers; the device allows 1 to %d a side, and %d layers",
-			desc.Name, desc.Width, desc.Height, max(desc.Layers, 1), d.info.MaxImageSide, d.info.MaxLayers)
+			desc.Name, desc.Width, desc.Height, max(desc.Layers, 1), d.info.MaxImageSide, d.physical.MaxLayers)
 	}
 	if desc.Clear && (desc.Format.BlockSide() > 1 || desc.Format.isDepth()) {
 		panic("gpu: " + desc.Name + " cannot be cleared in its format")

@@ -48,7 +48,7 @@ func (d *Device) NewLayerPool(desc LayerPoolDesc) (*LayerPool, error) {
 	}
 	// Drivers pad mips and layers as they like, so ask.
 	var failure error
-	p.image.Layers = sort.Search(min(int(SlabBytes/p.layerBytes), d.info.MaxLayers), func(fewer int) bool {
+	p.image.Layers = sort.Search(min(int(SlabBytes/p.layerBytes), d.physical.MaxLayers), func(fewer int) bool {
 		trial := p.image
 		trial.Layers = fewer + 1
 		bytes, err := d.ImageBytes(trial)
@@ -72,9 +72,6 @@ func (p *LayerPool) LayersPerSlab() int { return p.layers.PerSlab }
 
 // LayerBytes returns the size of one layer's mips, without the driver's padding.
 func (p *LayerPool) LayerBytes() int64 { return p.layerBytes }
-
-// Image returns the image of a slab.
-func (p *LayerPool) Image(slab int) *Image { return p.slabs[slab].image }
 
 // Alloc takes a layer from the fullest slab that has room. The owner is any number by which the caller will know the
 // layer when Straggler returns it. If the pool needs a slab and may not have one, the error wraps ErrBudget.
@@ -148,7 +145,7 @@ func (l Layer) place() suballoc.Place { return suballoc.Place{Slab: l.Slab, Inde
 func (l Layer) held() bool { return l.pool != nil && l.pool.owners != nil }
 
 // Image returns the image that the layer is part of.
-func (l Layer) Image() *Image { return l.pool.Image(l.Slab) }
+func (l Layer) Image() *Image { return l.pool.slabs[l.Slab].image }
 
 // Retire says that the layer will be freed soon, so that Straggler passes over it. Deferring its release does this.
 func (l Layer) Retire() {

@@ -11,9 +11,6 @@ import (
 // SlabBytes is the size of the pieces in which pools take device-local memory.
 const SlabBytes = 4 << 20
 
-// SpareSlabs is the name in Memory.Pools of the slabs that no pool holds just now.
-const SpareSlabs = "spare slabs"
-
 var (
 	// ErrBudget means that an allocation would pass the budget, or its pool's limit.
 	ErrBudget = errors.New("over the VRAM budget")
@@ -39,7 +36,8 @@ type Memory struct {
 	Host, HostPeak  int64 // mapped memory, which counts as RAM
 	Objects         int64 // Vulkan objects of all kinds; if it keeps growing, something leaks
 	Refusals        int64 // allocations that the budget allowed and the driver did not
-	// Pools divides the device-local figures by name. It belongs to the device, and changes with it.
+	// Pools divides the device-local figures by name. The first is the slabs that no pool holds just now.
+	// It belongs to the device, and changes with it.
 	Pools []PoolMemory
 }
 
@@ -69,7 +67,7 @@ const spareAccount = 0
 
 func (m *memory) open(d *Device) {
 	m.d, m.driverHeap = d, -1
-	m.account(SpareSlabs)
+	m.account("spare slabs")
 	if types := d.physical.MemoryTypes; slices.Contains(d.physical.Extensions, budgetExtension) {
 		m.driverHeap = types[memoryType(types, ^uint32(0), DeviceLocal)].Heap
 	}

@@ -17,7 +17,6 @@ const (
 	Vec2     AttributeType = vk.FormatVec2
 	Vec3     AttributeType = vk.FormatVec3
 	Vec4     AttributeType = vk.FormatVec4
-	Uint     AttributeType = vk.FormatR32Uint
 	IVec4    AttributeType = vk.FormatIVec4
 	Snorm8x4 AttributeType = vk.FormatRGBA8Norm
 	Unorm8x4 AttributeType = vk.FormatRGBA8
@@ -61,10 +60,9 @@ type DepthMode uint8
 
 // The depth modes.
 const (
-	NoDepth     DepthMode = iota // the pass has no depth image
-	DepthWrite                   // test and write
-	DepthTest                    // test only
-	DepthIgnore                  // the pass has a depth image, and the pipeline neither tests nor writes it
+	NoDepth    DepthMode = iota // the pass has no depth image
+	DepthWrite                  // test and write
+	DepthTest                   // test only
 )
 
 // A Cull says which triangles are not drawn. The front winds counter-clockwise as seen in the picture.
@@ -73,9 +71,11 @@ type Cull uint8
 // The cull modes.
 const (
 	CullNone Cull = iota
-	CullFront
 	CullBack
 )
+
+// cullModes holds the VkCullModeFlags of each.
+var cullModes = [...]uint32{CullNone: 0, CullBack: 2}
 
 // A GraphicsDesc describes a pipeline that draws lists of triangles.
 type GraphicsDesc struct {
@@ -112,8 +112,8 @@ func (d *Device) NewGraphics(desc GraphicsDesc) (*Pipeline, error) {
 		return nil, fmt.Errorf("%s: %s cannot draw wireframes", desc.Name, d.info.Name)
 	}
 	g := vk.Graphics{
-		Constants: desc.Constants, Cull: uint32(desc.Cull), Wireframe: desc.Wireframe,
-		DepthTest: desc.Depth == DepthWrite || desc.Depth == DepthTest, DepthWrite: desc.Depth == DepthWrite,
+		Constants: desc.Constants, Cull: cullModes[desc.Cull], Wireframe: desc.Wireframe,
+		DepthTest: desc.Depth != NoDepth, DepthWrite: desc.Depth == DepthWrite,
 	}
 	if desc.Depth != NoDepth && desc.ShortDepth {
 		g.DepthFormat = vk.FormatD16

@@ -36,12 +36,6 @@ type screen struct {
 	drawn    []vk.Object
 }
 
-// SetVSync says whether frames wait for the display. A change costs as much as a resize.
-func (d *Device) SetVSync(on bool) {
-	d.screen.stale = d.screen.stale || on != d.screen.vsync
-	d.screen.vsync = on
-}
-
 // close destroys the swapchain. Presentation is on no timeline, so this is the one place that waits for an idle device.
 func (s *screen) close(d *Device) error {
 	if s.chain.Handle == 0 {

@@ -58,11 +58,16 @@ func (h *hideable) Size() (width, height int) {
 }
 
 func TestPresentingAndResizing(t *testing.T) {
+	t.Run("with vsync", func(t *testing.T) { presentAndResize(t, false) })
+	t.Run("without", func(t *testing.T) { presentAndResize(t, true) })
+}
+
+func presentAndResize(t *testing.T, noVSync bool) {
 	t.Setenv("FARFIELD_CACHE", t.TempDir())
 	t.Setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
 	w, display, id := open(t)
 	shown := &hideable{Window: w}
-	d := must(gpu.Open(gpu.Options{Window: shown, Validate: true}))
+	d := must(gpu.Open(gpu.Options{Window: shown, Validate: true, NoVSync: noVSync}))
 	defer func() {
 		if err := d.Close(); err != nil || d.ValidationErrors() != 0 {
 			t.Errorf("closed with %v and %q", err, d.ValidationMessages())
@@ -105,8 +110,7 @@ func TestPresentingAndResizing(t *testing.T) {
 		t.Errorf("a minimised window was drawn to: %v", display.Pixel(0, 0))
 	}
 	shown.hidden = false
-	d.SetVSync(false)
-	expect("a picture without vsync", 500, 333, [4]byte{90, 60, 30, 255})
+	expect("the restored window", 500, 333, [4]byte{90, 60, 30, 255})
 
 	w.SetFullscreen(true)
 	expect("the full screen", 1280, 800, [4]byte{50, 150, 50, 255})

@@ -8,8 +8,8 @@ import (
 	"github.com/farfield/farfield/gpu"
 )
 
-// MaxTexels is the most texels that InlineTexel takes for one frame.
-const MaxTexels = 16384
+// maxTexels is the most texels that InlineTexel takes for one frame.
+const maxTexels = 16384
 
 // inline is the copies for the start of the next frame. They take effect in the order given, but the GPU may run any
 // two in either order unless a barrier parts them. So they are kept in waves, and one that touches what its wave has
@@ -94,14 +94,15 @@ func (q *Queue) InlineRect(to *gpu.Image, r gpu.Rect, data []byte) bool {
 }
 
 // InlineTexel writes one texel of mip 0 of an image with four bytes a texel, such as a page table. Texels have staging
-// memory of their own, so that an entry can be cleared while the ring is full: it reports false only after MaxTexels.
+// memory of their own, so that an entry can be cleared while the ring is full: it reports false only after
+// many thousands in one frame.
 func (q *Queue) InlineTexel(to *gpu.Image, layer, x, y int, value uint32) bool {
 	in, key := &q.inline, texel{image: to, layer: int32(layer), x: int32(x), y: int32(y)}
 	if place, again := in.texels[key]; again {
 		in.values[place] = value
 		return true
 	}
-	if len(in.values) == MaxTexels {
+	if len(in.values) == maxTexels {
 		return false
 	}
 	a := area{to, gpu.Rect{Layer: layer, X: x, Y: y, Width: 1, Height: 1}, true}
@@ -115,7 +116,6 @@ func (q *Queue) InlineTexel(to *gpu.Image, layer, x, y int, value uint32) bool {
 	in.copies = append(in.copies, pending{route: route{toImage: to}, texels: gpu.TexelCopy{Offset: int64(4 * len(in.values)), Rect: a.Rect}})
 	in.texels[key], in.values = len(in.values), append(in.values, value)
 	q.stats.Bytes += 4
-	q.stats.Texels++
 	return true
 }
 
@@ -148,7 +148,7 @@ func (q *Queue) Record(c *gpu.Commands) {
 		return
 	}
 	// BeginFrame has waited for the last frame to use this place.
-	texels := q.options.RingBytes + int(frame%gpu.FramesInFlight)*4*MaxTexels
+	texels := q.options.RingBytes + int(frame%gpu.FramesInFlight)*4*maxTexels
 	for i, value := range in.values {
 		binary.LittleEndian.PutUint32(q.staging.Bytes()[texels+4*i:], value)
 	}

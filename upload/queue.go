@@ -10,15 +10,15 @@ import (
 // A Ticket is a point on the transfer timeline. Later copies have equal or greater tickets, and 0 is always done.
 type Ticket uint64
 
-// MinRingBytes is the smallest staging ring.
-const MinRingBytes = 64 << 10
+// minRingBytes is the smallest staging ring.
+const minRingBytes = 64 << 10
 
 // lockstepFrames is how long everything takes under Options.Lockstep.
 const lockstepFrames = 2
 
 // Options sizes a Queue. The zero value works.
 type Options struct {
-	RingBytes int // of staging memory; 0 means 16 MiB
+	RingBytes int // of staging memory, at least 64 KiB; 0 means 16 MiB
 	// FrameBytes is the most that is staged between two calls of Advance; 0 means a quarter of the ring.
 	// A frame's first copy may pass it, so that nothing is too large ever to go.
 	FrameBytes int
@@ -33,7 +33,6 @@ type Options struct {
 type Stats struct {
 	Bytes    int64 // staged, by either road
 	Batches  int64 // submissions to the transfer queue, or frames that have stood in for one
-	Texels   int64 // written by InlineTexel; they count as four Bytes, but do not pass the ring
 	RingFull int64 // frames in which something had to wait for the ring, as against the limit per frame
 	InUse    int64 // bytes of the ring that are busy now
 }
@@ -60,10 +59,10 @@ type Queue struct {
 // New creates a device's queue.
 func New(dev *gpu.Device, o Options) (*Queue, error) {
 	o.RingBytes = cmp.Or(o.RingBytes, 16<<20) &^ (alignment - 1)
-	if o.FrameBytes = cmp.Or(o.FrameBytes, o.RingBytes/4); o.RingBytes < MinRingBytes || o.FrameBytes < 0 {
-		return nil, fmt.Errorf("a staging ring of %d bytes, %d a frame, is too small: give it at least %d", o.RingBytes, o.FrameBytes, MinRingBytes)
+	if o.FrameBytes = cmp.Or(o.FrameBytes, o.RingBytes/4); o.RingBytes < minRingBytes || o.FrameBytes < 0 {
+		return nil, fmt.Errorf("a staging ring of %d bytes, %d a frame, is too small: give it at least %d", o.RingBytes, o.FrameBytes, minRingBytes)
 	}
-	staging, err := dev.NewBuffer(gpu.BufferDesc{Name: "staging ring", Size: int64(o.RingBytes + gpu.FramesInFlight*4*MaxTexels), Place: gpu.HostWrite})
+	staging, err := dev.NewBuffer(gpu.BufferDesc{Name: "staging ring", Size: int64(o.RingBytes + gpu.FramesInFlight*4*maxTexels), Place: gpu.HostWrite})
 	if err != nil {
 		return nil, err
 	}
@@ -146,9 +145,6 @@ func (q *Queue) Done(t Ticket) bool { return t <= q.done.ticket }
 
 // Completed returns the last ticket that is done.
 func (q *Queue) Completed() Ticket { return q.done.ticket }
-
-// CompletedFrame returns the last frame that Advance saw to be complete. Under Lockstep, use it in place of the device's.
-func (q *Queue) CompletedFrame() uint64 { return q.done.frame }
 
 // Finish sends all that is waiting, in a frame of its own if need be, and blocks until every ticket is done and every
 // release has run. It is for start-up, resizing and shutdown, between frames.

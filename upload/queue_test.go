@@ -66,6 +66,11 @@ func (r rig) frame(draw func(*gpu.Commands)) {
 	check(r.Advance())
 }
 
+// onDestroy is a resource that calls itself when it is destroyed.
+type onDestroy func()
+
+func (f onDestroy) Destroy() { f() }
+
 func noise(seed byte, size int) []byte {
 	data := make([]byte, size)
 	must(rand.NewChaCha8([32]byte{seed}).Read(data))
@@ -177,7 +182,7 @@ func takesTwoFrames(t *testing.T, r rig) {
 	for range 3 {
 		_, ticket := r.Buffer(buffer, 32, []byte{1, 2, 3, 4})
 		released := false
-		r.Defer(func(uint64) { released = true }, 0)
+		r.Destroy(onDestroy(func() { released = true }))
 		for age := 1; age <= 2; age++ {
 			r.frame(func(c *gpu.Commands) {
 				if age == 1 {
@@ -207,11 +212,11 @@ func TestReleasesWaitForBothTimelines(t *testing.T) {
 		r.FreeRange(bytes)
 		r.FreeLayer(layer)
 		r.Destroy(buffer)
-		r.Defer(func(token uint64) {
-			if token != 42 || !r.Done(ticket) || r.CompletedFrame() < frame {
-				t.Errorf("token %d was released at frame %d of %d, with the ticket done: %v", token, r.CompletedFrame(), frame, r.Done(ticket))
+		r.Destroy(onDestroy(func() {
+			if !r.Done(ticket) || r.CompletedFrame() < frame {
+				t.Errorf("released at frame %d of %d, with the ticket done: %v", r.CompletedFrame(), frame, r.Done(ticket))
 			}
-		}, 42)
+		}))
 		if check(r.Advance()); r.Deferred() != 4 {
 			t.Fatalf("%d releases are left before anything was submitted", r.Deferred())
 		}
@@ -278,7 +283,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		table := must(d.NewImage(gpu.ImageDesc{Name: "table", Format: gpu.R32Uint, Width: 128, Height: 128}))
 		result := must(pool.Alloc(64)).Buffer()
 		back := must(upload.NewReadback[[4]int](r.Queue, "back", 64))
-		data, nothing := noise(0, 2048), func(uint64) {}
+		data, nothing := noise(0, 2048), onDestroy(func() {})
 		draw := func(c *gpu.Commands) { back.Copy(c, result, 64, [4]int{}) }
 		frame := func() {
 			bytes, layer := must(pool.Alloc(2048)), must(layers.Alloc(1))
@@ -292,7 +297,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 			}
 			r.FreeRange(bytes)
 			r.FreeLayer(layer)
-			r.Defer(nothing, 0)
+			r.Destroy(nothing)
 			r.frame(draw)
 			// Frames that raced ever further ahead of a slow copy engine would need ever more command buffers.
 			check(d.WaitTransfer(max(d.NextTransfer(), 4) - 4))

@@ -2,14 +2,12 @@ package upload
 
 import "github.com/farfield/farfield/gpu"
 
-// A release is something to let go of after a moment. One of its four forms is set; the rest do nothing.
+// A release is something to let go of after a moment. One of its three forms is set; the rest do nothing.
 type release struct {
 	after    moment
 	resource gpu.Resource
 	bytes    gpu.Range
 	layer    gpu.Layer
-	call     func(token uint64)
-	token    uint64
 }
 
 func (r release) run() {
@@ -17,9 +15,6 @@ func (r release) run() {
 	r.layer.Free()
 	if r.resource != nil {
 		r.resource.Destroy()
-	}
-	if r.call != nil {
-		r.call(r.token)
 	}
 }
 
@@ -46,12 +41,6 @@ func (q *Queue) FreeRange(r gpu.Range) { q.later(release{bytes: r}) }
 func (q *Queue) FreeLayer(l gpu.Layer) {
 	l.Retire()
 	q.later(release{layer: l})
-}
-
-// Defer is Destroy for anything else, such as a page slot: it calls a function with a token. To allocate nothing, make
-// the function value once.
-func (q *Queue) Defer(call func(token uint64), token uint64) {
-	q.later(release{call: call, token: token})
 }
 
 // Deferred returns how many releases have not run yet.

@@ -1,17 +1,13 @@
 package scene_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook"
-	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/scene"
 	"github.com/farfield/farfield/streamer"
 )
@@ -31,15 +27,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A hut is placed where nothing is loaded. The scene loads the cell for the edit, lets it go, and still knows of the hut.
+// A sign is placed where nothing is loaded. The scene loads the cell for the edit, lets it go, and still knows of the sign.
+// This model is stored in two pieces, each of which is an object.
 func Example() {
-	dir := must(os.MkdirTemp("", "scene"))
-	defer os.RemoveAll(dir)
-	in := must(input.Open(context.Background(), "../examples/island/world.toml", input.Flags{}, dir, func(string) {}))
-	defer in.Close()
-	path := filepath.Join(dir, "island.ffw")
-	must(0, cook.Cook(context.Background(), in.World, path, nil))
-
+	const path = "../assets/testdata/format1.ffw"
 	world, file := must(assets.Open(path)), must(os.Open(path))
 	defer world.Close()
 	defer file.Close()
@@ -54,11 +45,11 @@ func Example() {
 		cells.Update(128)
 		s.Run(time.Millisecond)
 	}
-	hut, err := cells.Place("hut", 600, 700, 90)
-	for ; errors.Is(err, scene.ErrLoading); hut, err = cells.Place("hut", 600, 700, 90) {
+	sign, err := cells.Place("sign", 150, 60, 90)
+	for ; errors.Is(err, scene.ErrLoading); sign, err = cells.Place("sign", 150, 60, 90) {
 		frame()
 	}
-	fmt.Println(must(hut, err).Model, hut.State, "with", len(cells.Live()), "cell live")
+	fmt.Println(must(sign, err).Model, sign.State, "with", len(cells.Live()), "cell live")
 
 	for len(cells.Live()) > 0 {
 		frame()
@@ -67,6 +58,7 @@ func Example() {
 		fmt.Println("from afar:", world.Models[o.Model].Name, "removed:", removed)
 	}))
 	// Output:
-	// hut placed with 1 cell live
-	// from afar: hut removed: false
+	// sign placed with 1 cell live
+	// from afar: sign#2 removed: false
+	// from afar: sign removed: false
 }

@@ -59,14 +59,6 @@ func (s Sweep) sorted() Sweep {
 	return slices.SortedStableFunc(slices.Values(s), func(a, b SweepPoint) int { return cmp.Compare(a.VRAM, b.VRAM) })
 }
 
-// PSNR returns the peak signal-to-noise ratio between two pictures of one size, in decibels, over red, green and
-// blue as stored. It stops at [MaxPSNR].
-func PSNR(a, b *image.RGBA) float64 {
-	var d Difference
-	d.Add(a, b)
-	return d.PSNR()
-}
-
 // A Difference pools the error of several pairs of pictures. A mean of their PSNRs would let one identical pair, at
 // the cap, hide a bad one. The zero value is empty.
 type Difference struct{ squares, samples int64 }
@@ -88,7 +80,8 @@ func (d *Difference) Add(a, b *image.RGBA) {
 	d.samples += 3 * int64(size.X) * int64(size.Y)
 }
 
-// PSNR returns the ratio over all the pairs, as the function [PSNR] does for one.
+// PSNR returns the peak signal-to-noise ratio over all the pairs, in decibels, over red, green and blue as stored.
+// It stops at [MaxPSNR].
 func (d *Difference) PSNR() float64 {
 	if d.squares == 0 {
 		return MaxPSNR

@@ -8,16 +8,22 @@ import (
 	"testing"
 )
 
+func psnr(a, b *image.RGBA) float64 {
+	var d Difference
+	d.Add(a, b)
+	return d.PSNR()
+}
+
 func TestPSNR(t *testing.T) {
 	a, wide := image.NewRGBA(image.Rect(0, 0, 10, 10)), image.NewRGBA(image.Rect(0, 0, 30, 30))
 	b := wide.SubImage(image.Rect(5, 5, 15, 15)).(*image.RGBA)
 	wide.SetRGBA(15, 5, color.RGBA{255, 255, 255, 255}) // outside b
 	b.SetRGBA(5, 5, color.RGBA{A: 255})
-	if got := PSNR(a, b); got != MaxPSNR {
+	if got := psnr(a, b); got != MaxPSNR {
 		t.Errorf("pictures that differ only in alpha give %g", got)
 	}
 	b.SetRGBA(14, 14, color.RGBA{255, 255, 255, 255}) // one pixel in a hundred, as wrong as can be
-	if got := PSNR(a, b); math.Abs(got-20) > 1e-9 {
+	if got := psnr(a, b); math.Abs(got-20) > 1e-9 {
 		t.Errorf("got %g dB, want 20", got)
 	}
 	var pooled Difference

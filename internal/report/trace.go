@@ -113,16 +113,6 @@ func (t *Trace) End(at time.Duration, kind string, id uint64, outcome string) {
 	t.add(event{kind: endEvent, at: at, value: int64(id)}, outcome, kind)
 }
 
-// Dropped returns how many events came after the trace was full.
-func (t *Trace) Dropped() int64 {
-	if t == nil {
-		return 0
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.dropped
-}
-
 func (t *Trace) add(e event, name, requestKind string) {
 	if t == nil {
 		return

@@ -20,7 +20,6 @@ func (*Window) InstanceExtensions() ([]string, error) { return nil, errHeadless 
 func (*Window) CreateSurface(uintptr) (uint64, error) { return 0, errHeadless }
 func (*Window) Size() (width, height int)             { return 0, 0 }
 func (*Window) Minimised() bool                       { return true }
-func (*Window) SetTitle(string)                       {}
 func (*Window) Fullscreen() bool                      { return false }
 func (*Window) SetFullscreen(bool)                    {}
 func (*Window) Captured() bool                        { return false }

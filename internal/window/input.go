@@ -50,7 +50,6 @@ const (
 	KeyF9
 	KeyF10
 	KeyF11
-	KeyF12
 )
 
 // A Button is a mouse button.
@@ -60,9 +59,6 @@ type Button int
 const (
 	ButtonLeft Button = iota
 	ButtonRight
-	ButtonMiddle
-
-	buttonCount = 8
 )
 
 // An EventKind says which fields of an Event count.
@@ -95,8 +91,7 @@ type Input struct {
 	Wheel        float64 // notches away from the user
 	Closing      bool    // the user has asked to close the window
 
-	keys    [keyCount]held
-	buttons [buttonCount]held
+	keys [keyCount]held
 }
 
 type held struct{ now, sincePoll bool }
@@ -114,11 +109,6 @@ func (in *Input) Down(k Key) bool {
 // rightHand is how far each right-hand modifier's code is from the left one's.
 const rightHand = 4
 
-// ButtonDown is Down for a mouse button.
-func (in *Input) ButtonDown(b Button) bool {
-	return b >= 0 && b < buttonCount && in.buttons[b].sincePoll
-}
-
 func (in *Input) add(e Event) {
 	if len(in.Events) < maxEvents {
 		in.Events = append(in.Events, e)
@@ -128,9 +118,7 @@ func (in *Input) add(e Event) {
 // reset starts a poll.
 func (in *Input) reset() {
 	in.Events, in.LookX, in.LookY, in.Wheel = in.Events[:0], 0, 0, 0
-	for _, all := range [][]held{in.keys[:], in.buttons[:]} {
-		for i := range all {
-			all[i].sincePoll = all[i].now
-		}
+	for i := range in.keys {
+		in.keys[i].sincePoll = in.keys[i].now
 	}
 }

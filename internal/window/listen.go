@@ -35,7 +35,6 @@ func (w *Window) onKey(_ *glfw.Window, code glfw.Key, _ int, action glfw.Action,
 }
 
 func (w *Window) onButton(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-	w.input.buttons[button].set(action == glfw.Press)
 	if action != glfw.Press {
 		return
 	}

@@ -139,9 +139,6 @@ func (w *Window) Size() (width, height int) {
 // Minimised reports whether there is nothing to draw to.
 func (w *Window) Minimised() bool { return w.minimised || w.width == 0 || w.height == 0 }
 
-// SetTitle sets the title.
-func (w *Window) SetTitle(title string) { w.glfw.SetTitle(title) }
-
 // Fullscreen reports whether the window fills a monitor.
 func (w *Window) Fullscreen() bool { return w.glfw.GetMonitor() != nil }
 

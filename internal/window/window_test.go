@@ -193,9 +193,4 @@ func TestKeysAndMouse(t *testing.T) {
 		t.Errorf("looked %v, %v", lookX, lookY)
 	}
 	w.Capture(false)
-
-	w.SetTitle("renamed")
-	if got := display.Focus("renamed"); got != id {
-		t.Errorf("window %s was renamed, not %s", got, id)
-	}
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,23 @@ type arguments struct {
 
 // phrases are the parameters that may hold spaces, and so take the rest of the line.
 var phrases = []string{"FILE", "SIZE", "POSE", "VALUE"}
+
+// markup matches a word in quotes, straight or as a word processor sets them, or else a comment.
+var markup = regexp.MustCompile(`(^|\s)(?:"[^"]*"|'[^']*'|[“„]([^“”"]*)[”“]|(#(?:\s.*|$)))`)
+
+// tidy straightens a line's quotes and drops its comment, which starts at a # that stands alone outside quotes.
+// A parameter that takes the rest of the line would otherwise take those too.
+func tidy(line string) string {
+	return markup.ReplaceAllStringFunc(line, func(found string) string {
+		switch m := markup.FindStringSubmatch(found); {
+		case m[3] != "":
+			return ""
+		case m[2] != "":
+			return m[1] + `"` + m[2] + `"`
+		}
+		return found
+	})
+}
 
 // parseArguments splits what follows the first words of a line, and reports whether there is one for each parameter.
 func parseArguments(line string, skip int, parameters []string) (*arguments, bool) {
@@ -53,9 +71,14 @@ func (a *arguments) text() string {
 func (a *arguments) number(low, high float64) float64 {
 	name := a.names[0]
 	text := a.text()
-	n, err := strconv.ParseFloat(text, 64)
+	plain := strings.TrimSuffix(strings.Replace(text, "−", "-", 1), ",") // as in "goto 1261, 903"
+	n, err := strconv.ParseFloat(plain, 64)
 	if inRange := n >= low && n <= high; (err != nil || !inRange) && a.err == nil {
-		a.err = fmt.Errorf("%s is %q; it must be a number from %g to %g", name, text, low, high)
+		cure := ""
+		if strings.Contains(plain, ",") {
+			cure = ", written like 1234.5"
+		}
+		a.err = fmt.Errorf("%s is %q; it must be a number from %g to %g%s", name, text, low, high, cure)
 	}
 	return n
 }

@@ -105,6 +105,7 @@ func commands() []command {
 
 // Run runs one line.
 func (s *Session) Run(ctx context.Context, line string) Answer {
+	line = tidy(line)
 	words := strings.Fields(line)
 	if len(words) == 0 {
 		return Answer{result: done{}}

@@ -30,7 +30,7 @@ func split(record string, delimiter byte) (cells []string, open bool) {
 			end = len(record)
 		}
 		plain, _, comment := strings.Cut(" "+record[:end]+" ", " # ")
-		cells = append(cells, strings.TrimSpace(quoted+strings.TrimSpace(plain)))
+		cells = append(cells, strings.TrimFunc(quoted+strings.TrimSpace(plain), isFiller))
 		if more = more && !comment; more {
 			record = record[end+1:]
 		}
@@ -40,6 +40,9 @@ func split(record string, delimiter byte) (cells []string, open bool) {
 	}
 	return cells, false
 }
+
+// isFiller reports whether a character only pads a cell. Exports from fields of fixed width leave NULs.
+func isFiller(c rune) bool { return c == 0 || unicode.IsSpace(c) }
 
 // unquote reads the quoted text that s starts with, in which "" is a quote.
 func unquote(s string) (text, rest string, open bool) {

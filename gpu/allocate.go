@@ -1,0 +1,143 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/farfield/farfield/gpu/internal/vk"
+)
+
+// A block is one allocation.
+type block struct {
+	vk.Object
+	bytes   int64
+	kind    int // its memory type
+	account int // in Pools; -1 for host memory
+}
+
+// memoryType picks among the allowed types, or returns -1. It keeps out of memory that is both local and mappable
+// while there is any other: on a discrete card that is a small window, and it is VRAM.
+func memoryType(types []vk.MemoryType, allowed uint32, place Place) int {
+	best, least := -1, 0
+	for i, t := range types {
+		fits, faults := t.Visible, [2]bool{t.Local, t.Cached != (place == HostRead)}
+		switch place {
+		case DeviceLocal:
+			fits, faults = t.Local, [2]bool{t.Visible}
+		case HostWrite:
+			fits = t.Visible && t.Coherent
+		case HostRead:
+		}
+		cost := 0
+		for _, fault := range faults {
+			if cost *= 2; fault {
+				cost++
+			}
+		}
+		if fits && !t.Special && allowed&(1<<i) != 0 && (best < 0 || cost < least) {
+			best, least = i, cost
+		}
+	}
+	return best
+}
+
+// allocate and the stockroom are the only callers of vkAllocateMemory.
+func (m *memory) allocate(name string, account int, needs vk.Needs, place Place, image vk.Handle) (block, error) {
+	kind := memoryType(m.d.physical.MemoryTypes, needs.Types, place)
+	if kind < 0 {
+		return block{}, fmt.Errorf("%s: the device has no memory of the right type", name)
+	}
+	if place == DeviceLocal {
+		if !m.fits(needs.Bytes) {
+			return block{}, fmt.Errorf("%s needs %.1f MiB: %w", name, float64(needs.Bytes)/(1<<20), ErrBudget)
+		}
+		m.trim(m.Budget - needs.Bytes)
+	}
+	o, err := m.d.vk.Allocate(name, needs.Bytes, kind, image)
+	if errors.Is(err, ErrOutOfMemory) && len(m.spare) > 0 {
+		m.trim(0)
+		o, err = m.d.vk.Allocate(name, needs.Bytes, kind, image)
+	}
+	if err != nil {
+		if errors.Is(err, ErrOutOfMemory) {
+			m.Refusals++
+			err = fmt.Errorf("%w; close other programs that use the card", err)
+		}
+		return block{}, fmt.Errorf("%s needs %d KiB: %w", name, (needs.Bytes+1023)>>10, err)
+	}
+	m.charge(account, needs.Bytes)
+	return block{o, needs.Bytes, kind, account}, nil
+}
+
+func (m *memory) free(b block) {
+	m.takeDelivery() // so that the peak that was charged is one that really was
+	m.d.vk.Destroy(b.Object)
+	m.charge(b.account, -b.bytes)
+}
+
+func (m *memory) move(b block, account int) block {
+	m.charge(b.account, -b.bytes)
+	m.charge(account, b.bytes)
+	b.account = account
+	return b
+}
+
+// A backing says where a resource's memory comes from.
+type backing struct {
+	pool  string
+	place Place
+	slab  bool
+}
+
+// back finds memory for a new buffer or image, and binds it.
+func (m *memory) back(o vk.Object, needs vk.Needs, name string, from backing) (b block, err error) {
+	account := -1
+	if from.pool == "" {
+		from.pool = name
+	}
+	if from.place == DeviceLocal {
+		account = m.account(from.pool)
+	}
+	if from.slab && len(m.spare) == 0 {
+		m.takeDelivery()
+	}
+	spare := slices.IndexFunc(m.spare, func(b block) bool { return needs.Types&(1<<b.kind) != 0 })
+	switch {
+	case from.slab && needs.Bytes > SlabBytes:
+		return block{}, fmt.Errorf("%s: the driver wants %d bytes, which is more than a slab", name, needs.Bytes)
+	case from.slab && spare >= 0:
+		b = m.move(m.spare[spare], account)
+		m.spare = slices.Delete(m.spare, spare, spare+1)
+	case from.slab:
+		b, err = m.allocate("a slab", account, vk.Needs{Bytes: SlabBytes, Types: needs.Types}, DeviceLocal, 0)
+	case o.Kind == vk.KindImage:
+		b, err = m.allocate(name, account, needs, from.place, o.Handle)
+	default:
+		b, err = m.allocate(name, account, needs, from.place, 0)
+	}
+	if err != nil {
+		return block{}, err
+	}
+	if err := m.d.vk.Bind(o, b.Object); err != nil {
+		m.free(b)
+		return block{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if from.slab {
+		m.stock.kind = b.kind + 1
+	} else {
+		m.occupy(account, b.bytes)
+	}
+	return b, nil
+}
+
+// release takes back what back gave.
+func (m *memory) release(b block, slab bool) {
+	if slab {
+		m.spare = append(m.spare, m.move(b, spareAccount))
+		m.trim(m.Budget)
+		return
+	}
+	m.occupy(b.account, -b.bytes)
+	m.free(b)
+}

@@ -118,6 +118,9 @@ func TestEntriesAreTheFilesWhateverWasAskedBefore(t *testing.T) {
 			}
 		}
 	})
+	for page := range pages * pages { // under -short, the draws are too few to fill it
+		r.await(filled(page), 1)
+	}
 	if len(r.slots) != capacity || len(r.byID) != capacity {
 		t.Errorf("%d slots and %d names, in a capacity of %d", len(r.slots), len(r.byID), capacity)
 	}

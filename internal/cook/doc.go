@@ -9,8 +9,8 @@
 //
 //  1. Heights are asked for once, rounded, and kept in a scratch file (field.go).
 //  2. Each square of them gives its tiles, and its share of the error of every patch above it (tiles.go, patch.go).
-//  3. Each page is painted over the ground's normals (surface.go, terraces.go, water.go). The last of four to finish
-//     makes their parent, so the pyramid is built with only a path through it in memory (pyramid.go).
+//  3. Each page is painted over the ground's normals (paint.go, surface.go, terraces.go, water.go). The last of four
+//     to finish makes their parent, so the pyramid is built with only a path through it in memory (pyramid.go).
 //  4. Pages get their borders, as copies of their neighbours' compressed blocks (pages.go).
 //
 // Objects go first (objects.go). A survey counts how each model is used. Textures are compressed (texture.go, store.go)

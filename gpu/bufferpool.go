@@ -82,9 +82,6 @@ func (p *BufferPool) grow() error {
 	return nil
 }
 
-// Buffer returns the buffer of a slab.
-func (p *BufferPool) Buffer(slab int) *Buffer { return p.slabs[slab].buffer }
-
 // Destroy implements Resource. The pool's ranges go with it, and freeing them afterwards does nothing.
 func (p *BufferPool) Destroy() {
 	if p != nil && p.d.forget(p) {
@@ -94,7 +91,7 @@ func (p *BufferPool) Destroy() {
 }
 
 // Buffer returns the buffer that the range is part of.
-func (r Range) Buffer() *Buffer { return r.pool.Buffer(r.Slab) }
+func (r Range) Buffer() *Buffer { return r.pool.slabs[r.Slab].buffer }
 
 // Free gives the range back at once, and its slab if that is then empty. For the zero Range it does nothing.
 func (r Range) Free() {

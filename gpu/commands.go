@@ -22,11 +22,10 @@ type Commands struct {
 
 // A Rendering names the images that a render pass draws to. They are targets, all of one size.
 type Rendering struct {
-	Colour       [2]*Image // by location; the second may be nil
-	Depth        *Image    // may be nil
-	Load         bool      // keep what they hold, instead of clearing them
-	Background   [4]uint8  // what the first is cleared to, if it is RGBA8; the others are cleared to zero
-	DiscardDepth bool      // nothing will read or load the depth afterwards, which can save the GPU work
+	Colour     [2]*Image // by location; the second may be nil
+	Depth      *Image    // may be nil
+	Load       bool      // keep what they hold, instead of clearing them
+	Background [4]uint8  // what the first is cleared to, if it is RGBA8; the others are cleared to zero
 }
 
 // BeginRendering starts a render pass over the whole of its images, after all earlier use of them.
@@ -51,14 +50,11 @@ func (c *Commands) BeginRendering(r Rendering) {
 		}
 		views[i], entering[count], size = m.view.Handle, m.transition(before, layout), m
 		count++
-		if m == r.Depth && r.DiscardDepth {
-			layout = vk.LayoutUndefined
-		}
 		c.leaving = append(c.leaving, m.transition(layout, vk.LayoutGeneral))
 	}
 	// The last frame's drawing, and its reads by feedback and presentation, come before this one's writes.
 	c.vk.Transitions(vk.StageAll, vk.StageAttachments, entering[:count]...)
-	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, !r.DiscardDepth, binary.LittleEndian.Uint32(r.Background[:]))
+	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, binary.LittleEndian.Uint32(r.Background[:]))
 }
 
 // EndRendering ends a render pass. What it drew may be sampled, copied or presented with no further barrier.

@@ -50,13 +50,12 @@ const (
 	Texture       BindingType = vk.DescriptorTexture // an image with a sampler
 )
 
-// A Binding is what a set holds at one binding: part of a buffer, or an image and a sampler.
+// A Binding is what a set holds at one binding: a buffer, or an image and a sampler.
 // The zero Binding leaves it empty, for pipelines that do not read it.
 type Binding struct {
-	Buffer       *Buffer
-	Offset, Size int64 // a Size of 0 reaches to the end
-	Image        *Image
-	Sampler      *Sampler
+	Buffer  *Buffer
+	Image   *Image
+	Sampler *Sampler
 }
 
 // setsPerPool is small, since most layouts have two sets and the rest one for each slab.
@@ -124,10 +123,7 @@ func (l *SetLayout) NewSet(name string, bindings ...Binding) (*Set, error) {
 		if b.Image != nil {
 			device.WriteTexture(set, i, b.Image.view, b.Sampler.sampler)
 		} else if b.Buffer != nil {
-			if b.Size == 0 {
-				b.Size = b.Buffer.size - b.Offset
-			}
-			device.WriteBuffer(set, i, l.types[i], b.Buffer.buffer, b.Offset, b.Size)
+			device.WriteBuffer(set, i, l.types[i], b.Buffer.buffer, 0, b.Buffer.size)
 		}
 	}
 	return &Set{l, pool, set}, nil

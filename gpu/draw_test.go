@@ -38,7 +38,7 @@ func newScene(t *testing.T, d *gpu.Device, quads ...quad) *scene {
 	copy(gpu.AsSlice[uint16](s.data.Bytes()[indicesAt:]), []uint16{0, 2, 1, 1, 2, 3})
 	copy(gpu.AsSlice[quad](s.data.Bytes()[quadsAt:]), quads)
 	layout := must(d.NewSetLayout("scene", gpu.UniformBuffer))
-	s.set = must(layout.NewSet("scene", gpu.Binding{Buffer: s.data, Size: 16}))
+	s.set = must(layout.NewSet("scene", gpu.Binding{Buffer: s.data}))
 	s.desc = gpu.GraphicsDesc{
 		Name: "quads", Vertex: compile(t, "quad.vert"), Fragment: compile(t, "quad.frag"), Constants: []uint32{0, 7}, Sets: []*gpu.SetLayout{layout},
 		Streams: []gpu.Stream{
@@ -77,10 +77,9 @@ func TestDrawing(t *testing.T) {
 	s.desc.Targets, s.desc.Depth = []gpu.Target{{Format: gpu.RGBA8, Blend: true}}, gpu.NoDepth
 	blended := must(d.NewGraphics(s.desc))
 
-	for frame := range 5 {
+	for range 5 {
 		c := must(d.BeginFrame())
 		c.BeginPass("main")
-		s.targets.DiscardDepth = frame%2 == 1
 		c.BeginRendering(s.targets)
 		c.BeginPass("quads")
 		s.draw(c, plain, 0, 3, 1)

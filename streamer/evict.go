@@ -78,7 +78,6 @@ func (s *Streamer) cancel(r *request) {
 		r.dropped = true
 		return
 	}
-	s.stats.Cancelled++
 	s.traceRequest(r)
 	s.unload(r)
 }

@@ -101,7 +101,6 @@ func (s *Streamer) staged(r *request) {
 func (s *Streamer) refuse(r *request) {
 	s.dropBytes(r)
 	r.refusals = min(r.refusals+1, maxBackoff)
-	s.stats.NoRoom++
 	if r.touched {
 		r.again = true
 		s.move(r, Releasing)

@@ -7,9 +7,6 @@ type Stats struct {
 	Bytes StageBytes
 	Depth [Failed + 1]int // items in each State, but for Absent
 
-	Cancelled int64 // requests that ended before they were live
-	NoRoom    int64 // steps that said so
-
 	// Digest is a hash of every load and eviction, in order.
 	Digest uint64
 }
@@ -18,7 +15,6 @@ type Stats struct {
 type IOStats struct {
 	Bytes, Reads, Seeks int64
 	Retries, Failed     int64 // of items, after a failed read or decode
-	Drive               Drive // what reads are planned for: the model, or an estimate of the source
 	Ring                bool  // reads go through io_uring
 }
 
@@ -42,7 +38,7 @@ type Counts struct {
 // Stats returns the present figures.
 func (s *Streamer) Stats() Stats {
 	st := s.stats
-	st.IO.Drive, st.Bytes.Read = s.drive.expected(), st.IO.Bytes
+	st.Bytes.Read = st.IO.Bytes
 	st.RAM = RAMStats{
 		Budget: s.options.RAM, Now: s.ramInUse(), Peak: s.ram.peak,
 		Cache: int64(s.cache.backed) * chunkBytes, Decode: int64(s.pool.used) * pageBytes,

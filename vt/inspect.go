@@ -11,7 +11,6 @@ type Stats struct {
 	Baked         streamer.Counts // pages from the file
 	Composed      int64           // pages, since New
 	Filled, Slots int
-	Bias          float64 // levels
 	// Changes grows whenever a page is composed or the bias moves: all that alters the picture unknown to the streamer.
 	Changes int64
 }
@@ -19,7 +18,7 @@ type Stats struct {
 // Stats returns the present figures.
 func (t *Texture) Stats() Stats {
 	return Stats{
-		Baked: t.o.Streamer.Counts(t.kind), Composed: t.composer.total, Bias: t.bias.levels, Changes: t.changes,
+		Baked: t.o.Streamer.Counts(t.kind), Composed: t.composer.total, Changes: t.changes,
 		Filled: len(t.cache.slots) - len(t.cache.free), Slots: len(t.cache.slots),
 	}
 }
@@ -42,14 +41,13 @@ func (t *Texture) Colours() *gpu.Image { return t.planes[colour] }
 type Slot struct {
 	X, Y, Layer    int // X and Y count pages
 	Filled, InView bool
-	Page           assets.Address // a composed page has a level below 0
 }
 
 // Slot describes one of the cache's slots.
 func (t *Texture) Slot(i int) (s Slot) {
 	s.X, s.Y, s.Layer = place(int32(i))
-	if p := t.cache.slots[i].page; p != noPage {
-		s.Filled, s.InView, s.Page = true, t.cache.worth(int32(i)) == inView, t.address(p)
+	if t.cache.slots[i].page != noPage {
+		s.Filled, s.InView = true, t.cache.worth(int32(i)) == inView
 	}
 	return s
 }

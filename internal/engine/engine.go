@@ -248,9 +248,6 @@ func (e *Engine) Close() (err error) {
 // World returns the world that is shown.
 func (e *Engine) World() World { return e.o.World }
 
-// Device describes the device in use.
-func (e *Engine) Device() gpu.Info { return e.device.Info() }
-
 // Ground returns the terrain's height at a point near the last one asked about, if that is at hand. It never waits.
 func (e *Engine) Ground(x, z float64) (height float64, known bool) { return e.scene.Ground(x, z) }
 

@@ -10,10 +10,10 @@ package vk
 #include "vk.h"
 #define CB AS(CommandBuffer, c)
 
-static void beginRendering(u64 c, u32 width, u32 height, const u64 *views, u32 count, u64 depthView, u32 load, u32 keepDepth, u32 clear) {
+static void beginRendering(u64 c, u32 width, u32 height, const u64 *views, u32 count, u64 depthView, u32 load, u32 clear) {
 	VkRenderingAttachmentInfo colour[count + 1], depth = {TYPE(RENDERING_ATTACHMENT_INFO), .imageView = AS(ImageView, depthView),
 		.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, .loadOp = load ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
-		.storeOp = keepDepth ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE};
+		.storeOp = VK_ATTACHMENT_STORE_OP_STORE};
 	for (u32 i = 0; i < count; i++)
 		colour[i] = (VkRenderingAttachmentInfo){TYPE(RENDERING_ATTACHMENT_INFO), .imageView = AS(ImageView, views[i]),
 			.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, .loadOp = depth.loadOp, .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
@@ -63,8 +63,8 @@ type Commands struct {
 
 // BeginRendering starts drawing to all of some views, which are cleared unless load is set: the first to the
 // bytes of rgba, from the lowest, and the rest to zero.
-func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load, keepDepth bool, rgba uint32) {
-	C.beginRendering(c.handle, C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), flag(keepDepth), C.u32(rgba))
+func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load bool, rgba uint32) {
+	C.beginRendering(c.handle, C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), C.u32(rgba))
 }
 
 // EndRendering is vkCmdEndRendering.

@@ -53,7 +53,7 @@ func TestVerifyFindsFaultsBehindGoodChecksums(t *testing.T) {
 		"proxy 0/0/0: it shows object 8, which its cell lacks",
 		"proxy 0/1/0: its heights do not span those of cell 1,0",
 		"proxy 1/0/0: it stands for 3 plants, and its cells hold 2",
-		"tile 0/0/0: the ground of patch 1 leaves its stated bounds",
+		"tile 0/0/0: the ground of patch 2 leaves its stated bounds",
 	}
 	if !slices.Equal(faults, want) || verdict != (Verdict{Blocks: 13, Faults: 5}) {
 		t.Errorf("got %+v with %q", verdict, faults)

@@ -10,8 +10,9 @@
 //
 //  1. [World.IndexBlock] locates the index page that covers it, and [World.DecodeIndex] turns that into entries.
 //  2. The [Entry] locates the piece's own [Block].
-//  3. [Unpack] checks and expands the stored bytes, and [World.DecodeTile], [World.DecodeCell] or [World.DecodeProxy]
-//     gives them meaning. Pages, texture mips, impostors and meshes are stored as the GPU takes them.
+//  3. [Unpack] checks and expands the stored bytes, and [World.DecodeTile], [World.DecodePage], [World.DecodeCell] or
+//     [World.DecodeProxy] gives them meaning. A page's texels, texture mips, impostors and meshes are stored as the GPU
+//     takes them.
 //
 // The package leaves the reading between those steps to its caller, since scheduling reads is the streamer's whole
 // job. The decoders allocate nothing, may run on many goroutines at once, and answer any bytes at all with a value

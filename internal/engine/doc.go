@@ -5,6 +5,7 @@
 //	engine.go     opening and closing
 //	budget.go     sharing out VRAM, and changing that while running
 //	settle.go     starting up, and streaming until nothing more is wanted
+//	rest.go       sparing a still camera the choosing
 //	measure.go    a frame's figures; report.go, a run's
 //	trace.go      what each thread and request did
 //	why.go        what holds a pixel back

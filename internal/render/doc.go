@@ -10,6 +10,7 @@
 //
 // Residency:
 //
+//	slabs.go      sharing the slabs out between the pools
 //	shelf.go      ranges of slab-sized buffers, replaced oldest first
 //	tiles.go      height tiles, on a shelf
 //	cells.go      the objects of live cells, on a shelf
@@ -33,5 +34,6 @@
 //	prefetch.go   reading what the next ones need
 //	sighting.go   the picture that the bake reads
 //
-// The passes are terrain.go, objects.go, proxies.go, sky.go, missing.go and marks.go.
+// The passes are terrain.go, objects.go, proxies.go, sky.go, missing.go and marks.go, and at high quality
+// shadows.go and finish.go. draw.go puts them in order, and clay.go does so for bare terrain.
 package render

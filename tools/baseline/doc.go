@@ -2,5 +2,5 @@
 //
 // It is empty without the build tag "baseline", and only tests import it, so no program is linked with them and
 // nobody else needs them installed. Those tests print and do not judge times. Run them with make baselines, and see
-// docs/kernels.md.
+// docs/speed.md.
 package baseline

@@ -46,7 +46,7 @@ bench:
 	@$(MAKE) --no-print-directory build
 	bin/explorer suite -o out/bench $(ARGS)
 
-# Races our hot loops against other libraries, which no program is linked with. See docs/kernels.md.
+# Races our hot loops against other libraries, which no program is linked with. See docs/speed.md.
 baselines:
 	@scripts/need build baselines
 	go test -tags baseline -count=1 -p 1 -v -run Baseline ./internal/cook/bc ./internal/cook/simplify ./scene/internal/nav

@@ -59,6 +59,20 @@ func TestEveryShortenedSectionIsRefused(t *testing.T) {
 	}
 }
 
+func TestSizesThatNoDeviceCouldBindAreRefused(t *testing.T) {
+	for want, spoil := range map[string]func(*contents){
+		"impossible sizes": func(c *contents) { c.Zones = Zones{Largest: 1 << 30} },
+		"parts":            func(c *contents) { c.Models[0].Levels = make([]MeshLevel, maxParts+1) },
+	} {
+		w := open(t, fixture(t, 0))
+		c := contents{Info: w.Info}
+		spoil(&c)
+		if err := c.check(w.fileBytes); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestEveryCorruptByteIsNoticed(t *testing.T) {
 	data := fixture(t, 0)
 	w := open(t, data)

@@ -25,6 +25,7 @@ const (
 
 	maxLevel    = 17
 	maxModels   = 1 << 18
+	maxParts    = 1 << 21 // at 64 bytes each, the largest storage buffer that every device binds
 	maxTextures = 1 << 16
 	minLength   = 1e-4 // metres, for spacings and cells
 	maxLength   = 1e7
@@ -106,8 +107,15 @@ func (c *contents) check(fileBytes int64) error {
 	}
 	holds := func(b Block, size int64) bool { return b.within(fileBytes) && int64(b.Size) == size }
 
+	parts := 0
 	for i := range c.Models {
 		m := &c.Models[i]
+		for _, level := range m.Levels {
+			parts += max(len(level.Parts), 1)
+		}
+		if parts > maxParts {
+			return fmt.Errorf("its models have more than %d parts", maxParts)
+		}
 		if err := m.check(&c.Info); err != nil {
 			return fmt.Errorf("model %q: %w", m.Name, err)
 		}

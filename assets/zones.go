@@ -101,7 +101,7 @@ func decodeZones(c *contents, d *decoder) {
 
 func (c *contents) checkZones(fileBytes int64) error {
 	z := &c.Zones
-	if z.Count == 0 && len(z.Pages) == 0 {
+	if z.Count == 0 && len(z.Pages) == 0 && z.Largest == 0 {
 		return nil
 	}
 	valid := finite(z.Radius, z.Focal) && z.Radius >= 1 && z.Focal > 0 &&

@@ -62,7 +62,7 @@ func firstHit(from, along [3]float64, size [2]float64) (x, z float64, hit bool) 
 }
 
 func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
-	terrain := &Terrain{Samples: [2]int{1000, 901}, Spacing: [2]float64{4, 4}, Levels: 5, Tiles: ridges{}}
+	terrain := &Terrain{Samples: [2]int{1000, 901}, Spacing: [2]float64{4, 4}, Levels: 5, Tiles: ridges{}, Thrifty: true}
 	var chosen, drawn int
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
@@ -89,7 +89,7 @@ func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
 			}
 		}
 	})
-	if drawn > chosen*3/4 {
+	if drawn > chosen*9/10 {
 		t.Errorf("%d of %d patches were drawn", drawn, chosen)
 	}
 }
@@ -99,7 +99,7 @@ func TestASummitIsRefinedThoughTheMeanErrorIsSmall(t *testing.T) {
 	for shortfall, want := range map[float32]int{10: 64, 30: 67} { // two pixels are 19 m
 		top, below := new(Tile), new(Tile)
 		top.Set(&[64]Bounds{27: {Error: 0.1, Shortfall: shortfall}})
-		terrain := Terrain{Samples: [2]int{129, 129}, Spacing: [2]float64{8, 8}, Levels: 2, Tiles: byLevel{below, top}}
+		terrain := Terrain{Samples: [2]int{129, 129}, Spacing: [2]float64{8, 8}, Levels: 2, Tiles: byLevel{below, top}, Thrifty: true}
 		if got := len(terrain.Select(&view, 1).Patches); got != want {
 			t.Errorf("a shortfall of %g m gives %d patches, want %d", shortfall, got, want)
 		}

@@ -28,6 +28,9 @@ type Terrain struct {
 	Spacing [2]float64 // metres between them
 	Levels  int        // of tiles; the last is one tile
 	Tiles   Tiles
+	// Thrifty has Select look at four times as many patches, each a quarter of the size. They follow the error, the
+	// horizon and the picture's edges more closely, and so save triangles.
+	Thrifty bool
 
 	view     *View
 	grain    uint    // patches have leastQuads<<grain quads a side
@@ -66,21 +69,22 @@ type found struct {
 func (t *Terrain) side() int32 { return tilePatches >> t.grain }
 
 // grainFor keeps patches at about one size on screen, so that a large picture takes no longer to choose than a small one.
-// Finer patches would follow the error and the picture's edges more closely, and so save triangles.
-func grainFor(v *View) uint {
-	switch pixels := 4 * v.TanX * v.TanY * v.Focal * v.Focal; {
-	case pixels < 480e3:
-		return 0
-	case pixels < 3e6:
-		return 1
+func (t *Terrain) grainFor(v *View) (grain uint) {
+	if pixels := 4 * v.TanX * v.TanY * v.Focal * v.Focal; pixels >= 3e6 {
+		grain = 2
+	} else if pixels >= 480e3 {
+		grain = 1
 	}
-	return 2
+	if !t.Thrifty {
+		grain++
+	}
+	return min(grain, grains-1)
 }
 
 // Select returns the patches to draw so that the error is at most maxErrorPixels, or as near as the resident tiles
 // allow. The cut is valid until the next call on t, and empty if the coarsest tile is missing.
 func (t *Terrain) Select(v *View, maxErrorPixels float32) *Cut {
-	t.grain = grainFor(v)
+	t.grain = t.grainFor(v)
 	t.refine(v, maxErrorPixels, true, 0)
 	if radius := t.clearingNeeded(); radius > 0 {
 		t.refine(v, maxErrorPixels, true, radius)

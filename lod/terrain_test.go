@@ -43,7 +43,7 @@ func (p *patchyTiles) Tile(level, x, z int, _ float32) *Tile {
 }
 
 func patchy(seed uint64, missing float64) *Terrain {
-	return &Terrain{Samples: [2]int{4000, 3001}, Spacing: [2]float64{2, 3}, Levels: 7,
+	return &Terrain{Samples: [2]int{4000, 3001}, Spacing: [2]float64{2, 3}, Levels: 7, Thrifty: true,
 		Tiles: &patchyTiles{seed: seed, missing: missing, top: 6, made: map[[3]int]*Tile{}}}
 }
 

@@ -55,8 +55,9 @@ vec2 overQuad(vec2 value, float range) {
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    vec4 pixel = texelFetch(picture, at, 0);
-    float depth = texelFetch(depths, at, 0).r;
+    ivec2 inside = min(at, textureSize(depths, 0) - 1); // a quad may reach past an odd side
+    vec4 pixel = texelFetch(picture, inside, 0);
+    float depth = texelFetch(depths, inside, 0).r;
     vec3 p = ray * (frame.nearPlane / max(depth, 1e-9));
     float range = length(p);
 

@@ -27,10 +27,11 @@ type shelf struct {
 	slots   []shelfSlot
 	free    []int
 	byID    map[uint64]int
-	order   lru.List // of the live slots
-	held    int64    // bytes that are live or on their way in
-	failed  int64    // bytes that found no room since the last trim
-	cramped int      // loads that were within the limit and found no gap
+	hints   [2048]uint16 // by a hash of the id, the slot where it was last found: a map costs several cache misses
+	order   lru.List     // of the live slots
+	held    int64        // bytes that are live or on their way in
+	failed  int64        // bytes that found no room since the last trim
+	cramped int          // loads that were within the limit and found no gap
 
 	// relaxed is the factor by which the owner should lower its detail, so that what it uses fits.
 	relaxed  float32
@@ -65,9 +66,12 @@ func (s *shelf) room() int64 { return int64(fullShare * gpu.SlabBytes * float64(
 
 // use returns the slot of a live item, and protects it from eviction for a while.
 func (s *shelf) use(id uint64) (slot int, ok bool) {
-	slot, ok = s.byID[id]
-	if !ok || !s.slots[slot].live {
-		return 0, false
+	hint := &s.hints[id*0x9e3779b97f4a7c15>>53]
+	if slot = int(*hint); slot >= len(s.slots) || s.slots[slot].id != id || !s.slots[slot].live {
+		if slot, ok = s.byID[id]; !ok || !s.slots[slot].live {
+			return 0, false
+		}
+		*hint = uint16(slot)
 	}
 	s.touch(slot)
 	return slot, true

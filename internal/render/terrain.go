@@ -73,6 +73,7 @@ func (t *terrain) choose(f *Frame) (examined int) {
 	if f.Frozen {
 		t.tiles.weight = 0
 	}
+	t.view.Thrifty = f.Bare // with nothing else to stream there is time, and with nothing else to draw the triangles count
 	t.cut = t.view.Select(&f.View, f.Error*t.tiles.relaxed)
 	return t.cut.Examined
 }

@@ -51,7 +51,7 @@ func fly(started time.Time) error {
 	if err != nil {
 		return err
 	}
-	path, err := flight.Open(filepath.Join(*peer, "flight.csv"), w)
+	path, err := flight.Open(*route, w)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -25,8 +26,9 @@ var (
 	work     = flag.String("work", "out/peer", "a folder for about a gigabyte of terrain")
 	cook     = flag.String("cook", "bin/cook", "the cook program")
 	runs     = flag.Int("runs", 3, "of each engine, taking turns")
-	maxError = flag.Float64("error", 1, "Farfield's setting of that name")
+	maxError = flag.Float64("error", 1.25, "Farfield's setting of that name")
 	alone    = flag.Bool("alone", false, "leave OpenSceneGraph out")
+	route    = flag.String("flight", "", "a path for Farfield to fly in place of the benchmark's")
 	started  = flag.Int64("started", 0, "fly once, as a process that began at this Unix nanosecond")
 )
 
@@ -85,12 +87,17 @@ func output[T any](into *T, env []string, line ...string) error {
 
 func worldFile() string { return filepath.Join(*work, "terrain.ffw") }
 
+func shortFlight() string { return filepath.Join(*work, "short.csv") }
+
 func race() error {
 	script := filepath.Join(*peer, "run")
 	if err := output[result](nil, nil, script, "terrain", *work); err != nil {
 		return err
 	}
-	var ours, theirs, fastest []result
+	if err := os.WriteFile(shortFlight(), []byte("t,x,y,z,yaw,pitch\n0,8000,4000,8000,0,-60\n0.3,8000,4000,8000,0,-60\n"), 0o666); err != nil {
+		return err
+	}
+	var ours, theirs, fastest, smallest []result
 	for run := range *runs {
 		log.Printf("run %d of %d", run+1, *runs)
 		var r result
@@ -100,19 +107,20 @@ func race() error {
 		if ours = append(ours, r); *alone {
 			continue
 		}
-		// With these settings the peer bakes fastest. Its flight does not count, so it is the one for warming up.
-		var usual, quick struct{ Median result }
-		short := "FLIGHT=" + filepath.Join(*work, "peer-cache", "warm-up.csv")
+		// With large tiles the peer bakes smallest, and without zlib fastest. Those flights do not count, so they are short.
+		var usual, small, quick struct{ Median result }
+		short := []string{"RUNS=1", "FLIGHT=" + shortFlight()}
 		if err := errors.Join(output(&usual, []string{"RUNS=1"}, script, "osg", *work),
-			output(&quick, []string{"RUNS=1", short}, script, "osg", *work, "tile=33", "k=0.8", "reach=1", "zlib=0")); err != nil {
+			output(&small, short, script, "osg", *work, "tile=33", "k=0.8", "reach=1"),
+			output(&quick, short, script, "osg", *work, "tile=33", "k=0.8", "reach=1", "zlib=0")); err != nil {
 			return err
 		}
-		theirs, fastest = append(theirs, usual.Median), append(fastest, quick.Median)
+		theirs, fastest, smallest = append(theirs, usual.Median), append(fastest, quick.Median), append(smallest, small.Median)
 	}
 	if *alone {
-		theirs, fastest = ours, ours
+		theirs, fastest, smallest = ours, ours, ours
 	}
-	table(ours, theirs, fastest)
+	table(ours, theirs, fastest, smallest)
 	return nil
 }
 
@@ -129,12 +137,17 @@ func runOurs(r *result) error {
 	if err := errors.Join(errSelf, errFile); err != nil {
 		return err
 	}
-	err := output(r, nil, self, "-peer", *peer, "-work", *work, "-error", fmt.Sprint(*maxError), "-started", strconv.FormatInt(time.Now().UnixNano(), 10))
+	fly := func(r *result, path string) error {
+		return output(r, nil, self, "-peer", *peer, "-work", *work, "-error", fmt.Sprint(*maxError), "-flight", path,
+			"-started", strconv.FormatInt(time.Now().UnixNano(), 10))
+	}
+	// Libraries and shaders start warm, as the peer's do.
+	err := errors.Join(fly(nil, shortFlight()), fly(r, cmp.Or(*route, filepath.Join(*peer, "flight.csv"))))
 	r.Bake.Seconds, r.Bake.Bytes = seconds, float64(file.Size())
 	return err
 }
 
-func table(ours, theirs, fastest []result) {
+func table(ours, theirs, fastest, smallest []result) {
 	fmt.Println("| | Farfield | OpenSceneGraph | Ratio |\n|---|---|---|---|")
 	row := func(name string, theirs []result, figure func(*result) float64) {
 		median := func(results []result) float64 {
@@ -159,7 +172,7 @@ func table(ours, theirs, fastest []result) {
 	row("Process start to full detail, s", theirs, func(r *result) float64 { return fullDetail(r.Holds[:1]) })
 	row("Teleport to full detail, summed, s", theirs, func(r *result) float64 { return fullDetail(r.Holds[1:]) })
 	row("Hole pixels in motion", theirs, func(r *result) float64 { return r.Moving.Holes })
-	row("On disk, MB", theirs, func(r *result) float64 { return r.Bake.Bytes / 1e6 })
+	row("On disk, MB", smallest, func(r *result) float64 { return r.Bake.Bytes / 1e6 })
 	row("Cooking, s", fastest, func(r *result) float64 { return r.Bake.Seconds })
 	row("Peak RSS, MiB", theirs, func(r *result) float64 { return r.RSS })
 }

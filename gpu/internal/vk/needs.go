@@ -55,7 +55,7 @@ static VkResult createDevice(u64 gpu, u32 graphics, u32 transfer, const char **e
 	// Every index from a file is checked on the CPU. Robust access makes one that slipped through a wrong pixel, not a lost device.
 	VkPhysicalDeviceFeatures features = {.textureCompressionBC = 1, .independentBlend = 1,
 		.multiDrawIndirect = 1, .drawIndirectFirstInstance = 1,
-		.fillModeNonSolid = has.fillModeNonSolid, .samplerAnisotropy = has.samplerAnisotropy, .robustBufferAccess = has.robustBufferAccess};
+		.fillModeNonSolid = has.fillModeNonSolid, .robustBufferAccess = has.robustBufferAccess};
 	VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .pNext = &v12, .pEnabledFeatures = &features,
 		.queueCreateInfoCount = graphics == transfer ? 1 : 2, .pQueueCreateInfos = queues,
 		.enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};

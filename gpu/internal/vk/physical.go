@@ -54,12 +54,11 @@ type Physical struct {
 	Families     []Family
 	MemoryTypes  []MemoryType
 
-	Lacks         string // something that the engine needs; empty if it has all
-	Wireframe     bool
-	MaxAnisotropy float32
+	Lacks     string // something that the engine needs; empty if it has all
+	Wireframe bool
 
-	MaxImageSide, MaxLayers, MaxStorageBytes, UniformAlignment, StorageAlignment int
-	TickNanoseconds                                                              float64
+	MaxImageSide, MaxLayers int
+	TickNanoseconds         float64
 }
 
 // A Family is a family of queues.
@@ -102,12 +101,11 @@ func describe(handle Handle) Physical {
 		Major:  int(p.apiVersion >> 22 & 127), Minor: int(p.apiVersion >> 12 & 1023),
 		Extensions: extensionNames(list(func(n *C.u32, e *C.VkExtensionProperties) { C.listDeviceExtensions(handle, n, e) })),
 
-		Wireframe: features.fillModeNonSolid != 0, MaxAnisotropy: 1,
+		Wireframe: features.fillModeNonSolid != 0,
 
 		MaxImageSide:    int(min(p.limits.maxImageDimension2D, p.limits.maxFramebufferWidth, p.limits.maxFramebufferHeight)),
 		MaxLayers:       int(p.limits.maxImageArrayLayers),
-		MaxStorageBytes: int(p.limits.maxStorageBufferRange), TickNanoseconds: float64(p.limits.timestampPeriod),
-		UniformAlignment: int(p.limits.minUniformBufferOffsetAlignment), StorageAlignment: int(p.limits.minStorageBufferOffsetAlignment),
+		TickNanoseconds: float64(p.limits.timestampPeriod),
 	}
 	// RenderDoc passes a 1.3 driver off as 1.2 if it could not replay buffer addresses there. The engine uses none.
 	if d.Major == 1 && d.Minor == 2 && FindRenderDoc() != nil && C.answersFor13(handle) != 0 {
@@ -115,9 +113,6 @@ func describe(handle Handle) Physical {
 	}
 	if d.Major > 1 || d.Minor >= 3 {
 		d.Lacks = d.lacks()
-	}
-	if features.samplerAnisotropy != 0 {
-		d.MaxAnisotropy = float32(p.limits.maxSamplerAnisotropy)
 	}
 	for i, b := range p.pipelineCacheUUID {
 		d.CacheID[i] = byte(b)

@@ -72,18 +72,16 @@ func (t *QuantisedTile) thickness(i int) (below, above float32) {
 	steps := t.Steps[patchCorner(i):]
 	from := func(k int) float32 { return float32(int64(steps[k]) - int64(steps[0])) }
 	middle, alongX, alongZ := plane(0, from(east), from(south), from(south+east))
+	// The bits of floats above zero sort as integers do, and those are compared without a branch.
+	var low, high int32
 	for z := range PatchQuads + 1 {
 		level := middle - alongX/2 + alongZ*(float32(z)/PatchQuads-0.5)
-		for x := range PatchQuads + 1 {
-			if off := from(z*TileSamples+x) - level; off > above {
-				above = off
-			} else if -off > below {
-				below = -off
-			}
-			level += alongX / PatchQuads
+		for _, h := range (*[PatchQuads + 1]int32)(steps[z*TileSamples:]) {
+			off := int32(math.Float32bits(float32(int64(h)-int64(steps[0])) - level))
+			low, high, level = max(low, off^math.MinInt32), max(high, off), level+alongX/PatchQuads
 		}
 	}
-	return below, above
+	return math.Float32frombits(uint32(low)), math.Float32frombits(uint32(high))
 }
 
 func (in *Info) encodePatches(e *encoder, t *QuantisedTile) {

@@ -89,7 +89,7 @@ func (t *Terrain) coarseQuarters(n *node, maxErrorPixels float32) (bits uint8) {
 			s = n.tile.shape(t.grain-1, x, z)
 		}
 		var box Box
-		if t.place(&box, n.level+int32(t.grain)-1, x, z, s) && t.project(box.Distance(), s.finer*subdivided(n.level), n.error)*maxErrorPixels > 1 {
+		if t.place(&box, n.level+int32(t.grain)-1, x, z, s) && t.project(box.Distance(), s.finer*s.metres(&box, float32(t.view.Position[1]))*subdivided(n.level), n.error)*maxErrorPixels > 1 {
 			bits |= 1 << q
 		}
 	}

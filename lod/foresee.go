@@ -26,7 +26,7 @@ func (t *Terrain) foresee(n *node) {
 	t.below = [3]int32{n.level, x, z}
 	for q := range int32(4) {
 		s := n.tile.shape(grains-2, x*2+q&1, z*2+q>>1)
-		t.guess(n.level-1, x*2+q&1, z*2+q>>1, s, s.finer*roughest)
+		t.guess(n.level-1, x*2+q&1, z*2+q>>1, s, s.finer*most(s.error, s.summit)*roughest)
 	}
 }
 

@@ -95,13 +95,18 @@ func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
 }
 
 func TestASummitIsRefinedThoughTheMeanErrorIsSmall(t *testing.T) {
-	view := NewView([3]float64{500, 3000, 500}, 0, -90, 60, 640, 360)
-	for shortfall, want := range map[float32]int{10: 64, 30: 67} { // two pixels are 19 m
+	for _, c := range []struct {
+		shortfall float32 // a pixel is 10 m
+		height    float64
+		pitch     float64
+		want      int
+	}{{10, 0, 0, 64}, {30, 0, 0, 67}, {30, 2000, -30, 64}} { // from above, it stands against nothing
+		view := NewView([3]float64{500, c.height, 3500}, 0, c.pitch, 60, 640, 360)
 		top, below := new(Tile), new(Tile)
-		top.Set(&[64]Bounds{27: {Error: 0.1, Shortfall: shortfall}})
+		top.Set(&[64]Bounds{27: {Error: 0.1, Shortfall: c.shortfall}})
 		terrain := Terrain{Samples: [2]int{129, 129}, Spacing: [2]float64{8, 8}, Levels: 2, Tiles: byLevel{below, top}, Thrifty: true}
-		if got := len(terrain.Select(&view, 1).Patches); got != want {
-			t.Errorf("a shortfall of %g m gives %d patches, want %d", shortfall, got, want)
+		if got := len(terrain.Select(&view, 1).Patches); got != c.want {
+			t.Errorf("%+v: got %d patches", c, got)
 		}
 	}
 }

@@ -156,7 +156,7 @@ func (t *Terrain) measure(n *node, parentError float32) {
 		n.visible, n.inside = t.view.classify(&box)
 	}
 	if n.visible {
-		n.error = t.project(box.Distance(), n.shape.error*subdivided(n.level), parentError)
+		n.error = t.project(box.Distance(), n.shape.metres(&box, float32(t.view.Position[1]))*subdivided(n.level), parentError)
 		if parentError < morphSpan {
 			n.morph = least((morphSpan-parentError)/(morphSpan-1), 1)
 		}

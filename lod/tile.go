@@ -11,9 +11,12 @@ const (
 	// errorGain turns a patch's RMS error into the figure that 95% of a frame's pixels stay under. Where
 	// all patches are equally rough the errors are about normal, which takes 1.96.
 	errorGain = 2.0
-	// shortfallGain keeps a summit from losing more than twice the error allowed. It is too small for the RMS to notice,
+	// shortfallGain keeps a summit from losing much more than the error allowed. It is too small for the RMS to notice,
 	// but it stands against the sky, where the eye does.
-	shortfallGain = 0.5
+	shortfallGain = 0.7
+	// ruggedness is how far the ground may turn from a patch's plane, as a share of its slab's thickness over its side,
+	// before an outline is taken to cross it.
+	ruggedness = 0.25
 )
 
 // Bounds is what selection must know about a patch of 8×8 quads, in metres.
@@ -38,10 +41,11 @@ type Tile struct {
 
 // A shape is Bounds as selection uses them.
 type shape struct {
-	error, finer float32 // the metres that are held to the error allowed
-	low, high    float32
-	rise         [2]float32
-	under, over  float32
+	error, summit float32 // the metres that are held to the error allowed: anywhere, and on an outline
+	finer         float32 // the share of them that the next level has
+	low, high     float32
+	rise          [2]float32
+	under, over   float32
 }
 
 var firstShape = [grains]int32{0, tilePatches * tilePatches, tilePatches * tilePatches * 5 / 4}
@@ -50,6 +54,21 @@ var firstShape = [grains]int32{0, tilePatches * tilePatches, tilePatches * tileP
 func (t *Tile) shape(grain uint, x, z int32) *shape {
 	side := int32(tilePatches) >> grain
 	return &t.shapes[firstShape[grain]+z&(side-1)*side+x&(side-1)]
+}
+
+// metres returns the error that counts from the camera, given the patch's box. A summit matters only on an outline, and
+// a patch has none if the camera faces it more steeply than any of its ground turns away.
+func (s *shape) metres(b *Box, eye float32) float32 {
+	if s.summit <= s.error {
+		return s.error
+	}
+	x, z, width, length := (b.Min[0]+b.Max[0])/2, (b.Min[2]+b.Max[2])/2, b.Max[0]-b.Min[0], b.Max[2]-b.Min[2]
+	above := eye - s.over + s.rise[0]*x/width + s.rise[1]*z/length // the slab, where it would pass the camera
+	turning := ruggedness * (s.over - s.under) * (sqrt(x*x+z*z)/width + 1)
+	if above <= turning {
+		return s.summit
+	}
+	return most(s.summit*turning/above, s.error)
 }
 
 // Set gives a tile its patches, row by row, and uses them up.
@@ -61,8 +80,7 @@ func (t *Tile) Set(patches *[tilePatches * tilePatches]Bounds) {
 				nw := patches[i/side*4*side+i%side*2:]
 				*b = merge([4]*Bounds{&nw[0], &nw[1], &nw[2*side], &nw[2*side+1]})
 			}
-			metres := most(errorGain*b.Error, shortfallGain*b.Shortfall)
-			shapes[i] = shape{metres, metres * b.Finer / (b.Error + 1e-20), b.Low, b.High, b.Rise, b.Under, b.Over}
+			shapes[i] = shape{errorGain * b.Error, shortfallGain * b.Shortfall, b.Finer / (b.Error + 1e-20), b.Low, b.High, b.Rise, b.Under, b.Over}
 		}
 	}
 }

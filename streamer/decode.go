@@ -6,7 +6,7 @@ import "time"
 // and once those fill half of the block cache the drive stops too.
 const maxDecoded = 512
 
-// Quick items may take a quarter of a frame's budget, within these limits. In a burst the rest go to the workers.
+// Quick items may take a share of a frame's budget, within these limits. In a burst the rest go to the workers.
 const leastQuick, mostQuick = 30 * time.Microsecond, 250 * time.Microsecond
 
 // mainLoop is the worker's number for a quick item.
@@ -16,12 +16,12 @@ func (s *Streamer) decodeRoom() int {
 	return maxDecoded - s.stage[Decoding].len - s.stage[Decoded].len - s.stage[Staging].len
 }
 
-func (s *Streamer) startDecodes(m *meter) {
+func (s *Streamer) startDecodes(m *meter, quick time.Duration) {
 	if s.stage[Cached].len == 0 || s.decodeRoom() <= 0 {
 		return
 	}
 	s.order.fill(&s.stage[Cached])
-	quickUntil := m.read() + min(max(m.budget/4, leastQuick), mostQuick)
+	quickUntil := m.read() + min(max(quick, leastQuick), mostQuick)
 	for n := 1; len(s.order) > 0 && s.decodeRoom() > 0 && (n%32 != 0 || !m.overdue()); n++ {
 		r := s.order.pop().request
 		if r.state != Cached { // OnError has been at work

@@ -159,6 +159,18 @@ func (s *Streamer) Begin(now time.Duration, completed uint64) {
 // give Run less instead.
 func (s *Streamer) Charge(cost time.Duration) { s.charged += cost }
 
+// Catch uses what has been read or decoded since the last frame, for up to some time, before the frame has said what
+// it wants. That goes by the last frame's priorities, and lets this one show what would otherwise wait for the next.
+// It is optional, and comes between Begin and Run.
+func (s *Streamer) Catch(budget time.Duration) {
+	s.mustBeOpen()
+	if budget > 0 {
+		m := s.newMeter(budget)
+		s.startDecodes(&m, budget/2)
+		s.integrate(&m)
+	}
+}
+
 // Run ends a frame. It cancels what has lapsed, starts reads and decodes, and then releases and integrates in steps
 // until the next step would pass the budget. However small the budget, it takes a step of each if it can.
 // With a budget of 0 or less, everything that is ready is done at once.
@@ -176,7 +188,7 @@ func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.sweep()
 	s.startTrials()
 	s.startReads(&m)
-	s.startDecodes(&m)
+	s.startDecodes(&m, m.budget/4)
 
 	if budget <= 0 { // nobody is timing the main loop, so the others may as well work beside it
 		s.dispatch()
@@ -190,7 +202,7 @@ func (s *Streamer) RunAtLeast(budget, steps time.Duration) {
 	s.integrate(&m)
 	s.release(&m, m.budget, false)
 	if budget <= 0 && !s.options.Fixed { // integrating has freed buffers
-		s.startDecodes(&m)
+		s.startDecodes(&m, m.budget/4)
 	}
 }
 

@@ -3,6 +3,7 @@ package cook
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/assets"
 )
@@ -105,35 +106,31 @@ func (g *gauge) measure(w *window, quads image.Rectangle, level int, f *field, s
 			g.subtract(g.below, upper, quads.Min.X, stride, f.width-1, float64(z-top)/depth)
 		}
 		g.above, g.below = g.below, g.above
-		g.subtract(g.below, lower, quads.Min.X, stride, f.width-1, float64(z+1-top)/depth)
-		for x := quads.Min.X; x < quads.Max.X; x += side {
-			from, to := x-quads.Min.X, min(x+side, quads.Max.X)-quads.Min.X+1
-			p := result.at(x/side, z/side)
-			p.squares, p.quads = p.squares+bilinearSquares(g.above[from:to], g.below[from:to]), p.quads+int64(to-from-1)
-			if p.raise(g.below[from:to]); z%side == 0 {
-				p.raise(g.above[from:to])
+		if z+1-top == stride && west == quads.Min.X && quads.Dx()&(stride-1) == 0 {
+			g.subtractEdge(g.below, lower, stride)
+		} else {
+			g.subtract(g.below, lower, quads.Min.X, stride, f.width-1, float64(z+1-top)/depth)
+		}
+		row := result.all[(z/side-result.Min.Y)*result.Dx():]
+		for n, x := 0, quads.Min.X; x < quads.Max.X; n, x = n+1, x+side {
+			from, to, p := x-quads.Min.X, min(x+side, quads.Max.X)-quads.Min.X+1, &row[n]
+			squares, highest := bilinearSquares(g.above[from:to], g.below[from:to], p.shortfall)
+			if p.squares, p.quads, p.shortfall = p.squares+squares, p.quads+int64(to-from-1), highest; z&(side-1) == 0 {
+				p.shortfall = max(highest, slices.Max(g.above[from:to]))
 			}
 		}
-		for k, left := 0, west; k < corners-1; k, left = k+1, left+stride {
-			p := &result.all[(z>>level/assets.PatchQuads-result.Min.Y)*result.Dx()+left>>level/assets.PatchQuads-result.Min.X]
-			twist, width := float64(g.north[k]-g.north[k+1])+float64(g.south[k+1]-g.south[k]), min(stride, f.width-1-left)
+		north, south, perDepth := g.north, g.south[:len(g.north)], 1/depth
+		for k, left := 0, west; k+1 < len(north); k, left = k+1, left+stride {
+			p := &row[uint(left)>>level/assets.PatchQuads-uint(result.Min.X)]
+			twist, width := float64(int64(north[k])-int64(north[k+1])+int64(south[k+1])-int64(south[k])), min(stride, f.width-1-left)
 			if i := left + z - top - quads.Min.X; width != int(depth) {
 				p.squares += g.obliqueCrease(image.Rect(left, top, left+width, top+int(depth)), twist, z, quads)
 			} else if i >= 0 && i < quads.Dx() {
-				p.squares += g.crease(i, twist/depth)
+				p.squares += g.crease(i, twist*perDepth)
 			}
 		}
 	}
 	return result
-}
-
-// raise takes a run of samples into the shortfall, given by how much they stand above the triangles.
-func (p *patch) raise(differences []float64) {
-	for _, d := range differences {
-		if d > p.shortfall {
-			p.shortfall = d
-		}
-	}
 }
 
 // measureFinest is measure for level 0, which differs from the ground only by its creases. It finds the bounds too.
@@ -179,33 +176,52 @@ func (g *gauge) subtract(dst []float64, ground []int32, x, stride, lastX int, v 
 		}
 		// West of the diagonal lies one plane, and from it on the other.
 		end := min(left+width-x, len(dst))
-		for base, slope, fold := nw+v*(sw-nw), (se-sw)*perSample, v*float64(width); i < end && float64(x+i-left) < fold; i++ {
-			dst[i] = float64(ground[i]) - (base + float64(x+i-left)*slope)
-		}
-		for base, slope := nw+v*(se-ne), (ne-nw)*perSample; i < end; i++ {
-			dst[i] = float64(ground[i]) - (base + float64(x+i-left)*slope)
-		}
+		fold := min(max(left-x+int(math.Ceil(v*float64(width))), i), end)
+		slope := (se - sw) * perSample
+		subtractLine(dst[i:fold], ground[i:], nw+v*(sw-nw)+float64(x+i-left)*slope, slope)
+		slope = (ne - nw) * perSample
+		subtractLine(dst[fold:end], ground[fold:], nw+v*(se-ne)+float64(x+fold-left)*slope, slope)
+		i = end
+	}
+}
+
+// subtractEdge is subtract for the south edge of whole quads, which is half of all the rows of level 1.
+func (g *gauge) subtractEdge(dst []float64, ground []int32, stride int) {
+	perStride, last := 1/float64(stride), len(dst)-1
+	for k, i := 0, 0; i < last; k, i = k+1, i+stride {
+		subtractLine(dst[i:i+stride], ground[i:], float64(g.south[k]), float64(g.south[k+1]-g.south[k])*perStride)
+	}
+	dst[last] = float64(ground[last]) - float64(g.south[len(g.south)-1])
+}
+
+func subtractLine(dst []float64, ground []int32, height, slope float64) {
+	for i, h := range ground[:len(dst)] {
+		dst[i], height = float64(h)-height, height+slope
 	}
 }
 
 // bilinearSquares integrates the square of a difference over a run of finest quads, given it along their north and south edges.
-func bilinearSquares(above, below []float64) float64 {
-	below = below[:len(above)]
+// It also raises highest to the greatest along the south edge.
+func bilinearSquares(above, below []float64, highest float64) (squares, raised float64) {
+	below, highest = below[:len(above)], max(highest, below[0])
 	s0, d0 := above[0]+below[0], below[0]-above[0]
 	// Each end counts once, and each sample between them twice.
 	sums, differences := s0*s0, d0*d0
 	for i := 1; i < len(above); i++ {
 		s1, d1 := above[i]+below[i], below[i]-above[i]
 		sums, differences, s0, d0 = sums+s1*(s0+s1+s1), differences+d1*(d0+d1+d1), s1, d1
+		if below[i] > highest {
+			highest = below[i]
+		}
 	}
-	return (sums-s0*s0)/12 + (differences-d0*d0)/36
+	return (sums-s0*s0)*(1.0/12) + (differences-d0*d0)*(1.0/36), highest
 }
 
 // crease returns what bilinearSquares has missed in finest quad i of the current row, along whose diagonal the triangles
 // have the given twist.
 func (g *gauge) crease(i int, twist float64) float64 {
 	nw, ne, sw, se := g.above[i], g.above[i+1], g.below[i], g.below[i+1]
-	return twist * (4*twist - 15*(nw+ne+sw+se) - (se - ne - sw + nw)) / 360
+	return twist * (4*twist - 15*(nw+ne+sw+se) - (se - ne - sw + nw)) * (1.0 / 360)
 }
 
 // obliqueCrease returns what bilinearSquares has missed on row z of the squeezed quad q, whose corners have the given twist.
@@ -225,7 +241,8 @@ func (g *gauge) obliqueCrease(q image.Rectangle, twist float64, z int, quads ima
 			d := (nw+(ne-nw)*fx)*(1-fz) + (sw+(se-sw)*fx)*fz - fold(fx, fz)
 			missed += d * d / (points * points)
 		}
-		missed -= bilinearSquares(g.above[i:i+2], g.below[i:i+2])
+		counted, _ := bilinearSquares(g.above[i:i+2], g.below[i:i+2], 0)
+		missed -= counted
 	}
 	return missed
 }

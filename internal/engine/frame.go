@@ -94,6 +94,7 @@ func (e *Engine) stream(output Output) {
 	e.streamer.Begin(e.now, uint64(e.uploads.Completed()))
 	e.focus = f.View.Position
 	e.streamer.MoveSource(e.source, streamer.Source{Position: e.focus, Velocity: f.Guess(), Forward: f.View.Forward, Radius: f.Radius})
+	e.catch()
 	e.phase("collect")
 
 	awake := !e.resting(output)

@@ -28,6 +28,8 @@ type meter struct {
 
 	started         time.Time
 	startedCPU      time.Duration
+	caught          time.Time
+	choosing        time.Duration // what comes between that and integration usually takes
 	integrated      time.Time
 	sending         time.Duration // what follows integration usually takes
 	backlog         int           // frames in a row that have left decoded data waiting
@@ -59,12 +61,22 @@ func (e *Engine) startStreaming() {
 // What the fixed clock charges a frame for all that has no cost of its own, and for each request on its way.
 const fixedOverhead, requestCost = 200 * time.Microsecond, time.Microsecond
 
+// catch spends what choosing is not expected to need on what has already arrived, so that this frame can show it.
+func (e *Engine) catch() {
+	m := &e.meter
+	if !e.o.Fixed { // there, everything takes its set number of frames
+		e.streamer.Catch(e.Settings.Budget - time.Since(m.started) - m.choosing - m.sending)
+	}
+	m.caught = time.Now()
+}
+
 // integrate spends what is left of the budget.
 //
 // On a slow processor, choosing what to draw in a large picture can take all of it, and then nothing would ever arrive.
 // So the longer data has been waiting for the main loop, the more time it is promised, budget or no.
 func (e *Engine) integrate() {
 	m, budget := &e.meter, e.Settings.Budget
+	m.choosing = min(max(time.Since(m.caught), m.choosing-m.choosing/4), budget)
 	left := budget - (report.ThreadTime() - m.startedCPU) - m.sending
 	if e.o.Fixed { // the streamer knows of the other charges
 		stats := e.streamer.Stats()

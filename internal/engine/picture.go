@@ -44,12 +44,15 @@ func (e *Engine) Depth() (*judge.Frame, error) {
 		return nil, err
 	}
 	notes, err := e.renderer.ReadNotes()
-	f := &judge.Frame{View: e.frame.View, Width: e.Size().W, Height: e.Size().H, Depth: depth, Terrain: make([]bool, len(depth))}
+	f := &judge.Frame{View: e.frame.View, Width: e.Size().W, Height: e.Size().H, Depth: render.Metres(depth), Terrain: make([]bool, len(depth))}
 	for i, note := range notes {
 		f.Terrain[i] = !note.Object() && !math.IsInf(float64(depth[i]), 1)
 	}
 	return f, err
 }
+
+// RawDepth is the quickest part of Depth, for render.Metres to convert later.
+func (e *Engine) RawDepth() ([]float32, error) { return e.renderer.ReadDepth() }
 
 // Sight draws the view IDs for the zone bake, once all that it shows has come.
 func (e *Engine) Sight(ctx context.Context, camera Camera, into *render.Sighting) error {

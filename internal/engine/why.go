@@ -56,7 +56,7 @@ func (e *Engine) Why(x, y int) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	note, depth, ray := notes[y*size.W+x], float64(depths[y*size.W+x]), e.frame.View.Ray(x, y)
+	note, depth, ray := notes[y*size.W+x], float64(render.Metres(depths)[y*size.W+x]), e.frame.View.Ray(x, y)
 	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: note[3] <= glsl.VerdictSharp, Items: []Item{}}
 	if note[3] == glsl.VerdictMissing {
 		if f, ok := e.renderer.MissingAlong(ray); ok {

@@ -37,7 +37,7 @@ func (r *Renderer) ReadSighting(f *Frame, s *Sighting) error {
 	ids, errIDs := r.o.Device.ReadImage(r.Targets.Colour, 0, 0)
 	depth, errDepth := r.ReadDepth()
 	notes, errNotes := r.ReadNotes()
-	*s = Sighting{f.View, depth, r.cull.listed, s.Solid[:0], gpu.AsSlice[uint32](ids), notes}
+	*s = Sighting{f.View, Metres(depth), r.cull.listed, s.Solid[:0], gpu.AsSlice[uint32](ids), notes}
 	for i := range r.models.all {
 		s.Solid = append(s.Solid, !r.models.all[i].leafy && r.models.all[i].mesh.Size > 0)
 	}

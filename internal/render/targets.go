@@ -79,16 +79,20 @@ func (r *Renderer) ReadColour() (*image.RGBA, error) {
 	return &image.RGBA{Pix: pixels, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}, nil
 }
 
-// ReadDepth is ReadColour for metres along the view axis, with +Inf for sky.
+// ReadDepth is ReadColour for the depth as the GPU keeps it. Metres converts that.
 func (r *Renderer) ReadDepth() ([]float32, error) {
 	bytes, err := r.o.Device.ReadImage(r.Targets.Depth, 0, 0)
-	depth := gpu.AsSlice[float32](bytes)
+	return gpu.AsSlice[float32](bytes), err
+}
+
+// Metres turns depths into metres along the view axis, with +Inf for sky.
+func Metres(depth []float32) []float32 {
 	for i, reversed := range depth {
 		if depth[i] = float32(math.Inf(1)); reversed > 0 {
 			depth[i] = nearPlane / reversed
 		}
 	}
-	return depth, err
+	return depth
 }
 
 // A Note is what the main pass says of a pixel: see shaders/pixel.glsl.

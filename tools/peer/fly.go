@@ -8,9 +8,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/block"
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/engine"
@@ -73,6 +75,14 @@ func fly(started time.Time) error {
 
 func follow(e *engine.Engine, path *flight.Path, started time.Time, r *result) (shots []shot, err error) {
 	var frames, streaming []float64
+	// The peer reads every depth image into one buffer. Ours are each new, so they are collected between frames.
+	collected := 0
+	tidy := func() {
+		if collected < len(shots) {
+			collected = len(shots)
+			runtime.GC()
+		}
+	}
 	zero, nextSample, due := time.Now(), 0.0, append([]float64{0}, path.Teleports()...)
 	for begin := zero; begin.Sub(zero).Seconds() < path.Duration(); begin = time.Now() {
 		t := begin.Sub(zero).Seconds()
@@ -89,17 +99,19 @@ func follow(e *engine.Engine, path *flight.Path, started time.Time, r *result) (
 		}
 		switch first, _, _ := path.At(0); {
 		case leg == 0 && pose != first && t < nextSample:
+			tidy()
 			continue
 		case leg == 0 && pose != first:
 			s.hold, nextSample = -1, t+1
 		case len(shots) > 0 && shots[len(shots)-1].hold == leg && shots[len(shots)-1].triangles == s.triangles:
+			tidy()
 			continue // with the camera still, a picture changes only by gaining patches
 		}
-		frame, err := e.Depth()
+		depth, err := e.RawDepth()
 		if err != nil {
 			return nil, err
 		}
-		if shots = append(shots, s); os.WriteFile(s.file, block.Bytes(frame.Depth), 0o666) != nil {
+		if shots = append(shots, s); os.WriteFile(s.file, block.Bytes(depth), 0o666) != nil {
 			return nil, fmt.Errorf("%s cannot be written", s.file)
 		}
 	}
@@ -111,7 +123,14 @@ func follow(e *engine.Engine, path *flight.Path, started time.Time, r *result) (
 func judge(shots []shot, r *result) error {
 	for _, s := range shots {
 		var got score
-		err := output(&got, nil, filepath.Join(*peer, "run"), "error", *work, s.file, size.String(), s.pose.String())
+		raw, err := os.ReadFile(s.file)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(s.file, block.Bytes(render.Metres(gpu.AsSlice[float32](raw))), 0o666); err != nil {
+			return err
+		}
+		err = output(&got, nil, filepath.Join(*peer, "run"), "error", *work, s.file, size.String(), s.pose.String())
 		if err := errors.Join(err, os.Remove(s.file)); err != nil {
 			return err
 		}

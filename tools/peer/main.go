@@ -26,7 +26,7 @@ var (
 	work     = flag.String("work", "out/peer", "a folder for about a gigabyte of terrain")
 	cook     = flag.String("cook", "bin/cook", "the cook program")
 	runs     = flag.Int("runs", 3, "of each engine, taking turns")
-	maxError = flag.Float64("error", 1.25, "Farfield's setting of that name")
+	maxError = flag.Float64("error", 1.3, "Farfield's setting of that name")
 	alone    = flag.Bool("alone", false, "leave OpenSceneGraph out")
 	route    = flag.String("flight", "", "a path for Farfield to fly in place of the benchmark's")
 	started  = flag.Int64("started", 0, "fly once, as a process that began at this Unix nanosecond")

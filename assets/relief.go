@@ -53,34 +53,57 @@ func (in *Info) decodeRelief(dst *[ReliefSide * ReliefSide]float32, d *decoder) 
 	codes := d.rest[:size]
 	d.rest = d.rest[size:]
 	var (
-		pending uint64
-		n       int
-		above   [ReliefSide]int32
+		residuals [len(dst)]uint32
+		above     [ReliefSide]int32
 	)
-	refill := func() {
-		for ; n <= 56 && len(codes) > 0; codes, n = codes[1:], n+8 {
-			pending |= uint64(codes[0]) << n
-		}
+	if !readGolomb(residuals[:], codes) {
+		d.short = true
+		return
 	}
-	step := in.reliefStep()
+	base, step := in.HeightBase, in.reliefStep()
 	for z := range ReliefSide {
 		var rise int32
-		for x := range ReliefSide {
-			refill()
-			low := min(bits.TrailingZeros64(pending), 33)
-			pending, n = pending>>(low+1), n-low-1
-			if n >= 0 && n < low {
-				refill()
-			}
-			if low > 32 || n < low {
-				d.short = true
-				return
-			}
-			r := uint32(1<<low | pending&(1<<low-1) - 1)
-			pending, n = pending>>low, n-low
+		row := (*[ReliefSide]float32)(dst[z*ReliefSide:])
+		for x, r := range (*[ReliefSide]uint32)(residuals[z*ReliefSide:]) {
 			rise += int32(r>>1) ^ -int32(r&1)
 			above[x] += rise
-			dst[z*ReliefSide+x] = float32(in.HeightBase + float64(step*float64(above[x]))) // not fused: see Metres
+			row[x] = float32(base + float64(step*float64(above[x]))) // not fused: see Metres
 		}
 	}
+}
+
+// readGolomb fills dst, and reports whether there were codes enough.
+func readGolomb(dst []uint32, codes []byte) bool {
+	const loaded = 57 // bits that a load at any bit is sure to bring
+	var at uint
+	for i := 0; i < len(dst); {
+		word, used := bitsAt(codes, at), uint(0)
+		for ; i < len(dst); i++ {
+			low := uint(bits.TrailingZeros64(word | 1<<33))
+			if used+2*low+1 > loaded {
+				break
+			}
+			one := uint64(1) << (low & 63)
+			dst[i], word, used = uint32(one|word>>((low+1)&63)&(one-1)-1), word>>((2*low+1)&63), used+2*low+1
+		}
+		if used == 0 { // a code that is longer than a load
+			low := uint(bits.TrailingZeros64(word))
+			if low > 32 {
+				return false
+			}
+			dst[i], i, used = uint32(1<<low|bitsAt(codes, at+low+1)&(1<<low-1)-1), i+1, 2*low+1
+		}
+		at += used
+	}
+	return at <= 8*uint(len(codes))
+}
+
+// bitsAt returns the bits from one on, with zeros beyond the end.
+func bitsAt(codes []byte, at uint) uint64 {
+	if at/8+8 <= uint(len(codes)) {
+		return le.Uint64(codes[at/8:]) >> (at % 8)
+	}
+	var last [8]byte
+	copy(last[:], codes[min(at/8, uint(len(codes))):])
+	return le.Uint64(last[:]) >> (at % 8)
 }

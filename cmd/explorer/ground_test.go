@@ -41,8 +41,8 @@ type survey []int16
 const (
 	surveySide = 1201
 	surveyVoid = -32768
-	// Three seconds of arc at 42.5° north on the WGS 84 ellipsoid, in metres.
-	surveyEast, surveySouth = 68.4992, 92.5692
+	// Three seconds of arc at 42.5° north on the WGS 84 ellipsoid, in metres. From 2 m up, the fifth decimal is worth a pixel.
+	surveyEast, surveySouth = 68.4991765, 92.5691681
 )
 
 // height is bilinear, and NaN beside a void.

@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 13
+const Version = 14
 
 // A cooker is the state of one cook.
 type cooker struct {

@@ -2,10 +2,10 @@ package cook
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"math"
+	"unsafe"
 
 	"github.com/farfield/farfield/assets"
 )
@@ -26,8 +26,6 @@ const (
 	// maxSteps leaves room for the difference of two heights.
 	maxSteps = 1 << 30
 )
-
-var le = binary.LittleEndian
 
 // A field is the world's heights, in steps. They are the bed's, where there is water.
 type field struct {
@@ -106,14 +104,16 @@ func (f *field) offset(strip, z int) int64 {
 	return (int64(strip)*int64(f.height) + int64(z)) * stripBytes
 }
 
+// bytesOf is in the machine's own order, which will do for a file that only this process reads.
+func bytesOf(steps []int32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(steps))), 4*len(steps))
+}
+
 // write stores a rectangle that begins with a strip. buf has room for the rectangle's rows of one strip.
 func (f *field) write(steps []int32, r image.Rectangle, buf []byte) error {
 	for x := r.Min.X; x < r.Max.X; x += stripSamples {
 		for z := range r.Dy() {
-			row := buf[z*stripBytes:][:stripBytes]
-			for k, h := range steps[z*r.Dx()+x-r.Min.X:][:min(stripSamples, r.Max.X-x)] {
-				le.PutUint32(row[4*k:], uint32(h))
-			}
+			copy(buf[z*stripBytes:], bytesOf(steps[z*r.Dx()+x-r.Min.X:][:min(stripSamples, r.Max.X-x)]))
 		}
 		if _, err := f.file.WriteAt(buf, f.offset(x/stripSamples, r.Min.Y)); err != nil {
 			return err
@@ -139,10 +139,7 @@ func (w *window) load(f *field, r image.Rectangle) error {
 			return err
 		}
 		for z := range r.Dy() {
-			from, to := w.bytes[z*stripBytes+4*(x%stripSamples):], w.steps[z*r.Dx()+x-r.Min.X:][:n]
-			for k := range to {
-				to[k] = int32(le.Uint32(from[4*k:]))
-			}
+			copy(bytesOf(w.steps[z*r.Dx()+x-r.Min.X:][:n]), w.bytes[z*stripBytes+4*(x%stripSamples):])
 		}
 		x += n
 	}

@@ -116,6 +116,8 @@ func Open(o Options) (*Engine, error) {
 		_ = e.Close() // the first error is the cause
 		return nil, err
 	}
+	// What opening allocated would otherwise set off a collection early in the flight.
+	runtime.GC()
 	return e, nil
 }
 

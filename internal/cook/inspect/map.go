@@ -31,7 +31,8 @@ func Map(ctx context.Context, w *assets.World) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	draw.BiLinear.Scale(picture, picture.Rect, ground, ground.Rect, draw.Src, nil)
+	// It shrinks by less than half, so four taps will do. BiLinear would take 128 MiB of its own.
+	draw.ApproxBiLinear.Scale(picture, picture.Rect, ground, ground.Rect, draw.Src, nil)
 
 	dot := func(x, z float64, radius int, c color.Color) image.Point {
 		p := image.Pt(int(x*scale), int(z*scale))

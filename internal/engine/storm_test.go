@@ -24,8 +24,10 @@ import (
 	"github.com/farfield/farfield/streamer"
 )
 
+const quickStorms = 2
+
 var (
-	storms    = flag.Uint64("storms", 2, "how many flights through faults")
+	storms    = flag.Uint64("storms", quickStorms, "how many flights through faults")
 	stormSeed = flag.Uint64("storm", 0, "the seed of the first")
 )
 
@@ -76,7 +78,7 @@ func flyAtRandom(t *testing.T, e *engine.Engine, seed uint64) {
 		if random.IntN(90) == 0 {
 			check(e.SetVRAM(int64(38+random.IntN(60)) << 20))
 		}
-		drawn, output := frame%10 == 0 || *storms > 2, engine.Blind // a long run looks at every frame
+		drawn, output := frame%10 == 0 || *storms != quickStorms, engine.Blind // a run on demand looks at every frame
 		if drawn {
 			output = engine.Plain
 		}

@@ -86,7 +86,8 @@ func (g *Ground) span(from, along [3]float64) (enter, leave float64) {
 	return enter, leave
 }
 
-// hits reports whether a ray meets the ground from above. One that comes from outside may pass in under the rim.
+// hits reports whether a ray meets the ground from above. One that passes in under the rim never counts: it has the
+// whole ground above it in the picture, so any outline that it goes on to graze would pass for a hole.
 func (g *Ground) hits(from, along [3]float64) (bool, error) {
 	step := min(g.world.Spacing[0], g.world.Spacing[1]) / 2 / math.Sqrt(along[0]*along[0]+along[1]*along[1]+along[2]*along[2])
 	enter, leave := g.span(from, along)
@@ -99,6 +100,9 @@ func (g *Ground) hits(from, along [3]float64) (bool, error) {
 			h, err := g.Height(x, z)
 			if err != nil || y < h && wasAbove {
 				return err == nil, err
+			}
+			if y < h && enter > 0 {
+				return false, nil
 			}
 			if y < h {
 				continue

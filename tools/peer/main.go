@@ -158,7 +158,11 @@ func table(ours, theirs, fastest, smallest []result) {
 			return slices.Sorted(slices.Values(values))[len(values)/2]
 		}
 		a, b := median(ours), median(theirs)
-		fmt.Printf("| %s | %.4g | %.4g | %.2f |\n", name, a, b, a/b)
+		ratio := ""
+		if b > 0 {
+			ratio = fmt.Sprintf("%.2f", a/b)
+		}
+		fmt.Printf("| %s | %.4g | %.4g | %s |\n", name, a, b, ratio)
 	}
 	row("Main-loop streaming, p99, ms", theirs, func(r *result) float64 { return r.Streaming.P99 })
 	row("Frame, p50, ms", theirs, func(r *result) float64 { return r.Frame.P50 })

@@ -38,9 +38,16 @@ type shelf struct {
 	inUse    int64   // bytes, since the count began
 	since    int64   // frame
 	roomy    float32 // the share in use at which relaxed falls
-	freed    int64   // the last frame in which trim evicted
-	squeezed bool    // since then, an item has found no room, and nothing unused could make any
-	need     int     // the slabs that it would take not to be short
+	eased    easing
+	freed    int64 // the last frame in which trim evicted
+	squeezed bool  // since then, an item has found no room, and nothing unused could make any
+	need     int   // the slabs that it would take not to be short
+}
+
+// An easing is the last time that detail came back.
+type easing struct {
+	frame int64
+	share float32 // in use just before
 }
 
 type shelfSlot struct {
@@ -185,6 +192,8 @@ const (
 	maxRelaxed = 1000
 	// roomyShare of its room is how little a shelf must use before detail comes back.
 	roomyShare = 0.7
+	// Running short within relapseFrames of bringing detail back is put down to that. They outlast a few tries after NoRoom.
+	relapseFrames = 256
 )
 
 // relax trims, and trades detail for memory a little at a time. It reports whether it changed the trade. The gap
@@ -204,9 +213,13 @@ func (s *shelf) relax() bool {
 		s.roomy = min(s.roomy+0.01, roomyShare) // as its contents turn over, so do its gaps
 	}
 	if share > 0.97 || squeezed {
+		// One step of detail can be wider than the gap. It is then not taken again from as full a shelf.
+		if s.eased.share > 0 && s.frame < s.eased.frame+relapseFrames {
+			s.roomy = min(s.roomy, 0.8*s.eased.share)
+		}
 		s.relaxed = min(s.relaxed*1.15, maxRelaxed)
-	} else if share <= s.roomy {
-		s.relaxed = max(s.relaxed/1.05, 1)
+	} else if share <= s.roomy && s.relaxed > 1 {
+		s.relaxed, s.eased = max(s.relaxed/1.05, 1), easing{s.frame, share}
 	}
 	if s.relaxed == 1 {
 		s.roomy = roomyShare

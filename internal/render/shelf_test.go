@@ -116,3 +116,24 @@ func TestAShelfWhoseGapsAreTooSmallAsksForLessDetail(t *testing.T) {
 		}
 	}
 }
+
+func TestAShelfComesToRestWhenOneStepOfDetailOverfillsIt(t *testing.T) {
+	g := openRig(t)
+	c := openCrates(g)
+	c.setLimit(1)
+	ids, lastChange := rand.New(rand.NewPCG(1, 0)).Perm(cratesPerSlab), 0
+	for frame := range 400 {
+		g.step(func() {
+			wanted := ids
+			if c.relaxed > 1.1 {
+				wanted = ids[:cratesPerSlab/2]
+			}
+			if c.want(wanted); c.relax() {
+				lastChange = frame
+			}
+		})
+	}
+	if c.relaxed <= 1.1 || lastChange > 200 {
+		t.Errorf("the shelf has relaxed by %g, and last changed that in frame %d", c.relaxed, lastChange)
+	}
+}

@@ -2,7 +2,6 @@ package cook
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"slices"
@@ -14,8 +13,6 @@ import (
 	"github.com/farfield/farfield/internal/cook/remesh"
 	"github.com/farfield/farfield/internal/cook/source"
 )
-
-var le = binary.LittleEndian
 
 const (
 	// smallProp is the longest diagonal of a prop that joins a cluster, in metres. A larger one is worth its own culling.

@@ -2,6 +2,7 @@ package cook
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -16,6 +17,8 @@ import (
 
 // Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
 const Version = 14
+
+var le = binary.LittleEndian
 
 // A cooker is the state of one cook.
 type cooker struct {

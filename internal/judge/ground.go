@@ -98,11 +98,11 @@ func (g *Ground) hits(from, along [3]float64) (bool, error) {
 		column, row, _, _ := g.quad(x, z)
 		if y <= float64(g.highs[row/assets.TileQuads*g.columns+column/assets.TileQuads]) {
 			h, err := g.Height(x, z)
-			if err != nil || y < h && wasAbove {
-				return err == nil, err
+			if err != nil {
+				return false, err
 			}
-			if y < h && enter > 0 {
-				return false, nil
+			if y < h && (wasAbove || enter > 0) {
+				return wasAbove, nil
 			}
 			if y < h {
 				continue

@@ -156,9 +156,6 @@ func (e *Engine) stream(mode drawMode) {
 	if !fresh || !relaxed {
 		busy = e.updateScene()
 	}
-	if fresh {
-		e.renderer.RequestPinned()
-	}
 	if !fresh || w.lifetime <= 1 {
 		e.features.markAndEvict(false)
 	}

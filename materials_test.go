@@ -193,8 +193,7 @@ func TestMaterialsInTheLight(t *testing.T) {
 		m.Tangents = [][4]float32{{0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 1}}
 	}), tilted)
 
-	sun := s.World().Light.Sun
-	halfway := mgl64.Vec3{float64(sun[0]), float64(sun[1]), float64(sun[2]) + 1}
+	halfway := mgl64.Vec3{-0.63, 0.454, 0.63 + 1} // between the sun and the camera
 	metal := func(normal mgl64.Vec3, surface color.NRGBA) color.RGBA {
 		return look(func(m *farfield.Mesh) {
 			m.Metalness, m.SurfaceTexture = 1, uniform(surface)

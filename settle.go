@@ -29,7 +29,6 @@ func (e *Engine) loadPinned() error {
 		s.Begin(e.clock.now, uint64(uploads.Completed()))
 		pages, pageErr := e.pages.RequestPinned()
 		others, tileErr := e.features.requestPinned()
-		others = e.renderer.RequestPinned() && others
 		if errors.Join(pageErr, tileErr, indexErr(assets.Tiles), indexErr(assets.Pages)) != nil {
 			return fmt.Errorf("%s cannot be shown without its coarsest level; cook it again", e.world.Name)
 		}

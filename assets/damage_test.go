@@ -79,7 +79,7 @@ func TestModelsAndSizesThatNoDeviceCouldDrawAreRefused(t *testing.T) {
 func TestEveryCorruptByteIsNoticed(t *testing.T) {
 	data := fixture(t, 0)
 	w := open(t, data)
-	blocks := slices.Concat(w.Tails, w.Impostors, w.Light.Blocks, w.Textures[1].Mips, []Block{
+	blocks := slices.Concat(w.Tails, w.Impostors, w.Textures[1].Mips, []Block{
 		w.Models[0].Pages[0].Block, w.Models[0].Collision, w.Models[1].Pages[0].Block, w.Models[1].Collision,
 		must(w.Lookup(Address{Table: Cells, X: 1})).Block, must(w.Lookup(Address{Table: Proxies, Level: 1})).Block,
 	})

@@ -114,7 +114,6 @@ func fixtureGround() *Ground {
 var (
 	fixtureTiles    = []Address{{}, {X: 1}, {Level: 1}}
 	fixturePages    = []Address{{Pages, 0, 0, 0}, {Pages, 0, 1, 0}, {Pages, 1, 0, 0}, {Pages, 2, 0, 0}, {Pages, 3, 0, 0}, {Pages, 4, 0, 0}, {Pages, 5, 0, 0}, {Pages, 6, 0, 0}}
-	fixtureLight    = LightMap{Size: [2]int{8, 4}, Sun: [3]float32{0.6, 0.8, 0}, Rows: 4}
 	fixtureMipBytes = []int{BC1.TailBytes(), 8192 + 2048 + BC1.TailBytes()}
 )
 
@@ -126,7 +125,6 @@ func fixture(tb testing.TB, seed uint64) []byte {
 		func() error { return w.PutMesh(0, fixtureMesh()) },
 		func() error { return w.PutMesh(1, must(NewMesh(clustertest.Triangle(), []Part{{Material: 2}}, 0))) },
 		func() error { w.PutImpostor(1, (*[ImpostorBytes]byte)(pattern(ImpostorBytes, 3))); return nil },
-		func() error { return w.PutLight(fixtureLight.Size, fixtureLight.Sun, pattern(32, 9)) },
 		func() error { return w.PutProxy(0, 1, 0, nil, 140, 152) },
 		func() error { return w.PutProxy(1, 0, 0, fixtureStandIns, 140, 152) },
 		func() error { return w.PutCell(1, 0, []Object{fixtureObjects[1], fixtureObjects[0]}) },

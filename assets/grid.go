@@ -72,7 +72,7 @@ func (in *Info) Metres(steps int32) float32 {
 // GPUBytes returns the size of everything baked, in the form in which the GPU holds it.
 func (in *Info) GPUBytes() int64 {
 	total := in.blocks(Tiles)*TileSamples*TileSamples*4 + in.blocks(Pages)*PageBytes + in.Objects*objectBytes
-	total += int64(in.ImpostorCount)*ImpostorBytes + int64(in.Light.Size[0]*in.Light.Size[1])
+	total += int64(in.ImpostorCount) * ImpostorBytes
 	total += in.ModelList.Pages.Bytes
 	for _, t := range in.Textures {
 		total += t.GPUBytes()

@@ -160,6 +160,7 @@ type Info struct {
 	Heights  [2]float64 // lowest and highest, metres
 	Voids    int64      // samples that the source lacked
 	Water    *float64   // the level in metres to which lower ground was raised, and painted as water; nil for none
+	Curved   bool       // it is drawn with the earth's curve, unless a setting says otherwise
 	Texels   [2]int     // level 0 of the virtual texture, which covers the world's span exactly
 	CellSize float64    // metres
 	Objects  int64
@@ -167,7 +168,6 @@ type Info struct {
 	Road     [][3]float64          // the middle of a closed road's surface, at most 10 m between points; may be empty
 	Routes   [][][2]float64        // x and z along the middle of other roads, each of two points or more
 	Areas    []Area
-	Light    LightMap
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
 

@@ -15,7 +15,7 @@ import (
 //
 // The order of the blocks is what a slow drive feels: a seek costs as much as reading a megabyte, and the streamer
 // merges reads that touch. So blocks that are wanted at the same moment are made neighbours: the texture tails; the
-// impostors; the light map; the meshes; the mips of each size; the pages of each large texture; then proxies, cells, tiles and pages, coarse levels first
+// impostors; the meshes; the mips of each size; the pages of each large texture; then proxies, cells, tiles and pages, coarse levels first
 // and each level along a Morton curve; then the list of models and the whole index.
 func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 	c := &contents{Info: w.info}
@@ -26,7 +26,6 @@ func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
 	for sheets := range slices.Chunk(w.sheets, ImpostorsPerBlock*ImpostorBytes) {
 		c.Impostors = append(c.Impostors, out.add(sheets))
 	}
-	c.Light = w.addLight(out)
 	if err := w.addRest(c, out, min(len(c.Models), ResidentModels)); err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists 
 	out := newOutput(ctx, dst, w.file)
 	out.moved, out.places = map[*Block]bool{}, map[Address]int64{}
 	out.migrateMeshes(c.Models)
-	for _, blocks := range [][]Block{c.Tails, c.Impostors, c.Light.Blocks} {
+	for _, blocks := range [][]Block{c.Tails, c.Impostors} {
 		for i := range blocks {
 			out.move(&blocks[i])
 		}
@@ -104,7 +104,7 @@ func (in Info) clone() Info {
 	for i := range in.Textures {
 		in.Textures[i].Mips = slices.Clone(in.Textures[i].Mips)
 	}
-	in.Tails, in.Impostors, in.Light.Blocks = slices.Clone(in.Tails), slices.Clone(in.Impostors), slices.Clone(in.Light.Blocks)
+	in.Tails, in.Impostors = slices.Clone(in.Tails), slices.Clone(in.Impostors)
 	return in
 }
 

@@ -28,7 +28,6 @@ var sections = []struct {
 	{materialsTag, encodeMaterials, decodeMaterials},
 	{"TEXT", encodeTextures, decodeTextures},
 	{"IMPO", encodeImpostors, decodeImpostors},
-	{"LITE", encodeLight, decodeLight},
 	{"ZONE", encodeZones, decodeZones},
 	{identityTag, encodeIdentity, decodeIdentity},
 	{overhangTag, encodeOverhangs, decodeOverhangs},
@@ -47,6 +46,9 @@ func encodeTerrain(c *contents, e *encoder) {
 	} else {
 		e.f64(*c.Water)
 	}
+	if c.Curved {
+		e.u32(1)
+	}
 }
 
 func decodeTerrain(c *contents, d *decoder) {
@@ -58,6 +60,7 @@ func decodeTerrain(c *contents, d *decoder) {
 	if water := d.f64(); !math.IsInf(water, -1) {
 		c.Water = &water
 	}
+	c.Curved = len(d.rest) > 0 && d.u32() != 0
 }
 
 func encodePlaces(c *contents, e *encoder) {

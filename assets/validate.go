@@ -116,9 +116,6 @@ func (c *contents) check(fileBytes int64) error {
 	if err := c.checkReachPages(fileBytes); err != nil {
 		return err
 	}
-	if !c.Light.valid(fileBytes) {
-		return errors.New("its light map is not valid")
-	}
 	holds := func(b Block, size int64) bool { return b.within(fileBytes) && int64(b.Size) == size }
 
 	if len(c.Materials) > maxMaterials {

@@ -19,8 +19,6 @@ func checkFixture(t *testing.T, w *World) {
 	want.Heights, want.Objects, want.Tails = [2]float64{100, 188.5}, 2, w.Tails
 	want.Models[0].Geometry, want.Textures[1].Mips = w.Models[0].Geometry, w.Textures[1].Mips
 	want.Models[1].Geometry, want.Impostors = w.Models[1].Geometry, w.Impostors
-	want.Light = fixtureLight
-	want.Light.Blocks = w.Light.Blocks
 	want.ModelList = w.ModelList
 	want.link()
 	if !reflect.DeepEqual(w.Info, want) {
@@ -48,9 +46,6 @@ func checkFixture(t *testing.T, w *World) {
 		if err := w.DecodePage(&page, raw, a.Level); err != nil || page != put || !bytes.HasPrefix(raw, pattern(PageBytes, i)) {
 			t.Errorf("%v is not what was put: %v", a, err)
 		}
-	}
-	if !bytes.Equal(must(w.Read(w.Light.Blocks[0])), pattern(32, 9)) {
-		t.Error("the light map has other bytes")
 	}
 	if objects, err := w.ReadCell(1, 0); err != nil || !slices.Equal(objects, fixtureObjects) {
 		t.Errorf("the cell holds %v: %v", objects, err)
@@ -148,7 +143,7 @@ func TestTheOrderOfPutsDoesNotMatter(t *testing.T) {
 
 func TestCoarseBlocksComeFirstAndNeighboursTouch(t *testing.T) {
 	w := open(t, fixture(t, 0))
-	order := []Block{w.Tails[0], w.Impostors[0], w.Light.Blocks[0],
+	order := []Block{w.Tails[0], w.Impostors[0],
 		w.Models[0].Pages[0].Block, w.Models[0].Collision, w.Models[1].Pages[0].Block, w.Models[1].Collision,
 		w.Textures[1].Mips[1], w.Textures[1].Mips[0],
 	}

@@ -34,9 +34,6 @@ type Writer struct {
 	tails  [][]byte // by texture
 	sheets []byte
 	end    int64
-
-	light       LightMap
-	lightTexels []byte
 }
 
 // NewWriter starts a world, or names the limit that info passes. info has a Model for each mesh to come and the Name,
@@ -47,7 +44,7 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 	}
 	info.Models, info.Textures = slices.Clone(info.Models), slices.Clone(info.Textures)
 	info.Heights, info.Objects, info.Tails, info.Impostors = [2]float64{math.Inf(1), math.Inf(-1)}, 0, nil, nil
-	info.Light, info.Overhangs, info.ModelList = LightMap{}, nil, ModelList{}
+	info.Overhangs, info.ModelList = nil, ModelList{}
 	for i := range info.Models {
 		m := &info.Models[i]
 		m.Importance = cmp.Or(m.Importance, 1)

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook/light"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/process"
@@ -133,7 +132,7 @@ func (c *cooker) describe() error {
 	s := c.src
 	c.info = assets.Info{
 		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
-		Water: s.Water, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
+		Water: s.Water, Curved: s.Curved, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
 		ID: s.ID, Named: s.Named,
 	}
 	return c.describeModels()
@@ -186,18 +185,11 @@ func (c *cooker) cookGround(ctx context.Context) error {
 		return err
 	}
 	c.decals = indexDecals(&c.info, c.src.Decals)
-	p, terrain := newPyramid(&c.info, squares), light.NewMap(&c.info)
-	if err := c.paint(ctx, f, p, terrain); err != nil {
+	p := newPyramid(&c.info, squares)
+	if err := c.paint(ctx, f, p); err != nil {
 		return err
 	}
 	heights.discard()
-	texels, err := terrain.Bake(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.out.PutLight(terrain.Size, light.Sun, texels); err != nil {
-		return err
-	}
 	return c.cookPages(ctx, p)
 }
 

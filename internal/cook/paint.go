@@ -5,7 +5,6 @@ import (
 	"image"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook/light"
 )
 
 // A paintWorker is one core's buffers.
@@ -18,7 +17,7 @@ type paintWorker struct {
 }
 
 // paint makes the finest pages along a Morton curve, which finishes one parent before it begins the next.
-func (c *cooker) paint(ctx context.Context, f *field, p *pyramid, terrain *light.Map) error {
+func (c *cooker) paint(ctx context.Context, f *field, p *pyramid) error {
 	nx, nz := c.info.Grid(assets.Pages, 0)
 	rounding := c.terraces()
 	c.meter.begin(painting)
@@ -32,7 +31,6 @@ func (c *cooker) paint(ctx context.Context, f *field, p *pyramid, terrain *light
 		clear(w.Material)
 		ground := newPlot(&c.info, r, w.Surface)
 		ground.measure(&w.page)
-		ground.sampleLight(terrain, c.info.Texels)
 		colour := w.page.colour[:r.Dx()*r.Dy()]
 		if err := c.src.Painter.Paint(colour, r, w.Surface); err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook/light"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
@@ -56,23 +55,6 @@ func (p *plot) measure(page *canvas) {
 		}
 		page.spans[q] = [2]float32{max(low, p.water), high}
 	}
-}
-
-// sampleLight fills in the texels of a light map whose centres lie on the plot.
-func (p *plot) sampleLight(m *light.Map, texels [2]int) {
-	along := func(axis, from, to int, visit func(i int, at float32)) {
-		ratio := float64(texels[axis]) / float64(m.Size[axis])
-		for i := max(int(float64(from)/ratio)-1, 0); i < m.Size[axis] && (float64(i)+0.5)*ratio < float64(to); i++ {
-			if at := (float64(i)+0.5)*ratio - float64(from); at >= 0 {
-				visit(i, float32(at))
-			}
-		}
-	}
-	along(1, p.Min.Y, p.Max.Y, func(row int, z float32) {
-		along(0, p.Min.X, p.Max.X, func(column int, x float32) {
-			m.Heights[row*m.Size[0]+column] = max(p.height(x, z), p.water)
-		})
-	})
 }
 
 // vote gives each texel of a page's mask the commonest material of the four texels under it.

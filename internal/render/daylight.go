@@ -12,13 +12,10 @@ import (
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/lod"
-	"github.com/farfield/farfield/streamer"
 )
 
 const (
 	lightPool = "light" // in the device's account
-	// lightStepBytes is about how much of the light map one step of integration copies.
-	lightStepBytes = 32 << 10
 
 	cloudsAbovePeak = 2500 // metres
 	ripplePeriod    = 1024 // metres
@@ -31,9 +28,7 @@ const (
 
 // daylight is what lights the world: the sun, and the two maps of what hides it.
 type daylight struct {
-	sun sunAxes
-	// lightMap has the shadows of mountains. It is loaded whole, and with a block damaged the world is lit as if it were flat.
-	lightMap   feature.Pinned
+	sun        sunAxes
 	lightImage *gpu.Image
 	shadowMap  *gpu.Image // of near objects
 
@@ -57,14 +52,9 @@ type daylightUniforms struct {
 // sunAxes are right, up and towards the sun.
 type sunAxes [3]mgl64.Vec3
 
-// sunOf returns the sun for which a world's light map was baked, or one in the south-west.
-func sunOf(w *assets.World) sunAxes {
-	s := w.Light.Sun
-	sun := mgl64.Vec3{float64(s[0]), float64(s[1]), float64(s[2])}
-	if sun[1] <= 0 {
-		sun = mgl64.Vec3{-0.63, 0.454, 0.63}
-	}
-	sun = sun.Normalize()
+// southWestSun returns the axes of a sun in the south-west.
+func southWestSun() sunAxes {
+	sun := mgl64.Vec3{-0.63, 0.454, 0.63}.Normalize()
 	sin, cos := math.Sincos(math.Atan2(sun[0], sun[2]))
 	right := mgl64.Vec3{cos, 0, -sin}
 	return sunAxes{right, sun.Cross(right), sun}
@@ -85,19 +75,8 @@ func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
 }
 
 func (d *daylight) open(b *feature.Builder) {
-	light := &b.World.Light
-	d.sun = sunOf(b.World)
-	// Even for a world without a light map there is an image, for the pipelines to have bound.
-	d.lightImage = b.Image(gpu.ImageDesc{Name: "light map", Pool: lightPool, Format: gpu.BC5, Width: max(light.Size[0], 4), Height: max(light.Size[1], 4)})
-	// Frames may have the image bound while it is filled, so its rows are copied on the graphics queue.
-	d.lightMap.Open(b.Context, "light map", light.Blocks, func(blob int, data []byte, done int) streamer.Step {
-		width := light.Size[0] // and so the bytes in a row
-		rows := min(lightStepBytes/width&^3, (len(data)-done)/width)
-		if !b.Uploads.InlineRect(d.lightImage, gpu.Rect{Y: blob*light.Rows + done/width, Width: width, Height: rows}, data[done:][:rows*width]) {
-			rows = 0
-		}
-		return feature.Staged(b.Uploads, data[done:][:rows*width], done, len(data), 0)
-	})
+	d.sun = southWestSun()
+	d.lightImage = b.Image(gpu.ImageDesc{Name: "light map", Pool: lightPool, Format: gpu.RGBA8, Width: 1, Height: 1, Clear: true})
 	d.linear, d.compare = b.Sampler(gpu.SamplerDesc{Name: "linear", Linear: true}), b.Sampler(gpu.SamplerDesc{Name: "shadow map", Linear: true, Compare: true})
 	for i := range d.uniforms {
 		d.uniforms[i] = b.Buffer(gpu.BufferDesc{Name: "daylight uniforms", Size: int64(unsafe.Sizeof(daylightUniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
@@ -141,9 +120,6 @@ func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
 	}
 	if !f.Exact { // a settled frame is the same however long it took to settle
 		u.seconds = float32((f.View.Time % (glsl.WaveSeconds * time.Second)).Seconds())
-	}
-	if len(w.Light.Blocks) > 0 && d.lightMap.Complete() {
-		u.hasLightMap = 1
 	}
 	if shadows {
 		u.hasShadows = 1

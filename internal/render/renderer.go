@@ -94,8 +94,3 @@ func (r *Renderer) bindFrameSets(b *feature.Builder) {
 		}
 	}
 }
-
-// RequestPinned asks for the light map if the view needs it, and reports whether the waiting for it is over.
-func (r *Renderer) RequestPinned() (done bool) {
-	return !r.shown.style.Daylit || r.daylight.lightMap.Request()
-}

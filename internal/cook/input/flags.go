@@ -30,6 +30,7 @@ type Flags struct {
 	CellSize       *float64   `help:"Side of a streaming cell in metres (256)." placeholder:"M"`
 	TexelSize      *float64   `help:"Metres between texels of the ground's colour." placeholder:"M"`
 	WaterLevel     *float64   `help:"Flood the ground below this height." placeholder:"M"`
+	Curvature      *bool      `help:"Draw the world with the earth's curve, as a georeferenced one is by default." negatable:""`
 	AllowOutside   bool       `help:"Let models name files outside their own folders."`
 	Lossless       bool       `help:"Store textures without the lossy codec, in a larger file."`
 }
@@ -96,7 +97,7 @@ func (f Flags) over(base Flags) Flags {
 		FlipRows: f.FlipRows || base.FlipRows, Nodata: cmp.Or(f.Nodata, base.Nodata), Imagery: firstList(f.Imagery, base.Imagery),
 		CellSize: cmp.Or(f.CellSize, base.CellSize), TexelSize: cmp.Or(f.TexelSize, base.TexelSize),
 		WaterLevel: cmp.Or(f.WaterLevel, base.WaterLevel), AllowOutside: f.AllowOutside || base.AllowOutside,
-		Lossless: f.Lossless || base.Lossless,
+		Lossless: f.Lossless || base.Lossless, Curvature: cmp.Or(f.Curvature, base.Curvature),
 	}
 }
 
@@ -115,6 +116,9 @@ func terrainKeys(t *manifest.Table) (Flags, error) {
 		Nodata: t.Float("nodata"), Imagery: t.Paths("imagery"), CellSize: t.Float("cell_size"), TexelSize: t.Float("texel_size"),
 		WaterLevel: t.Float("water_level"), AllowOutside: t.Bool("allow_outside"), HeightEncoding: t.Text("height_encoding"),
 		Lossless: t.Bool("lossless"),
+	}
+	if t.Has("curvature") {
+		f.Curvature = new(t.Bool("curvature"))
 	}
 	const dims = "[width, height] in samples"
 	if size := t.Numbers("raw_size", 2, 2, dims); size != nil {

@@ -81,6 +81,7 @@ func (b *builder) readTerrain(ctx context.Context, paths []string) error {
 
 	w := &b.world
 	w.Samples, w.Ground, w.Voids, w.Water = [2]int{l.Bounds().Dx(), l.Bounds().Dy()}, l, l.stats.Voids, b.flags.WaterLevel
+	w.Curved = *cmp.Or(b.flags.Curvature, new(l.geo != nil))
 	w.HeightBase, w.HeightStep = low, b.heightStep(high-low)
 	w.Places = map[string][2]float64{"summit": {float64(l.stats.Highest.X) * w.Spacing[0], float64(l.stats.Highest.Y) * w.Spacing[1]}}
 	if w.Water != nil && *w.Water >= high {

@@ -94,6 +94,9 @@ func (s *Summary) String() string {
 	if in.Water != nil {
 		line("water", "at %g m", *in.Water)
 	}
+	if in.Curved {
+		line("shape", "drawn with the earth's curve")
+	}
 	line("colour", "%d x %d texels of %.4g x %.4g m",
 		in.Texels[0], in.Texels[1], s.Size[0]/float64(in.Texels[0]), s.Size[1]/float64(in.Texels[1]))
 	line("cells", "%d x %d of %g m; %d hold objects", nx, nz, in.CellSize, s.Cells)

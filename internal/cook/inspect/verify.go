@@ -36,9 +36,6 @@ func Verify(ctx context.Context, w *assets.World, report func(fault string)) (Ve
 	for i, b := range w.Impostors {
 		v.check(fmt.Sprintf("impostors %d", i), b, nil)
 	}
-	for i, b := range w.Light.Blocks {
-		v.check(fmt.Sprintf("light map %d", i), b, nil)
-	}
 	for i, b := range w.Tails {
 		v.check(fmt.Sprintf("texture tails %d", i), b, nil)
 	}

@@ -21,6 +21,8 @@ type World struct {
 	// Water is a level in metres, or nil. The cooker raises the ground below it to it, and paints that as water.
 	// Ground and Painter go on describing the bed.
 	Water *float64
+	// Curved has the world drawn with the earth's curve.
+	Curved bool
 
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter

@@ -110,7 +110,7 @@ type section struct {
 var sections = []section{
 	{"[terrain]", []string{
 		"heightmap", "spacing", "height_range", "height_unit", "height_encoding", "raw_size", "raw_type", "byte_order", "flip_rows", "nodata",
-		"imagery", "cell_size", "texel_size", "water_level", "allow_outside", "lossless",
+		"imagery", "cell_size", "texel_size", "water_level", "curvature", "allow_outside", "lossless",
 	}},
 	{"[world]", []string{"id"}},
 	{"[places]", nil},

@@ -101,6 +101,9 @@ func readContents(r io.ReaderAt, h header) (*contents, error) {
 	c := new(contents)
 	for _, s := range sections {
 		entry, ok := entries[s.tag]
+		if !ok && s.tag == curveTag {
+			continue
+		}
 		if h.version == 1 {
 			if !ok && format1Lacks(s.tag) {
 				continue

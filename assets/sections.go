@@ -13,7 +13,11 @@ type contents struct {
 	reachPages sparseDirectory
 }
 
-const identityTag = "IDEN"
+const (
+	identityTag = "IDEN"
+	// curveTag is the one section that may be missing. The world is then flat.
+	curveTag = "CURV"
+)
 
 // sections lists the parts of a file that Open reads. A reader skips tags that it does not know, and bytes after the
 // end of a section that it does, so the format can grow without a new version.
@@ -23,6 +27,7 @@ var sections = []struct {
 	decode func(*contents, *decoder)
 }{
 	{"TERR", encodeTerrain, decodeTerrain},
+	{curveTag, encodeCurve, decodeCurve},
 	{"PLAC", encodePlaces, decodePlaces},
 	{"MODL", encodeModels, decodeModels},
 	{materialsTag, encodeMaterials, decodeMaterials},
@@ -46,9 +51,6 @@ func encodeTerrain(c *contents, e *encoder) {
 	} else {
 		e.f64(*c.Water)
 	}
-	if c.Curved {
-		e.u32(1)
-	}
 }
 
 func decodeTerrain(c *contents, d *decoder) {
@@ -60,8 +62,17 @@ func decodeTerrain(c *contents, d *decoder) {
 	if water := d.f64(); !math.IsInf(water, -1) {
 		c.Water = &water
 	}
-	c.Curved = len(d.rest) > 0 && d.u32() != 0
 }
+
+func encodeCurve(c *contents, e *encoder) {
+	if c.Curved {
+		e.u32(1)
+	} else {
+		e.u32(0)
+	}
+}
+
+func decodeCurve(c *contents, d *decoder) { c.Curved = d.u32() != 0 }
 
 func encodePlaces(c *contents, e *encoder) {
 	e.count(len(c.Places))

@@ -102,7 +102,7 @@ func TestWhatIsPutComesBack(t *testing.T) {
 	w := open(t, data)
 	checkFixture(t, w)
 	const meshes = (64 + 2*(64+3*20+8)) + (64 + 64 + 3*12 + 8) // headers, records, vertices and indices
-	if want := int64(3*67*67*4 + 8*PageBytes + 32 + 2*32 + meshes + 2*ImpostorBytes + 8192 + 2048 + 2*BC1.TailBytes()); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
+	if want := int64(3*67*67*4 + 8*PageBytes + 2*32 + meshes + 2*ImpostorBytes + 8192 + 2048 + 2*BC1.TailBytes()); w.GPUBytes() != want || w.FileBytes() != int64(len(data)) {
 		t.Errorf("it has %d bytes, and %d on the GPU; want %d and %d", w.FileBytes(), w.GPUBytes(), len(data), want)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // land is the terrain. As a ground.Field, it gives metres.
@@ -26,6 +27,8 @@ type land struct {
 	// Metres are offset + scale × a value of field.
 	scale, offset float64
 	assumedScale  bool // the scale is an assumption, so it says nothing of the climate
+
+	digests raster.Digests[float32]
 }
 
 func (l *land) metres(v float64) float64 { return l.offset + float64(l.scale*v) }
@@ -46,6 +49,11 @@ func (l *land) Values(dst []float32, r image.Rectangle) error {
 
 // Heights implements source.Ground.
 func (l *land) Heights(dst []float32, r image.Rectangle) error { return l.Values(dst, r) }
+
+// Depend implements source.Dependent.
+func (l *land) Depend(h *step.Hasher, r image.Rectangle) {
+	l.digests.Add(h, r, l.Bounds().Max, l.Values)
+}
 
 // readTerrain sets everything in the world that has to do with heights.
 func (b *builder) readTerrain(ctx context.Context, paths []string) error {

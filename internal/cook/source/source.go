@@ -8,10 +8,15 @@ import (
 	"image"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // A World is everything that goes into one world file.
 type World struct {
+	// Identity, unless it is zero, is a key of all that the world is made from, as a generator's options are. It stands in for the
+	// keys of the parts that have none.
+	Identity step.Key
+
 	Samples [2]int     // height samples along x and z
 	Spacing [2]float64 // metres between them
 	// Heights are rounded to HeightBase plus a whole number of HeightStep, in metres.
@@ -119,7 +124,8 @@ func Pattern(m *assets.ObjectMaterial, v *assets.Vertex) [2]float32 {
 // A Texture is drawn only when the cooker asks, so that few are in memory at once.
 type Texture struct {
 	Name   string
-	Side   int // a power of two from assets.TailSide to assets.MaxTextureSide
+	Key    step.Key // of all that Draw reads; zero if that is unknown
+	Side   int      // a power of two from assets.TailSide to assets.MaxTextureSide
 	Format assets.TextureFormat
 	// Paged, which comes from assets.FitPagedSize, is the size of a larger texture. Its Side is then assets.MaxTextureSide.
 	Paged assets.PagedSize

@@ -10,6 +10,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 type textureKey struct {
@@ -101,7 +102,9 @@ func (l *Library) texture(name string, r recipe, in images) assets.Map {
 			l.known = map[textureKey]int{}
 		}
 		l.known[key] = len(l.Textures)
-		l.Textures = append(l.Textures, newTexture(fmt.Sprintf("%s/%d", name, len(l.Textures)), r, in, l.ScratchDir))
+		t := newTexture(fmt.Sprintf("%s/%d", name, len(l.Textures)), r, in, l.ScratchDir)
+		t.Key = step.KeyOf(key)
+		l.Textures = append(l.Textures, t)
 	}
 	used := first.Sampler
 	used.Used, used.Texture = true, uint32(l.known[key])

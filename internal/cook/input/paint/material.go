@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // A Mask is one channel of a picture. As a ground.Field, it gives a share from 0 to 1 for each texel.
@@ -108,6 +109,7 @@ type Pattern struct {
 	size     image.Point
 	mean     colour.RGB
 	toPixels raster.Affine // from texels
+	key      step.Key      // of all the above
 }
 
 // NewPattern repeats a raster every width metres from west to east.
@@ -126,6 +128,7 @@ func NewPattern(ctx context.Context, r *raster.Raster, width float64, c Canvas, 
 	for i, c := range p.pixels {
 		p.mean = p.mean.Mix(toRGB([3]uint8(c[:3])), 1/float64(i+1))
 	}
+	p.key = step.KeyOf(p)
 	return p, err
 }
 

@@ -51,6 +51,8 @@ type Raster struct {
 	UnknownUnit               string // the name of a unit that the file gives, and that UnitNamed does not know
 
 	Geo *Geo // nil if the file does not say where it lies
+
+	digests Digests[[4]uint8]
 }
 
 // New returns a raster without data, or an error if its shape is beyond the limits.

@@ -29,6 +29,8 @@ type Results struct {
 	OnSharp func(frame uint64, share float64)
 	OnDrawn func(frame uint64, triangles, draws int64)
 	OnGPU   func(frame uint64, total time.Duration, passes []gpu.PassTime)
+	// OnFragments is told how often the world's colour fragment shaders ran for each pixel, on a device that counts that.
+	OnFragments func(frame uint64, perPixel float64)
 }
 
 // FrameStats are what is known of a frame when it has been submitted.
@@ -51,17 +53,19 @@ type FrameStats struct {
 	IOBytes, UploadBytes int64 // during this frame
 	// DirectTriangles are those of the terrain and the proxies. The objects' are counted on the GPU, and come later.
 	DirectTriangles int64
+	Barriers        int // calls of vkCmdPipelineBarrier2
 }
 
 // Stats are the figures of an engine's life so far. Streamer, VirtualTexture and GPU have more.
 type Stats struct {
 	Last, LastDrawn FrameStats
 
-	// These are of the latest frame for which they have come back from the GPU. Sharp is NaN before any has.
-	Sharp            float64
-	Triangles, Draws int64
-	GPUTime          time.Duration
-	Passes           []gpu.PassTime
+	// These are of the latest frame for which they have come back from the GPU. Sharp and FragmentsPerPixel are NaN before any has.
+	Sharp             float64
+	Triangles, Draws  int64
+	GPUTime           time.Duration
+	Passes            []gpu.PassTime
+	FragmentsPerPixel float64
 
 	Hitches, LateFrames         int
 	Tiles, Cells, Proxies, Mips streamer.Counts
@@ -144,12 +148,12 @@ type meter struct {
 	ended           time.Time     // the last frame
 	ioBytes, staged int64
 	timed           uint64     // the last frame whose GPU times have been taken
-	untimed         [8]bool    // by frame: it was drawn, and its times have not been taken
+	untimed         [8]int     // by frame: the pixels that it drew, until its times have been taken
 	fitted          [8]float64 // by frame: the share of the objects in view that there was room to draw
 	growing         int        // frames left in which the driver's budget is checked because ours has grown
 }
 
-func (m *meter) open() { m.Sharp, m.ended = math.NaN(), process.Now() }
+func (m *meter) open() { m.Sharp, m.FragmentsPerPixel, m.ended = math.NaN(), math.NaN(), process.Now() }
 
 // start begins a frame.
 func (m *meter) start() {
@@ -192,10 +196,17 @@ func (e *Engine) readTimings(complete uint64) {
 	for ; m.timed < complete; m.timed++ {
 		frame := m.timed + 1
 		untimed := &m.untimed[frame%uint64(len(m.untimed))]
-		if !*untimed {
+		pixels := *untimed
+		if pixels == 0 {
 			continue
 		}
-		*untimed = false
+		*untimed = 0
+		if calls, ok := e.ctx.Device.Fragments(frame); ok {
+			m.FragmentsPerPixel = float64(calls) / float64(pixels)
+			if e.OnFragments != nil {
+				e.OnFragments(frame, m.FragmentsPerPixel)
+			}
+		}
 		if total, passes, ok := e.ctx.Device.Timings(frame); ok {
 			m.GPUTime, m.Passes = total, append(m.Passes[:0], passes...)
 			if e.OnGPU != nil {
@@ -209,7 +220,10 @@ func (e *Engine) readTimings(complete uint64) {
 func (e *Engine) measure(drawn bool) {
 	m, f := &e.meter, &e.meter.Last
 	f.Number, f.Camera, f.DirectTriangles = e.ctx.Device.Frame()-1, e.camera.Camera, e.renderer.DirectTriangles()
-	m.untimed[f.Number%uint64(len(m.untimed))] = drawn
+	f.Barriers, _ = e.ctx.Device.Barriers()
+	if drawn {
+		m.untimed[f.Number%uint64(len(m.untimed))] = e.vram.now.size.X * e.vram.now.size.Y
+	}
 	e.readTimings(max(f.Number, gpu.FramesInFlight) - gpu.FramesInFlight)
 
 	f.Main = process.ThreadTime() - m.startedCPU

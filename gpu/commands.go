@@ -13,16 +13,17 @@ type Commands struct {
 	value    uint64 // on its timeline, when last submitted
 	pipeline *Pipeline
 	labels   int // how many are open
+	counting countingState
 
-	endTransitions []vk.Transition // that end the open render pass
-	buffers        []vk.BufferCopy // scratch
-	texels         []vk.TexelCopy
-	images         []vk.ImageCopy
+	attachments [3]*Image       // of the open render pass: two of colour, and depth
+	buffers     []vk.BufferCopy // scratch
+	texels      []vk.TexelCopy
+	images      []vk.ImageCopy
 }
 
 // begin empties the commands, and starts recording.
 func (c *Commands) begin() error {
-	c.pipeline, c.labels = nil, 0
+	c.pipeline, c.labels, c.counting = nil, 0, notCounting
 	return c.d.vk.Begin(&c.vk)
 }
 
@@ -37,36 +38,37 @@ type Rendering struct {
 // BeginRendering starts a render pass over the whole of its images, after all earlier use of them.
 func (c *Commands) BeginRendering(r Rendering) {
 	var (
-		views            [len(r.Colour) + 1]vk.Handle
-		beginTransitions [len(views)]vk.Transition
-		size             *Image
+		views [len(c.attachments)]vk.Handle
+		size  *Image
 	)
-	before, colours, count := uint32(vk.LayoutUndefined), 0, 0
+	before, colours := uint32(vk.LayoutUndefined), 0
 	if r.Load {
 		before = vk.LayoutGeneral
 	}
-	c.endTransitions = c.endTransitions[:0]
-	for i, m := range [...]*Image{r.Colour[0], r.Colour[1], r.Depth} {
+	c.attachments = [...]*Image{r.Colour[0], r.Colour[1], r.Depth}
+	for i, m := range c.attachments {
 		if m == nil {
 			continue
 		}
-		layout := uint32(vk.LayoutDepth)
 		if i < len(r.Colour) {
-			layout, colours = vk.LayoutColour, i+1
+			colours = i + 1
 		}
-		views[i], beginTransitions[count], size = m.view.Handle, m.transition(before, layout), m
-		count++
-		c.endTransitions = append(c.endTransitions, m.transition(layout, vk.LayoutGeneral))
+		views[i], size = m.view.Handle, m
+		// The last frame's drawing, and its reads by feedback and presentation, come before this one's writes.
+		m.transition(c, vk.StageAll, vk.StageAttachments, before, m.attachmentLayout())
 	}
-	// The last frame's drawing, and its reads by feedback and presentation, come before this one's writes.
-	c.vk.Transitions(vk.StageAll, vk.StageAttachments, beginTransitions[:count]...)
 	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, binary.LittleEndian.Uint32(r.Background[:]))
 }
 
 // EndRendering ends a render pass. What it drew may be sampled, copied or presented with no further barrier.
 func (c *Commands) EndRendering() {
+	c.CountFragments(false)
 	c.vk.EndRendering()
-	c.vk.Transitions(vk.StageAttachments, vk.StageAll, c.endTransitions...)
+	for _, m := range c.attachments {
+		if m != nil {
+			m.transition(c, vk.StageAttachments, vk.StageAll, m.attachmentLayout(), vk.LayoutGeneral)
+		}
+	}
 }
 
 // Bind makes a pipeline current. A set stays bound if the new pipeline has the same layouts up to that set's number.
@@ -93,11 +95,13 @@ func (c *Commands) Push(data []byte) { c.vk.Push(c.pipeline.layout, data) }
 
 // Draw draws without indices.
 func (c *Commands) Draw(vertices, instances, firstVertex, firstInstance int) {
+	c.beforeDraw()
 	c.vk.Draw(vertices, instances, firstVertex, firstInstance)
 }
 
 // DrawIndexed draws with indices, to each of which vertexOffset is added.
 func (c *Commands) DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance int) {
+	c.beforeDraw()
 	c.vk.DrawIndexed(indices, instances, firstIndex, vertexOffset, firstInstance)
 }
 
@@ -110,6 +114,7 @@ const IndirectBytes = 20
 // DrawIndirect draws some of the commands in a buffer. A shader can tell them apart only by their first instances, because not
 // every driver has gl_DrawID.
 func (c *Commands) DrawIndirect(commands *Buffer, first, count int) {
+	c.beforeDraw()
 	c.vk.DrawIndirect(commands.buffer, int64(first)*IndirectBytes, count)
 }
 
@@ -120,31 +125,6 @@ func (c *Commands) Dispatch(x, y, z int) { c.vk.Dispatch(x, y, z) }
 func (c *Commands) DispatchIndirect(arguments *Buffer, offset int64) {
 	c.vk.DispatchIndirect(arguments.buffer, offset)
 }
-
-// A Stage is a set of kinds of work.
-type Stage uint8
-
-// The stages.
-const (
-	StageCopy    Stage = 1 << iota // copies and fills
-	StageCompute                   // dispatches
-	StageDraw                      // what draws read: commands, vertices, indices, buffers and textures
-	StageHost                      // the CPU, once the frame is complete
-)
-
-// flags returns the Vulkan stages that the set stands for.
-func (s Stage) flags() (flags uint64) {
-	for i, stages := range [...]uint64{vk.StageCopy, vk.StageCompute, vk.StageDraw, vk.StageHost} {
-		if s&(1<<i) != 0 {
-			flags |= stages
-		}
-	}
-	return flags
-}
-
-// Barrier puts all that some stages have read and written, in this frame and earlier ones, before all that others will.
-// It cannot be called inside a render pass.
-func (c *Commands) Barrier(earlier, later Stage) { c.vk.Barrier(earlier.flags(), later.flags()) }
 
 // BeginLabel opens a named region for debuggers. Labels nest.
 func (c *Commands) BeginLabel(name string) {

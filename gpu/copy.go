@@ -80,17 +80,17 @@ func (m *Image) subresource(layer, mip int) vk.Subresource {
 // It blocks until they have run, so it is for screenshots and tests. Depth is float32.
 func (d *Device) ReadImage(m *Image, layer, mip int) ([]byte, error) {
 	width, height := m.Size(mip)
-	return d.read(int64(m.Format().Bytes(width, height)), func(c *Commands, to *Buffer) {
+	return d.read(m, int64(m.Format().Bytes(width, height)), func(c *Commands, to *Buffer) {
 		c.CopyFromImage(to, m, TexelCopy{Rect: Rect{Layer: layer, Mip: mip, Width: width, Height: height}})
 	})
 }
 
 // ReadBuffer is ReadImage for part of a buffer.
 func (d *Device) ReadBuffer(b *Buffer, offset, size int64) ([]byte, error) {
-	return d.read(size, func(c *Commands, to *Buffer) { c.CopyBuffer(to, b, BufferCopy{From: offset, Size: size}) })
+	return d.read(b, size, func(c *Commands, to *Buffer) { c.CopyBuffer(to, b, BufferCopy{From: offset, Size: size}) })
 }
 
-func (d *Device) read(size int64, record func(*Commands, *Buffer)) ([]byte, error) {
+func (d *Device) read(from Shared, size int64, record func(*Commands, *Buffer)) ([]byte, error) {
 	to, err := d.NewBuffer(BufferDesc{Name: "screenshot", Size: size, Place: HostRead})
 	if err != nil {
 		return nil, err
@@ -104,9 +104,10 @@ func (d *Device) read(size int64, record func(*Commands, *Buffer)) ([]byte, erro
 		return nil, err
 	}
 	c.BeginLabel("screenshot")
-	c.vk.Barrier(vk.StageAll, vk.StageCopy)
+	from.barrier(c, vk.StageAll, vk.StageCopy)
 	record(c, to)
-	c.vk.Barrier(vk.StageCopy, vk.StageAll|vk.StageHost)
+	from.barrier(c, vk.StageCopy, vk.StageAll)
+	to.barrier(c, vk.StageCopy, vk.StageHost)
 	c.EndLabel()
 	if err := d.setup.submit(d.transfers.reached(), vk.SemaphoreOp{}, vk.SemaphoreOp{}); err != nil {
 		return nil, err

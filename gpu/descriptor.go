@@ -103,9 +103,10 @@ func (l *SetLayout) Destroy() {
 
 // A Set is a descriptor set. Only the elements of an array can change. For all else make another, and destroy this one when no frame reads it.
 type Set struct {
-	layout *SetLayout
-	pool   int
-	set    vk.Object
+	layout  *SetLayout
+	pool    int
+	set     vk.Object
+	storage []*Buffer // its storage buffers
 }
 
 // NewSet creates a set, given something for each of the layout's bindings. That for an array fills all of it.
@@ -128,14 +129,17 @@ func (l *SetLayout) NewSet(name string, bindings ...Binding) (*Set, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	l.room[pool]--
+	s := &Set{layout: l, pool: pool, set: set}
 	for i, b := range bindings {
+		if b.Buffer != nil && BindingType(l.types[i]) == StorageBuffer {
+			s.storage = append(s.storage, b.Buffer)
+		}
 		if b.Buffer != nil {
 			device.WriteDescriptor(set, i, 0, l.types[i], b.Buffer.buffer, vk.Object{}, vk.Object{})
 		} else if b.Image != nil {
 			device.WriteDescriptor(set, i, 0, l.types[i], vk.Object{}, b.Image.view, cmp.Or(b.Sampler, &Sampler{}).sampler)
 		}
 	}
-	s := &Set{l, pool, set}
 	for element := 1; element < l.elements; element++ {
 		s.WriteElement(element, bindings[len(bindings)-1])
 	}

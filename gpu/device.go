@@ -41,7 +41,10 @@ type Device struct {
 	memory    memory
 	cache     pipelineCache
 	timer     timer
+	fragments fragmentCounter
 	presenter presenter
+
+	barriers, globalBarriers int // of the last frame
 
 	frames    timeline
 	transfers timeline
@@ -110,7 +113,7 @@ func (d *Device) open(o Options, physicals []vk.Physical) (err error) {
 		d.renderDoc.HideOverlay()
 	}
 	if err := errors.Join(d.transfers.open(d, "transfers", transfer), d.setup.open(d, "setup commands", graphics),
-		d.blits.open(d, "blits", graphics), d.frames.open(d, "frames", graphics), d.cache.open(d), d.timer.open(d, graphics)); err != nil {
+		d.blits.open(d, "blits", graphics), d.frames.open(d, "frames", graphics), d.cache.open(d), d.timer.open(d, graphics), d.fragments.create(d)); err != nil {
 		return fmt.Errorf("cannot open %s: %w", d.info.Name, err)
 	}
 	return nil
@@ -143,7 +146,7 @@ func (d *Device) Close() (err error) {
 		d.memory.freeing.Wait()
 		d.memory.preallocator.stop()
 		d.cache.close(d)
-		d.vk.Destroy(d.timer.pool)
+		d.vk.Destroy(d.timer.pool, d.fragments.pool)
 		d.frames.close()
 		d.transfers.close()
 		d.setup.close()

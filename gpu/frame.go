@@ -28,6 +28,7 @@ func (d *Device) BeginFrame() (*Commands, error) {
 	c, err := d.frames.begin()
 	if err == nil {
 		d.timer.beginFrame(c)
+		d.fragments.beginFrame(c)
 	}
 	return c, err
 }
@@ -51,7 +52,10 @@ func (d *Device) submit(c *Commands, picture *Image) error {
 		return err
 	}
 	d.timer.endFrame(c)
-	if err := d.frames.submit(d.transfers.reached(), vk.SemaphoreOp{}, vk.SemaphoreOp{}); err != nil || picture == nil || d.presenter.window == nil {
+	d.fragments.endFrame(c)
+	err := d.frames.submit(d.transfers.reached(), vk.SemaphoreOp{}, vk.SemaphoreOp{})
+	d.barriers, d.globalBarriers = c.vk.Barriers, c.vk.GlobalBarriers
+	if err != nil || picture == nil || d.presenter.window == nil {
 		return err
 	}
 	if err := d.presenter.show(d, picture); err != nil {

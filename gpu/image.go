@@ -116,8 +116,11 @@ func (m *Image) Destroy() {
 	m.memory = block{}
 }
 
-func (m *Image) transition(before, after uint32) vk.Transition {
-	return vk.Transition{Image: m.image.Handle, Aspect: formats[m.desc.Format].aspect, Before: before, After: after}
+func (m *Image) attachmentLayout() uint32 {
+	if m.desc.Format.isDepth() {
+		return vk.LayoutDepth
+	}
+	return vk.LayoutColour
 }
 
 // prepareImages gives new images their layout. It runs before every submission, on the graphics queue: later frames
@@ -132,10 +135,10 @@ func (d *Device) prepareImages() error {
 	}
 	c.BeginLabel("new images")
 	for _, m := range d.newImages {
-		c.vk.Transitions(vk.StageAll, vk.StageAll, m.transition(vk.LayoutUndefined, vk.LayoutGeneral))
+		m.transition(c, vk.StageAll, vk.StageAll, vk.LayoutUndefined, vk.LayoutGeneral)
 		if m.desc.Clear {
 			c.vk.Clear(m.image)
-			c.vk.Barrier(vk.StageCopy, vk.StageAll)
+			m.barrier(c, vk.StageCopy, vk.StageAll)
 		}
 	}
 	c.EndLabel()

@@ -109,12 +109,12 @@ func (p *presenter) show(d *Device, picture *Image) error {
 	if err != nil {
 		return err
 	}
-	image := vk.Transition{Image: p.chain.Images[p.index], Aspect: vk.AspectColour, After: vk.LayoutDestination}
+	image := vk.Barrier{Image: p.chain.Images[p.index], From: vk.StageCopy, To: vk.StageCopy, Aspect: vk.AspectColour, After: vk.LayoutDestination}
 	c.BeginLabel("present")
-	c.vk.Transitions(vk.StageCopy, vk.StageCopy, image) // chained to the wait for the image
+	c.vk.Barrier(image) // chained to the wait for the image
 	c.vk.Blit(image.Image, p.chain.Width, p.chain.Height, picture.image, picture.desc.Width, picture.desc.Height)
-	image.Before, image.After = vk.LayoutDestination, vk.LayoutPresent
-	c.vk.Transitions(vk.StageCopy, vk.StageAll, image)
+	image.To, image.Before, image.After = vk.StageAll, vk.LayoutDestination, vk.LayoutPresent
+	c.vk.Barrier(image)
 	c.EndLabel()
 	acquired := vk.SemaphoreOp{Semaphore: p.acquired[t.submitted%blitsInFlight].Handle, Stages: vk.StageCopy}
 	if err := t.submit(acquired, vk.SemaphoreOp{}, vk.SemaphoreOp{Semaphore: p.drawn[p.index].Handle, Stages: vk.StageAll}); err != nil {

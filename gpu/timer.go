@@ -45,7 +45,7 @@ func (t *timer) open(d *Device, family int) (err error) {
 	for i := range t.frames {
 		t.frames[i] = timedFrame{first: i * frameStamps, passes: make([]PassTime, 0, timedPasses)}
 	}
-	if t.pool, err = d.vk.NewTimestamps("timestamps", timedFrames*frameStamps); err != nil {
+	if t.pool, err = d.vk.NewQueries("timestamps", vk.QueryTimestamp, timedFrames*frameStamps); err != nil {
 		return err
 	}
 	t.results, err = d.NewBuffer(BufferDesc{Name: "timestamps", Size: timedFrames * frameStamps * 8, Place: HostRead})
@@ -56,7 +56,7 @@ func (t *timer) beginFrame(c *Commands) {
 	if t.results != nil {
 		f := &t.frames[c.d.Frame()%timedFrames]
 		f.number, f.passes, t.current = c.d.Frame(), f.passes[:0], f
-		c.vk.ResetTimestamps(t.pool, f.first, frameStamps)
+		c.vk.ResetQueries(t.pool, f.first, frameStamps)
 		c.vk.Timestamp(t.pool, f.first)
 	}
 }
@@ -64,8 +64,8 @@ func (t *timer) beginFrame(c *Commands) {
 func (t *timer) endFrame(c *Commands) {
 	if f := t.current; f != nil {
 		c.vk.Timestamp(t.pool, f.first+1)
-		c.vk.CopyTimestamps(t.pool, f.first, 2+2*len(f.passes), t.results.buffer)
-		c.Barrier(StageCopy, StageHost)
+		c.vk.CopyQueries(t.pool, f.first, 2+2*len(f.passes), t.results.buffer)
+		c.Barrier(StageCopy, StageHost, t.results)
 		t.current = nil
 	}
 }

@@ -31,6 +31,29 @@ type batch struct {
 
 func newBatch() batch { return batch{copies: make([]pendingCopy, 0, 512)} }
 
+// barrier records a barrier for each buffer and image that some copies write, and with sources set for those that they read.
+func barrier(c *gpu.Commands, earlier, later gpu.Stage, copies []pendingCopy, sources bool) {
+	var last endpoints
+	for i := range copies {
+		e := copies[i].endpoints
+		if e == last {
+			continue
+		}
+		last = e
+		c.Barrier(earlier, later, either(e.toBuffer, e.toImage))
+		if sources {
+			c.Barrier(earlier, later, either(e.fromBuffer, e.fromImage))
+		}
+	}
+}
+
+func either(buffer *gpu.Buffer, image *gpu.Image) gpu.Shared {
+	if buffer != nil {
+		return buffer
+	}
+	return image
+}
+
 // record records copies that do not depend on one another.
 func (b *batch) record(c *gpu.Commands, copies []pendingCopy) {
 	b.distinct = b.distinct[:0]

@@ -106,15 +106,17 @@ func (d *decoder) record(c *gpu.Commands, group int) {
 			c.Update(d.scratch, int64(s*maxJobs*jobBytes), unsafe.Slice((*byte)(unsafe.Pointer(&jobs[start.jobs[s]])), n*jobBytes))
 		}
 	}
-	c.Barrier(gpu.StageCopy, gpu.StageCompute) // these copies, and the last group's from the buffer, before the decoding
+	c.Barrier(gpu.StageCopy, gpu.StageCompute, d.scratch) // these copies, and the last group's from the buffer, before the decoding
 	for s, across := range [shaderCount]int{pictures: 1, clusters: groupsPerPage, tiles: 1} {
 		if n := end.jobs[s] - start.jobs[s]; n > 0 {
 			c.Bind(d.pipelines[s])
 			c.BindSet(0, d.set)
 			c.Dispatch(across, n, 1)
+			// The shaders write separate parts of the buffer, but synchronization validation cannot know that.
+			c.Barrier(gpu.StageCompute, gpu.StageCompute, d.scratch)
 		}
 	}
-	c.Barrier(gpu.StageCompute, gpu.StageCopy) // the results, before they are copied into place
+	c.Barrier(gpu.StageCompute, gpu.StageCopy, d.scratch) // the results, before they are copied into place
 	c.EndLabel()
 }
 

@@ -119,19 +119,20 @@ func (q *Queue) Record(c *gpu.Commands) {
 	}
 	c.BeginPass("upload")
 	if q.options.InFrame && len(q.batch.copies) > 0 {
-		c.Barrier(readers, gpu.StageCopy) // a place may have had an earlier owner
+		barrier(c, readers, gpu.StageCopy, q.batch.copies, true) // a place may have had an earlier owner
 		q.batch.record(c, q.batch.copies)
+		barrier(c, gpu.StageCopy, readers, q.batch.copies, false)
 		q.batch.copies = q.batch.copies[:0]
 		q.stats.Batches++
 	}
 	start := 0
 	for group, end := range in.groups {
-		c.Barrier(readers, gpu.StageCopy) // earlier frames' reads and earlier groups' copies, before these writes
+		barrier(c, readers, gpu.StageCopy, in.copies[start:end], true) // earlier frames' reads and earlier groups' copies, before these writes
 		in.decoder.record(c, group)
 		in.record(c, in.copies[start:end])
 		start = end
 	}
-	c.Barrier(gpu.StageCopy, readers) // these writes, before this frame's reads
+	barrier(c, gpu.StageCopy, readers, in.copies, false) // these writes, before this frame's reads
 	c.EndPass()
 	in.copies, in.groups = in.copies[:0], in.groups[:0]
 	in.decoder.reset()

@@ -45,9 +45,10 @@ func (r *Readback[Tag]) Copy(c *gpu.Commands, from *gpu.Buffer, size int64, tag 
 	}
 	r.head++
 	s.size, s.frame, s.tag = size, r.q.dev.Frame(), tag
-	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy)
+	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy, from)
 	c.CopyBuffer(s.buffer, from, gpu.BufferCopy{Size: size})
-	c.Barrier(gpu.StageCopy, gpu.StageHost|gpu.StageCompute|gpu.StageCopy)
+	c.Barrier(gpu.StageCopy, gpu.StageCompute|gpu.StageCopy, from)
+	c.Barrier(gpu.StageCopy, gpu.StageHost, s.buffer)
 	return true
 }
 

@@ -113,7 +113,7 @@ func (q *Queue) flush() error {
 
 func (q *Queue) recordSending(c *gpu.Commands) {
 	c.BeginLabel("upload")
-	c.Barrier(gpu.StageCopy, gpu.StageCopy) // an earlier batch may have written the same place for its last owner
+	barrier(c, gpu.StageCopy, gpu.StageCopy, q.sending.copies, true) // an earlier batch may have written the same place for its last owner
 	q.sending.record(c, q.sending.copies)
 	c.EndLabel()
 }

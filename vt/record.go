@@ -18,7 +18,7 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 	}
 	m.flushed = nil
 	c.BeginPass("compose")
-	c.Barrier(gpu.StageCopy, gpu.StageCompute) // the last frame's copies from the buffer, before it is written again
+	c.Barrier(gpu.StageCopy, gpu.StageCompute, t.blocks) // the last frame's copies from the buffer, before it is written again
 	c.Bind(m.pipeline)
 	c.BindSet(0, b.set)
 	water := float32(-math.MaxFloat32)
@@ -29,7 +29,7 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 	const blocks = assets.PageSide / 4 * assets.PageSide / 4
 	c.Dispatch((blocks-1)/glsl.ComposeGroup+1, len(b.slots), 1)
 	// The writes to the buffer, and earlier frames' reads of the slots, before the copies into the slots.
-	c.Barrier(gpu.StageCompute|gpu.StageDraw|gpu.StageCopy, gpu.StageCopy)
+	c.Barrier(gpu.StageCompute|gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, t.blocks, t.planes[colour], t.planes[normals], t.planes[surface])
 	for plane, start := range planeOffsets {
 		m.copies = m.copies[:0]
 		for job, slot := range b.slots {
@@ -37,7 +37,7 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 		}
 		c.CopyToImage(t.planes[plane], t.blocks, m.copies...)
 	}
-	c.Barrier(gpu.StageCopy, gpu.StageDraw|gpu.StageCompute) // these copies, before this frame's reads
+	c.Barrier(gpu.StageCopy, gpu.StageDraw|gpu.StageCompute, t.planes[colour], t.planes[normals], t.planes[surface]) // these copies, before this frame's reads
 	c.EndPass()
 }
 
@@ -66,19 +66,19 @@ func (t *Texture) RecordFeedback(c *gpu.Commands, everyPixel bool) {
 	groups := func(pixels int) int { return (pixels-1)/(group*glsl.FeedbackStride) + 1 }
 
 	c.BeginPass("feedback")
-	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy) // the last frame's counting, before this clearing
+	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy, f.counts, f.result) // the last frame's counting, before this clearing
 	if !f.countsCleared {
 		c.Fill(f.counts, 0, f.counts.Size(), 0) // from now on the gather pass clears each count that it reads
 		f.countsCleared = true
 	}
 	c.Fill(f.result, 0, resultHeaderBytes, 0)
-	c.Barrier(gpu.StageCopy|gpu.StageCompute, gpu.StageCompute) // the clearing, before the counting
+	c.Barrier(gpu.StageCopy|gpu.StageCompute, gpu.StageCompute, f.counts, f.result) // the clearing, before the counting
 	c.Bind(f.count)
 	c.BindSet(0, f.set)
 	c.Push(gpu.AsBytes(&sample))
 	c.Dispatch(groups(width), groups(height), 1)
 	if sample != glsl.SampleNone {
-		c.Barrier(gpu.StageCompute, gpu.StageCompute) // the counting, before the gathering
+		c.Barrier(gpu.StageCompute, gpu.StageCompute, f.counts, f.result) // the counting, before the gathering
 		c.Bind(f.gather)
 		c.Dispatch((glsl.FeedbackPages-1)/(group*group)+1, 1, 1)
 	}
@@ -90,7 +90,7 @@ func (t *Texture) RecordFeedback(c *gpu.Commands, everyPixel bool) {
 func (t *Texture) RecordEmptyFeedback(c *gpu.Commands) {
 	f := &t.feedback
 	c.BeginLabel("feedback")
-	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy) // the last frame's counting, before this clearing
+	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy, f.result) // the last frame's counting, before this clearing
 	c.Fill(f.result, 0, resultHeaderBytes, 0)
 	f.readback.Copy(c, f.result, resultHeaderBytes, resultTag{t.o.Device.Frame(), t.window.centre, glsl.SampleNone})
 	c.EndLabel()

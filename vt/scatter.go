@@ -15,6 +15,7 @@ const flushBuffers = gpu.FramesInFlight + 1
 
 // A tableWriter scatters a frame's changed entries into the page table on the GPU, with one dispatch of shaders/vt/table.comp.
 type tableWriter struct {
+	table    *gpu.Image
 	layout   *gpu.SetLayout
 	pipeline *gpu.Pipeline
 	changes  [flushBuffers]*gpu.Buffer
@@ -23,6 +24,7 @@ type tableWriter struct {
 }
 
 func (w *tableWriter) open(d *gpu.Device, table *gpu.Image) (err error) {
+	w.table = table
 	if w.layout, err = d.NewSetLayout("page table", gpu.StorageBuffer, gpu.StorageImage); err != nil {
 		return err
 	}
@@ -47,12 +49,12 @@ func (w *tableWriter) record(c *gpu.Commands, frame uint64) {
 		return
 	}
 	c.BeginLabel("page table")
-	c.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCompute) // earlier frames' reads and writes, before these writes
+	c.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCompute, w.table) // earlier frames' reads and writes, before these writes
 	c.Bind(w.pipeline)
 	c.BindSet(0, w.sets[frame%flushBuffers])
 	c.Push(gpu.AsBytes(&w.count))
 	c.Dispatch((int(w.count)-1)/glsl.TableGroup+1, 1, 1)
-	c.Barrier(gpu.StageCompute, gpu.StageDraw) // these writes, before this frame's reads
+	c.Barrier(gpu.StageCompute, gpu.StageDraw, w.table) // these writes, before this frame's reads
 	c.EndLabel()
 	w.count = 0
 }

@@ -48,7 +48,7 @@ func (d *Drawer) cullSets() []*gpu.SetLayout {
 func (d *Drawer) RecordClear(r *feature.Recorder, draws *Draws) error {
 	d.table = &draws.table
 	r.BeginLabel("clear object demand")
-	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute) // the last frame's use of the tables
+	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute, d.result, d.pageTable, d.models, d.errors, d.materials) // the last frame's use of the tables
 	r.Fill(d.result, 0, d.result.Size(), 0)
 	r.EndLabel()
 	if err := d.recordChanges(r); err != nil || d.tableVersion == d.table.version {
@@ -62,7 +62,7 @@ func (d *Drawer) RecordClear(r *feature.Recorder, draws *Draws) error {
 	copy(pages, d.table.pages)
 	r.BeginLabel("cluster page table")
 	r.Fill(d.pageTable, 0, d.pageTable.Size(), 0)
-	r.Barrier(gpu.StageCopy, gpu.StageCompute)
+	r.Barrier(gpu.StageCopy, gpu.StageCompute, d.pageTable)
 	d.bindCompute(r, d.enterResidents)
 	r.BindSet(2, set)
 	r.Push(gpu.AsBytes(&cullConstants{count: uint32(len(pages))}))
@@ -118,10 +118,13 @@ func (d *Drawer) RecordCulling(r *feature.Recorder, v *feature.View, draw bool) 
 // findCut makes instances of the objects, and lists their clusters.
 func (d *Drawer) findCut(r *feature.Recorder, p *objectPipelines, constants *cullConstants) {
 	const first, end = int64(unsafe.Offsetof(resultHeader{}.ordered)), int64(unsafe.Offsetof(resultHeader{}.reports))
-	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute) // the shadows' use of the lists
+	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute, d.result, d.pageTable, d.listSet) // the shadows' use of the lists
 	r.Fill(d.result, first, end-first, 0)
 	r.Fill(d.buckets, 0, int64(d.table.buckets)*bucketBytes, 0)
-	r.Barrier(gpu.StageCopy, gpu.StageCompute)
+	r.Barrier(gpu.StageCopy, gpu.StageCompute, d.result, d.buckets)
+	for _, run := range d.runs {
+		r.Barrier(gpu.StageCompute, gpu.StageCompute, run.set) // the objects' states, which the last frame wrote
+	}
 	d.bindCompute(r, p[0])
 	d.dispatchOverObjects(r, p, constants)
 
@@ -132,13 +135,13 @@ func (d *Drawer) findCut(r *feature.Recorder, p *objectPipelines, constants *cul
 		constants.first = uint32(step)
 		d.dispatchOverList(r, step, constants)
 	}
-	r.Barrier(gpu.StageCompute, gpu.StageCompute)
+	r.Barrier(gpu.StageCompute, gpu.StageCompute, d.result, d.pageTable, d.listSet)
 	r.EndLabel()
 }
 
 // dispatchOverList runs a thread for each entry of a list that the passes before have written.
 func (d *Drawer) dispatchOverList(r *feature.Recorder, list int, constants *cullConstants) {
-	r.Barrier(gpu.StageCompute, gpu.StageCompute|gpu.StageDraw) // the arguments of a dispatch are read as those of a draw are
+	r.Barrier(gpu.StageCompute, gpu.StageCompute|gpu.StageDraw, d.result, d.pageTable, d.listSet) // the arguments of a dispatch are read as those of a draw are
 	r.Push(gpu.AsBytes(constants))
 	r.DispatchIndirect(d.result, int64(unsafe.Offsetof(resultHeader{}.lists))+16*int64(list))
 }
@@ -160,13 +163,13 @@ func (d *Drawer) writeDraws(r *feature.Recorder, constants *cullConstants) {
 	d.dispatchOverRuns(r, constants)
 	r.Commands.Bind(d.scatter)
 	d.dispatchOverList(r, glsl.CutList, constants)
-	r.Barrier(gpu.StageCompute, gpu.StageDraw)
+	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.result, d.listSet)
 	r.EndLabel()
 }
 
 // dispatchOverRuns writes the commands.
 func (d *Drawer) dispatchOverRuns(r *feature.Recorder, constants *cullConstants) {
-	r.Barrier(gpu.StageCompute, gpu.StageCompute)
+	r.Barrier(gpu.StageCompute, gpu.StageCompute, d.result, d.pageTable, d.listSet)
 	r.Commands.Bind(d.writeCommands)
 	r.BindSet(2, d.frames[d.ctx.FrameSlot()].runs)
 	constants.count = uint32(len(d.runList.sorted))
@@ -179,12 +182,12 @@ func (d *Drawer) dispatchOverRuns(r *feature.Recorder, constants *cullConstants)
 func (d *Drawer) RecordLateCulling(r *feature.Recorder) {
 	constants := cullConstants{late: 1}
 	r.BeginPass("late culling")
-	r.Barrier(gpu.StageDraw, gpu.StageCompute) // the first phase's draws have read the commands
+	r.Barrier(gpu.StageDraw, gpu.StageCompute, d.listSet) // the first phase's draws have read the commands
 	d.bindCompute(r, d.retest)
 	r.BindSet(2, d.options.Pyramid)
 	d.dispatchOverList(r, glsl.CutList, &constants)
 	d.dispatchOverRuns(r, &constants)
-	r.Barrier(gpu.StageCompute, gpu.StageDraw)
+	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.listSet)
 	r.EndPass()
 }
 

@@ -72,8 +72,9 @@ func (d *Drawer) UpdateRuns(r *feature.Recorder, textures Textures) error {
 		d.placesVersion = l.placesVersion
 		copy(frame.places.Bytes(), block.Bytes(l.places))
 		r.BeginLabel("texture places")
+		r.Barrier(gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, d.places)
 		r.CopyBuffer(d.places, frame.places, gpu.BufferCopy{Size: d.places.Size()})
-		r.Barrier(gpu.StageCopy, gpu.StageDraw)
+		r.Barrier(gpu.StageCopy, gpu.StageDraw, d.places)
 		r.EndLabel()
 	}
 	return nil

@@ -154,7 +154,7 @@ func (d *Drawer) recordChanges(r *feature.Recorder) error {
 	copySlots(r, t, d.models, staging, 0, modelRecordBytes, c.changedModels)
 	copySlots(r, t, d.errors, staging, errorsAt, levelErrorsBytes, c.changedModels)
 	copySlots(r, t, d.materials, staging, materialsAt, materialRecordBytes, c.changedMaterials)
-	r.Barrier(gpu.StageCopy, gpu.StageCompute|gpu.StageDraw)
+	r.Barrier(gpu.StageCopy, gpu.StageCompute|gpu.StageDraw, d.models, d.errors, d.materials)
 	r.EndLabel()
 	c.clearChanges()
 	return nil

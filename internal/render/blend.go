@@ -39,6 +39,7 @@ func (r *Renderer) recordBlended(rec *feature.Recorder, picture *gpu.Image) {
 		test, before = glsl.LayerBehind, i
 	}
 	rec.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{picture, r.Targets.Feedback}, Depth: r.Targets.Depth, Load: true})
+	rec.CountFragments(true)
 	rec.FrameSet = sets[last]
 	r.Models.RecordBlended(rec, p, glsl.LayerBehind)
 	for i := last; i >= 0; i-- {

@@ -18,6 +18,7 @@ func (r *Renderer) recordClay(rec *feature.Recorder, f *Frame) error {
 	rec.BeginLabel("world")
 	rec.BeginPass("terrain")
 	rec.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{r.Targets.Colour}, Depth: r.Targets.Depth, Background: claySky})
+	rec.CountFragments(true)
 	err := r.Terrain.Record(rec, &r.shown.terrain, f.Terrain, r.Pages.Set())
 	rec.EndRendering()
 	rec.EndPass()
@@ -30,7 +31,7 @@ func (r *Renderer) recordClay(rec *feature.Recorder, f *Frame) error {
 	}
 	rec.BeginLabel("sharpness to the feedback image")
 	rec.CopyMips(r.Targets.Feedback, r.Targets.Colour, gpu.MipCopy{})
-	rec.Barrier(gpu.StageCopy, gpu.StageCompute)
+	rec.Barrier(gpu.StageCopy, gpu.StageCompute, r.Targets.Feedback)
 	rec.EndLabel()
 	r.Pages.RecordFeedback(rec.Commands, f.Exact)
 	return err

@@ -114,6 +114,7 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	rec.BeginLabel("world")
 	targets := gpu.Rendering{Colour: [2]*gpu.Image{r.mainTarget(), r.Targets.Feedback}, Depth: r.Targets.Depth}
 	rec.BeginRendering(targets)
+	rec.CountFragments(true)
 
 	// Objects go first because they hide ground, whose pixels cost more to shade.
 	if r.Models != nil {
@@ -142,6 +143,7 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	rec.Draw(3)
 	rec.EndPass()
 
+	rec.CountFragments(false)
 	if r.Models != nil {
 		rec.BeginLabel("missing objects")
 		r.Models.RecordMissing(rec, &p.models, v, f.Proxies.Missing)
@@ -164,6 +166,7 @@ func (r *Renderer) recordSecondPhase(rec *feature.Recorder, v *lod.View, targets
 	}
 	targets.Load = true
 	rec.BeginRendering(targets)
+	rec.CountFragments(true)
 	if deferred {
 		rec.BeginPass("late objects")
 		r.Models.RecordObjects(rec, &r.shown.models)

@@ -84,9 +84,10 @@ func (p *pyramid) record(rec *feature.Recorder, v *lod.View) {
 	rec.BindSet(2, p.set)
 	for level := range int32(pyramidLevels(p.pixels)) {
 		size := pyramidLevel(p.pixels, int(level))
-		rec.Barrier(gpu.StageCompute, gpu.StageCompute) // the first phase has read the old pyramid, and each level reads the one before
+		rec.Barrier(gpu.StageCompute, gpu.StageCompute, p.buffer) // the first phase has read the old pyramid, and each level reads the one before
 		rec.Push(gpu.AsBytes(&level))
 		rec.Dispatch((size.X-1)/glsl.PyramidGroup+1, (size.Y-1)/glsl.PyramidGroup+1, 1)
 	}
+	rec.Barrier(gpu.StageCompute, gpu.StageCompute, p.buffer) // its last level, before culling reads it
 	rec.EndPass()
 }

@@ -73,16 +73,16 @@ func (c *Cache) RecordFeedback(commands *gpu.Commands, image *gpu.Image, view *l
 	groups := func(pixels int) int { return (pixels-1)/(glsl.FeedbackGroup*glsl.FeedbackStride) + 1 }
 
 	commands.BeginPass("texture feedback")
-	commands.Barrier(gpu.StageDraw, gpu.StageCompute) // the blended surfaces' requests, before these
+	commands.Barrier(gpu.StageDraw, gpu.StageCompute, f.result) // the blended surfaces' requests, before these
 	commands.Bind(f.pipeline)
 	commands.BindSet(0, f.set)
 	commands.Push(gpu.AsBytes(&sample))
 	commands.Dispatch(groups(width), groups(height), 1)
 	f.readback.Copy(commands, f.result, listBytes, resultTag{everyPixel, *view != f.view})
 	f.view = *view
-	commands.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy) // the listing and its copy, before the clearing
+	commands.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy, f.result) // the listing and its copy, before the clearing
 	commands.Fill(f.result, 0, f.result.Size(), 0)
-	commands.Barrier(gpu.StageCopy, gpu.StageDraw|gpu.StageCompute) // the clearing, before the next frame's requests
+	commands.Barrier(gpu.StageCopy, gpu.StageDraw|gpu.StageCompute, f.result) // the clearing, before the next frame's requests
 	commands.EndPass()
 	return nil
 }

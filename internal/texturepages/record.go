@@ -98,9 +98,9 @@ func (c *Cache) RecordUpdates(commands *gpu.Commands) error {
 	}
 	t.changes = t.changes[:0]
 	commands.BeginLabel("texture page tables")
-	commands.Barrier(gpu.StageDraw|gpu.StageCopy, gpu.StageCopy) // earlier frames' reads and writes, before these writes
+	commands.Barrier(gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, t.buffer) // earlier frames' reads and writes, before these writes
 	commands.CopyBuffer(t.buffer, staged, t.copies...)
-	commands.Barrier(gpu.StageCopy, gpu.StageDraw) // these writes, before this frame's reads
+	commands.Barrier(gpu.StageCopy, gpu.StageDraw, t.buffer) // these writes, before this frame's reads
 	commands.EndLabel()
 	return nil
 }

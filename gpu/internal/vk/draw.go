@@ -45,9 +45,11 @@ static void beginLabel(u64 c, _GoString_ name) {
 }
 static void endLabel(u64 c) { vk.CmdEndDebugUtilsLabelEXT(CB); }
 
-static void resetTimestamps(u64 c, u64 pool, u32 from, u32 n) { vk.CmdResetQueryPool(CB, AS(QueryPool, pool), from, n); }
+static void resetQueries(u64 c, u64 pool, u32 from, u32 n) { vk.CmdResetQueryPool(CB, AS(QueryPool, pool), from, n); }
 static void timestamp(u64 c, u64 pool, u32 i) { vk.CmdWriteTimestamp2(CB, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, AS(QueryPool, pool), i); }
-static void copyTimestamps(u64 c, u64 pool, u32 from, u32 n, u64 b) {
+static void beginQuery(u64 c, u64 pool, u32 i) { vk.CmdBeginQuery(CB, AS(QueryPool, pool), i, 0); }
+static void endQuery(u64 c, u64 pool, u32 i) { vk.CmdEndQuery(CB, AS(QueryPool, pool), i); }
+static void copyQueries(u64 c, u64 pool, u32 from, u32 n, u64 b) {
 	vk.CmdCopyQueryPoolResults(CB, AS(QueryPool, pool), from, n, AS(Buffer, b), 8 * from, 8, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
 }
 */
@@ -58,12 +60,16 @@ type Commands struct {
 	Pool   Object
 	handle Handle
 	debug  bool
+
+	pending []Barrier
+	// These count the calls of vkCmdPipelineBarrier2 since Begin, and those of them that cover all memory.
+	Barriers, GlobalBarriers int
 }
 
 // BeginRendering starts drawing to all of some views, which are cleared unless load is set: the first to the
 // bytes of rgba, from the lowest, and the rest to zero.
 func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load bool, rgba uint32) {
-	C.beginRendering(c.handle, C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), C.u32(rgba))
+	C.beginRendering(c.afterBarriers(), C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), C.u32(rgba))
 }
 
 // EndRendering is vkCmdEndRendering.
@@ -110,11 +116,11 @@ func (c *Commands) DrawIndirect(commands Object, offset int64, count int) {
 }
 
 // Dispatch is vkCmdDispatch.
-func (c *Commands) Dispatch(x, y, z int) { C.dispatch(c.handle, C.u32(x), C.u32(y), C.u32(z)) }
+func (c *Commands) Dispatch(x, y, z int) { C.dispatch(c.afterBarriers(), C.u32(x), C.u32(y), C.u32(z)) }
 
 // DispatchIndirect is vkCmdDispatchIndirect.
 func (c *Commands) DispatchIndirect(arguments Object, offset int64) {
-	C.dispatchIndirect(c.handle, arguments.Handle, C.u64(offset))
+	C.dispatchIndirect(c.afterBarriers(), arguments.Handle, C.u64(offset))
 }
 
 // BeginLabel opens a label.
@@ -131,9 +137,9 @@ func (c *Commands) EndLabel() {
 	}
 }
 
-// ResetTimestamps is vkCmdResetQueryPool.
-func (c *Commands) ResetTimestamps(pool Object, from, count int) {
-	C.resetTimestamps(c.handle, pool.Handle, C.u32(from), C.u32(count))
+// ResetQueries is vkCmdResetQueryPool.
+func (c *Commands) ResetQueries(pool Object, from, count int) {
+	C.resetQueries(c.handle, pool.Handle, C.u32(from), C.u32(count))
 }
 
 // Timestamp notes when all earlier commands have finished.
@@ -141,7 +147,15 @@ func (c *Commands) Timestamp(pool Object, index int) {
 	C.timestamp(c.handle, pool.Handle, C.u32(index))
 }
 
-// CopyTimestamps copies each timestamp to the 64-bit word of the same index in a buffer.
-func (c *Commands) CopyTimestamps(pool Object, from, count int, buffer Object) {
-	C.copyTimestamps(c.handle, pool.Handle, C.u32(from), C.u32(count), buffer.Handle)
+// BeginQuery is vkCmdBeginQuery.
+func (c *Commands) BeginQuery(pool Object, index int) {
+	C.beginQuery(c.handle, pool.Handle, C.u32(index))
+}
+
+// EndQuery is vkCmdEndQuery.
+func (c *Commands) EndQuery(pool Object, index int) { C.endQuery(c.handle, pool.Handle, C.u32(index)) }
+
+// CopyQueries copies each result to the 64-bit word of the same index in a buffer.
+func (c *Commands) CopyQueries(pool Object, from, count int, buffer Object) {
+	C.copyQueries(c.handle, pool.Handle, C.u32(from), C.u32(count), buffer.Handle)
 }

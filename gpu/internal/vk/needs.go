@@ -17,7 +17,8 @@ enum { PORTABILITY_TYPE = 1000163000 };
 	X(v13, maintenance4) X(v13, shaderDemoteToHelperInvocation) X(v13, shaderTerminateInvocation)
 
 // Every index from a file is checked on the CPU. Robust access makes one that slipped through a wrong pixel, not a lost device.
-#define OPTIONAL(X) X(core.features, fillModeNonSolid) X(core.features, robustBufferAccess) X(core.features, shaderSampledImageArrayDynamicIndexing)
+#define OPTIONAL(X) X(core.features, fillModeNonSolid) X(core.features, robustBufferAccess) X(core.features, shaderSampledImageArrayDynamicIndexing) \
+	X(core.features, pipelineStatisticsQuery)
 
 typedef struct {
 	VkPhysicalDeviceFeatures2 core;
@@ -51,13 +52,14 @@ static u32 offers(u64 gpu, VkFormat format, VkFormatFeatureFlags features) {
 }
 
 // lacks names the first feature, limit or format that the engine needs and a device does not have.
-static const char *lacks(u64 gpu, u32 subset, const char *hidden, u32 *wireframe, u32 *indexing) {
+static const char *lacks(u64 gpu, u32 subset, const char *hidden, u32 *wireframe, u32 *indexing, u32 *statistics) {
 	Features has;
 	VkPhysicalDeviceProperties p;
 	queryFeatures(gpu, subset, hidden, &has);
 	vk.GetPhysicalDeviceProperties(AS(PhysicalDevice, gpu), &p);
 	*wireframe = has.core.features.fillModeNonSolid;
 	*indexing = has.core.features.shaderSampledImageArrayDynamicIndexing;
+	*statistics = has.core.features.pipelineStatisticsQuery;
 #define CHECK(of, name) if (!has.of.name) return #name;
 #define LIMIT(name, least) if (p.limits.name < least) return #name " of " #least;
 	REQUIRED(CHECK)
@@ -106,13 +108,13 @@ func (p *Physical) subset() bool { return slices.Contains(p.Extensions, subsetEx
 // hiddenFeatures returns the names that a test has hidden, as queryFeatures takes them. The caller frees the string.
 func hiddenFeatures() *C.char { return C.CString(" " + strings.Join(devicemask.Hidden, " ") + " ") }
 
-// checkFeatures sets Lacks, Wireframe and IndexesTextures, for a device with Vulkan 1.3.
+// checkFeatures sets Lacks, Wireframe, IndexesTextures and Statistics, for a device with Vulkan 1.3.
 func (p *Physical) checkFeatures() {
 	hidden := hiddenFeatures()
 	defer C.free(unsafe.Pointer(hidden))
-	var wireframe, indexing C.u32
-	p.Lacks = C.GoString(C.lacks(p.Handle, flag(p.subset()), hidden, &wireframe, &indexing))
-	p.Wireframe, p.IndexesTextures = wireframe != 0, indexing != 0
+	var wireframe, indexing, statistics C.u32
+	p.Lacks = C.GoString(C.lacks(p.Handle, flag(p.subset()), hidden, &wireframe, &indexing, &statistics))
+	p.Wireframe, p.IndexesTextures, p.Statistics = wireframe != 0, indexing != 0, statistics != 0
 }
 
 func (p *Physical) canBlitTo(format uint32) bool { return C.canBlitTo(p.Handle, C.u32(format)) != 0 }

@@ -66,6 +66,7 @@ type Physical struct {
 
 	Lacks           string // something that the engine needs; empty if it has all
 	Wireframe       bool
+	Statistics      bool // it has pipeline statistics queries
 	IndexesTextures bool // a shader may choose from an array of them by a number that is the same for a whole draw
 
 	MaxImageSide, MaxLayers int

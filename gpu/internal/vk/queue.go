@@ -56,8 +56,9 @@ static VkResult submit(u64 queue, u64 commands, const SemaphoreOp *waits, u32 wa
 	return result ? result : vk.QueueSubmit2(AS(Queue, queue), 1, &info, VK_NULL_HANDLE);
 }
 
-static VkResult createTimestamps(u64 d, u32 count, u64 *out) {
-	VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO), .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count};
+static VkResult createQueries(u64 d, u32 type, u32 count, u64 *out) {
+	VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO), .queryType = type, .queryCount = count,
+		.pipelineStatistics = type == VK_QUERY_TYPE_TIMESTAMP ? 0 : VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT};
 	return vk.CreateQueryPool(AS(Device, d), &info, NULL, OUT(QueryPool, out));
 }
 */
@@ -101,17 +102,24 @@ func (d *Device) NewCommands(name string, family int) (Commands, error) {
 
 // Begin empties a command buffer and starts recording.
 func (d *Device) Begin(c *Commands) error {
+	c.pending, c.Barriers, c.GlobalBarriers = c.pending[:0], 0, 0
 	return check("vkBeginCommandBuffer", C.beginCommands(d.handle, c.Pool.Handle, c.handle))
 }
 
 // Submit ends recording and submits.
 func (c *Commands) Submit(queue Handle, waits, signals []SemaphoreOp) error {
-	return check("vkQueueSubmit2", C.submit(queue, c.handle, (*C.SemaphoreOp)(first(waits)), C.u32(len(waits)), (*C.SemaphoreOp)(first(signals)), C.u32(len(signals))))
+	return check("vkQueueSubmit2", C.submit(queue, c.afterBarriers(), (*C.SemaphoreOp)(first(waits)), C.u32(len(waits)), (*C.SemaphoreOp)(first(signals)), C.u32(len(signals))))
 }
 
-// NewTimestamps creates a pool of timestamp queries.
-func (d *Device) NewTimestamps(name string, count int) (Object, error) {
+// The types of query.
+const (
+	QueryTimestamp = C.VK_QUERY_TYPE_TIMESTAMP
+	QueryFragments = C.VK_QUERY_TYPE_PIPELINE_STATISTICS // counts the calls of fragment shaders
+)
+
+// NewQueries creates a pool of queries of one type.
+func (d *Device) NewQueries(name string, queryType uint32, count int) (Object, error) {
 	var out Handle
-	result := C.createTimestamps(d.handle, C.u32(count), &out)
+	result := C.createQueries(d.handle, C.u32(queryType), C.u32(count), &out)
 	return d.created("vkCreateQueryPool", result, C.VK_OBJECT_TYPE_QUERY_POOL, out, name)
 }

@@ -23,6 +23,7 @@
     X(GetPipelineCacheData) X(DestroyPipelineCache) X(CreateSemaphore) X(DestroySemaphore) X(WaitSemaphores) \
     X(GetSemaphoreCounterValue) X(QueueSubmit2) X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) \
     X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateQueryPool) X(DestroyQueryPool) \
+    X(CmdBeginQuery) X(CmdEndQuery) \
     X(CmdResetQueryPool) X(CmdWriteTimestamp2) X(CmdCopyQueryPoolResults) X(CmdPipelineBarrier2) X(CmdBeginRendering) \
     X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) X(CmdBindPipeline) X(CmdBindDescriptorSets) \
     X(CmdBindVertexBuffers) X(CmdBindIndexBuffer) X(CmdPushConstants) X(CmdDraw) X(CmdDrawIndexed) X(CmdDispatch) X(CmdDispatchIndirect) \

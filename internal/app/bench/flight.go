@@ -200,6 +200,11 @@ func (r *run) fly(ctx context.Context) error {
 			row.Triangles, row.Draws = triangles, draws
 		}
 	}
+	r.e.OnFragments = func(frame uint64, perPixel float64) {
+		if row := r.frames.Frame(r.number(frame)); row != nil {
+			row.FragmentsPerPixel = perPixel
+		}
+	}
 	meter := newProgress(r.Progress, "flying "+r.PathName, r.End()-r.From)
 	defer meter.close()
 	var start time.Time

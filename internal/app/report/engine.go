@@ -12,6 +12,7 @@ import (
 // passNames lists the parts of the explorer's frame that the GPU times. The last is all the time outside the others.
 var passNames = [...]string{
 	"upload", "compose", "culling", "casters", "shadows", "objects", "terrain", "proxies", "depth pyramid", "late culling", "late objects",
+	"atmosphere", "motion",
 	"sky", "occlusion", "water", "blended objects", "tone mapping", "anti-aliasing", "feedback", "texture feedback", "HUD", "other",
 }
 
@@ -24,7 +25,7 @@ func FrameOf(f *farfield.FrameStats) Frame {
 	return Frame{
 		X: c.Position[0], Y: c.Position[1], Z: c.Position[2], Yaw: c.Yaw, Pitch: c.Pitch,
 		FrameMs: Ms(f.Length), StreamMs: Ms(f.Streaming), StreamWallMs: Ms(f.StreamingWall), MainMs: Ms(f.Main), SelectMs: Ms(f.Selecting),
-		Allocated: f.Allocated, Occupied: f.Occupied, RAM: f.RAM, IOBytes: f.IOBytes, UploadBytes: f.UploadBytes,
+		Allocated: f.Allocated, Occupied: f.Occupied, RAM: f.RAM, IOBytes: f.IOBytes, UploadBytes: f.UploadBytes, Barriers: f.Barriers,
 	}
 }
 
@@ -88,7 +89,7 @@ func OfLastFrame(e *farfield.Engine) (*Report, error) {
 	}
 	stats, frames := e.Stats(), NewRecorder(nil)
 	row := FrameOf(&stats.LastDrawn)
-	row.Triangles, row.Draws = stats.Triangles, stats.Draws
+	row.Triangles, row.Draws, row.FragmentsPerPixel = stats.Triangles, stats.Draws, stats.FragmentsPerPixel
 	row.Backlog, row.Short = e.Streamer().Backlog(), e.ShortPools()
 	n := frames.Add(row)
 	frames.SetSharp(n, stats.Sharp)

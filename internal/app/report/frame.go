@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"math"
 	"strconv"
@@ -26,6 +27,8 @@ type Frame struct {
 	RAM                  int64
 	IOBytes, UploadBytes int64 // during this frame alone
 	Triangles, Draws     int64
+	Barriers             int
+	FragmentsPerPixel    float64 // 0 until it has been counted
 
 	Backlog streamer.Backlog
 	Short   [farfield.Pools]bool // see Engine.ShortPools
@@ -75,6 +78,8 @@ func allocated(f *Frame) float64    { return float64(f.Allocated.Total()) }
 func occupied(f *Frame) float64     { return float64(f.Occupied.Total()) }
 func triangles(f *Frame) float64    { return float64(f.Triangles) }
 func draws(f *Frame) float64        { return float64(f.Draws) }
+func barriers(f *Frame) float64     { return float64(f.Barriers) }
+func fragments(f *Frame) float64    { return cmp.Or(f.FragmentsPerPixel, math.NaN()) }
 
 // passMs rounds to nanoseconds, which hides the noise of widening a float32.
 func (r *Recorder) passMs(pass int) figure {
@@ -129,5 +134,6 @@ func (r *Recorder) columns() []column {
 		column{"waiting_drive", func(f *Frame) float64 { return float64(f.Backlog.Drive) }},
 		column{"waiting_decode", func(f *Frame) float64 { return float64(f.Backlog.Decode) }},
 		column{"waiting_upload", func(f *Frame) float64 { return float64(f.Backlog.Upload) }},
-		column{"waiting_vram", func(f *Frame) float64 { return float64(f.Backlog.Memory) }})
+		column{"waiting_vram", func(f *Frame) float64 { return float64(f.Backlog.Memory) }},
+		column{"fragments_per_pixel", fragments}, column{"barriers", barriers})
 }

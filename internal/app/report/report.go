@@ -57,12 +57,14 @@ type Report struct {
 	TexturePages Churn      `json:"texture_pages"`
 	Pages        PageChurn  `json:"pages"`
 
-	Triangles        *Distribution `json:"triangles"`
-	Draws            *Distribution `json:"draws"`
-	AllocsPerFrame   *float64      `json:"allocs_per_frame"`
-	GCPauseMs        *float64      `json:"gc_pause_ms"`
-	ValidationErrors *int          `json:"validation_errors"` // nil without --validate
-	Digest           *string       `json:"digest"`
+	Triangles         *Distribution `json:"triangles"`
+	Draws             *Distribution `json:"draws"`
+	FragmentsPerPixel *Distribution `json:"fragments_per_pixel"` // nil on a device without pipeline statistics
+	Barriers          *Distribution `json:"barriers"`
+	AllocsPerFrame    *float64      `json:"allocs_per_frame"`
+	GCPauseMs         *float64      `json:"gc_pause_ms"`
+	ValidationErrors  *int          `json:"validation_errors"` // nil without --validate
+	Digest            *string       `json:"digest"`
 
 	Pressure *Pressure `json:"pressure"` // nil without --pressure
 

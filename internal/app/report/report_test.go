@@ -35,7 +35,7 @@ func TestTheFieldsOfARunThatMeasuredNothing(t *testing.T) {
 		"time_to_sharp_s:[null],vram:{budget:0,cut_from:null,allocated_peak:0,occupied_peak:0,driver_peak:null,pools:null,cramped:0}," +
 		"ram:{budget:0,peak:0,rss_peak:null},world_bytes:{file:0,gpu:0,virtual:null},io:{bytes:0,reads:0,seeks:0,retries:0,failed:0}," +
 		"upload:{bytes:0,batches:0,ring_full:0},decode:{on:,gpu_bytes:0,workers_ms:0,kinds_ms:null},laps:null,tiles:" + churn + "},cells:" + churn + "},proxies:" + churn + "},mips:" + churn + "},clusters:" + churn + "},texture_pages:" + churn + "},pages:" + churn + ",composed:null}," +
-		"triangles:null,draws:null,allocs_per_frame:null,gc_pause_ms:null,validation_errors:null,digest:null,pressure:null,holes:null,error_px:null}"
+		"triangles:null,draws:null,fragments_per_pixel:null,barriers:null,allocs_per_frame:null,gc_pause_ms:null,validation_errors:null,digest:null,pressure:null,holes:null,error_px:null}"
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -17,6 +17,7 @@ func (r *Recorder) summarise(report *Report) {
 	report.MainMs, report.SelectMs = r.distribution(mainMs), r.distribution(selectMs)
 	report.SimMs, report.Roamers = r.distribution(simMs), r.distribution(roamers)
 	report.Triangles, report.Draws = r.distribution(triangles), r.distribution(draws)
+	report.FragmentsPerPixel, report.Barriers = r.distribution(fragments), r.distribution(barriers)
 	report.TimeToSharpS, report.Laps = r.timesToSharp(), r.laps()
 
 	for i, name := range passNames {

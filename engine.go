@@ -79,6 +79,7 @@ var ErrClosed = errors.New("the engine has been closed")
 
 var (
 	errNotOpen = errors.New("the engine is not open; check the error of Open")
+	errNoWorld = errors.New("there is no world; open one with OpenWorld")
 	errInFrame = errors.New("a pass or a callback cannot make the engine stream, wait or close; do that between frames")
 )
 
@@ -98,6 +99,10 @@ type Engine struct {
 	features  features
 	renderer  *render.Renderer
 	instances instances
+
+	models     []*Model  // the program's, in the order in which they were added
+	sources    []*Source // that have not been removed
+	lastSource int       // the number of the latest; the camera is the first
 
 	clock         clock
 	camera        cameraState
@@ -160,7 +165,7 @@ func Open(world string, o Options) (*Engine, error) {
 // until Close, because streaming is timed by the thread's clock.
 func New(world World, o Options) (*Engine, error) {
 	if world.World == nil {
-		return nil, errors.New("there is no world; open one with OpenWorld")
+		return nil, errNoWorld
 	}
 	o.Width, o.Height, o.Settings = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720), o.Settings.withDefaults()
 	if err := o.check(); err != nil {
@@ -174,10 +179,14 @@ func New(world World, o Options) (*Engine, error) {
 	if o.Log == nil {
 		o.Log = func(message string) { log.Print(message) }
 	}
+	file, err := block.Open(world.World, o.Cold)
+	if err != nil {
+		return nil, err
+	}
 	runtime.LockOSThread()
-	e := &Engine{Settings: o.Settings, options: o, world: world, clock: clock{fixed: o.FixedClock, start: process.Now()}}
+	e := &Engine{Settings: o.Settings, options: o, world: world, file: file, lastSource: 1, clock: clock{fixed: o.FixedClock, start: process.Now()}}
 	e.inFrame = true
-	err := e.open()
+	err = e.open()
 	e.inFrame = false
 	if err != nil {
 		if errors.Is(err, gpu.ErrBudget) && e.vram.now.budget == 0 {
@@ -193,7 +202,7 @@ func New(world World, o Options) (*Engine, error) {
 
 func (e *Engine) open() (err error) {
 	o, c := &e.options, &e.ctx
-	c.World = e.world.World
+	c.World = new(*e.world.World) // a copy, which Reload overwrites
 	if c.Device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate, Window: o.Window, NoVSync: o.NoVSync}); err != nil {
 		return err
 	}
@@ -207,7 +216,11 @@ func (e *Engine) open() (err error) {
 		return err
 	}
 	c.Index, c.Victims = block.NewIndex(c.World, c.Streamer), vram.NewVictimCache(c.Device, c.Uploads, c.Streamer)
-	e.scene = scene.New(c.World, c.Streamer, c.Index)
+	if e.scene == nil {
+		e.scene = scene.New(c.World, c.Streamer, c.Index)
+	} else {
+		e.scene.Reopen(c.World, c.Streamer, c.Index)
+	}
 	if e.pages, err = vt.New(vt.Options{World: c.World, Index: c.Index, Streamer: c.Streamer, Device: c.Device, Uploads: c.Uploads, Victims: c.Victims}); err != nil {
 		return err
 	}
@@ -230,7 +243,7 @@ func (e *Engine) open() (err error) {
 	if err := e.applySettings(); err != nil {
 		return err
 	}
-	if err := e.loadPinned(); err != nil {
+	if err := e.loadPinned(func() bool { return true }); err != nil {
 		return err
 	}
 	c.Streamer.SetDrive(o.Drive)
@@ -251,13 +264,6 @@ const (
 // openStreamer fails with a *streamer.BudgetError if the RAM budget is too small.
 func (e *Engine) openStreamer() (err error) {
 	o := &e.options
-	if e.file, err = block.Open(e.world.World, o.Cold); err != nil {
-		return err
-	}
-	var source io.ReaderAt = e.file
-	if o.WrapSource != nil {
-		source = o.WrapSource(source)
-	}
 	options := streamer.Options{
 		RAM: o.RAM, Reserved: ringBytes + mappedBytes + minClientBytes, Fixed: o.FixedClock, Throttle: o.Throttle,
 		Staging: e.ctx.Uploads, Packed: e.world.Zones.Count > 0 && o.Settings.On(Zones),
@@ -270,12 +276,19 @@ func (e *Engine) openStreamer() (err error) {
 	if o.Trace != nil {
 		options.Trace = e.tracer.span
 	}
-	if e.ctx.Streamer, err = streamer.New(source, e.file.Size(), options); err != nil {
+	if e.ctx.Streamer, err = streamer.New(e.wrapSource(e.file), e.file.Size(), options); err != nil {
 		return err
 	}
 	e.ctx.Streamer.Return(minClientBytes)
 	e.tracer = tracer{trace: o.Trace, fixed: o.FixedClock, streamer: e.ctx.Streamer}
 	return nil
+}
+
+func (e *Engine) wrapSource(file io.ReaderAt) io.ReaderAt {
+	if e.options.WrapSource == nil {
+		return file
+	}
+	return e.options.WrapSource(file)
 }
 
 // Close saves the scene if it has a save folder, and frees everything. A second call does nothing, nor does one on nil.
@@ -293,22 +306,25 @@ func (e *Engine) Close() (err error) {
 		err = e.scene.Close()
 		e.logScene()
 	}
-	if e.ctx.Streamer != nil {
-		e.ctx.Streamer.Close()
-	}
-	if e.file != nil {
-		err = errors.Join(err, e.file.Close())
-	}
+	err = errors.Join(err, e.closeDevice(), e.file.Close())
 	if e.ownsWorld {
 		err = errors.Join(err, e.world.Close())
 	}
+	return err
+}
+
+// closeDevice closes the streamer and the device.
+func (e *Engine) closeDevice() (err error) {
+	if e.ctx.Streamer != nil {
+		e.ctx.Streamer.Close()
+	}
 	device := e.ctx.Device
 	if device == nil {
-		return err
+		return nil
 	}
 	// Whatever needed a lost device has said so already.
 	if closing := device.Close(); !errors.Is(closing, gpu.ErrDeviceLost) {
-		err = errors.Join(err, closing)
+		err = closing
 	}
 	for _, message := range device.ValidationMessages() {
 		e.options.Log(message)

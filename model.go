@@ -22,10 +22,11 @@ import (
 // A Model is a mesh with its materials, of which Engine.Add makes instances. It has pages of clusters and mips, which are kept in
 // system memory and streamed to the GPU as they are needed. It lasts as long as its engine.
 type Model struct {
-	engine    *Engine
-	cooked    *cook.Model
-	slot      int // in the catalog
-	instances int
+	engine       *Engine
+	cooked       *cook.Model
+	slot         int // in the catalog
+	firstTexture int // the number by which its materials know the first of its textures
+	instances    int
 }
 
 // A Mesh is triangles with one material. Front faces wind counter-clockwise.
@@ -106,6 +107,17 @@ func (e *Engine) addModel(cooked *cook.Model) (*Model, error) {
 	for _, note := range cooked.Notes {
 		e.options.Log(note)
 	}
+	m := &Model{engine: e, cooked: cooked}
+	if err := e.install(m); err != nil {
+		return nil, err
+	}
+	e.models = append(e.models, m)
+	return m, nil
+}
+
+// install gives a model to the features.
+func (e *Engine) install(m *Model) error {
+	cooked := m.cooked
 	needed := e.renderer.Models.TableBytes() + int64(tableBytes+16*len(cooked.Pages)+256*len(cooked.Materials)+2048*len(cooked.Textures))
 	needed += texturepages.TableBytes(cooked.Textures)
 	if e.features.models == nil {
@@ -116,19 +128,15 @@ func (e *Engine) addModel(cooked *cook.Model) (*Model, error) {
 		needed += render.LayerBytesPerPixel * int64(e.vram.size.X*e.vram.size.Y)
 	}
 	if err := e.vram.makeRoom(needed); err != nil {
-		return nil, fmt.Errorf("there is no room for the model %q: %w", cooked.Name, err)
+		return fmt.Errorf("there is no room for the model %q: %w", cooked.Name, err)
 	}
-	m := &Model{engine: e, cooked: cooked}
 	// From here on a failure leaves the features half changed, so it ends the engine.
 	e.failure = e.Drain()
 	if e.failure == nil {
 		e.failure = e.addToCatalog(m)
 	}
-	if e.failure != nil {
-		return nil, e.failure
-	}
 	e.rest = rest{}
-	return m, nil
+	return e.failure
 }
 
 func (e *Engine) addToCatalog(m *Model) error {
@@ -155,13 +163,30 @@ func (e *Engine) addToCatalog(m *Model) error {
 	if e.renderer.TexturePages = f.addTexturePages(b, first, cooked.Textures, cooked.TexturePages); b.Err != nil {
 		return b.Err
 	}
-	if m.slot, err = f.models.Add(&cooked.Model, cooked.Mesh.RawPages, first); err != nil {
+	for i := range cooked.Materials {
+		for _, used := range cooked.Materials[i].UsedMaps {
+			used.Texture += uint32(first - m.firstTexture)
+		}
+	}
+	m.firstTexture = first
+	if err := e.giveSlot(m); err != nil {
 		return err
 	}
 	if err := errors.Join(e.renderer.Models.Resize(), e.renderer.Refresh()); err != nil {
 		return err
 	}
 	return e.vram.followAllocations(true)
+}
+
+// giveSlot adds a model to the catalog, and tells its instances.
+func (e *Engine) giveSlot(m *Model) (err error) {
+	m.slot, err = e.features.models.Add(&m.cooked.Model, m.cooked.Mesh.RawPages)
+	for i := 0; m.instances > 0 && i < len(e.instances.owners); i++ {
+		if e.instances.owners[i].model == m {
+			e.instances.lists[own][i].SetModel(m.slot)
+		}
+	}
+	return err
 }
 
 // growModelTables makes the GPU's tables of models larger if those in range have nearly filled them, and the budget allows. That waits

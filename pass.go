@@ -12,6 +12,7 @@ import (
 // device counts against the VRAM budget, and is freed when the engine closes.
 type Pass interface {
 	// Open makes the pass's pipelines and buffers. The engine is still starting, so call only its GPU, World and Ground methods.
+	// It is called again, with a new device, whenever Engine.Reload restarts the engine.
 	Open(e *Engine) error
 	// Resize is called before the first frame and whenever the engine replaces images, with the GPU idle.
 	Resize(t Targets) error

@@ -12,8 +12,9 @@ import (
 	"github.com/farfield/farfield/internal/process"
 )
 
-// loadPinned loads what is always resident, so that the first frame has ground everywhere.
-func (e *Engine) loadPinned() error {
+// loadPinned loads what is always resident, so that the first frame has ground everywhere. It also waits for what more requests, as far as
+// there is room for that.
+func (e *Engine) loadPinned(more func() (done bool)) error {
 	s, uploads := e.ctx.Streamer, e.ctx.Uploads
 	indexErr := func(t assets.Table) error {
 		return e.ctx.Index.Err(assets.Address{Table: t, Level: e.world.Levels(t) - 1})
@@ -32,12 +33,13 @@ func (e *Engine) loadPinned() error {
 		if errors.Join(pageErr, tileErr, indexErr(assets.Tiles), indexErr(assets.Pages)) != nil {
 			return fmt.Errorf("%s cannot be shown without its coarsest level; cook it again", e.world.Name)
 		}
+		rest := more()
 		s.Run(0)
 		if err := e.outage(); err != nil {
 			return err
 		}
 		// If the streamer is idle and pages are missing, their index is damaged.
-		if others && (pages || s.Idle()) {
+		if others && (pages && rest || s.Idle()) {
 			return nil
 		}
 		if s.Idle() {

@@ -1,6 +1,7 @@
 package farfield_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/farfield/farfield"
 	"github.com/farfield/farfield/internal/app/flight"
 	"github.com/farfield/farfield/internal/app/hud"
+	"github.com/farfield/farfield/internal/cook/input/fixture"
 	"github.com/farfield/farfield/internal/units"
 )
 
@@ -61,5 +63,46 @@ func TestSoakHoldsNothingMoreAfterWarmingUp(t *testing.T) {
 			now.files > warm.files || now.objects > warm.objects+8 {
 			t.Fatalf("after warming up it held %+v, and after lap %d %+v", warm, lap, now)
 		}
+	}
+}
+
+var reloads = flag.Int("reloads", 24, "reloads in the test of their leaks; each hundredth is a restart")
+
+func TestManyReloadsHoldNothingMore(t *testing.T) {
+	d := newDraft(t)
+	e := d.open(farfield.Options{Passes: []farfield.Pass{new(hud.HUD)}})
+	check(e.Resize(32, 18))
+	var versions []string
+	for i, edit := range []func(){func() {}, func() {
+		d.shape(4)
+		d.paint("more.glb", 64, 9)
+		d.replace("# more models", "[[model]]\nname = 'more'\nfile = 'more.glb'")
+		d.replace("# more places", "[[place]]\nmodel = 'more'\nat = [253, 233]")
+	}, func() { d.replace("cell_size = 64", "cell_size = 128") }} {
+		edit()
+		w := d.cook()
+		versions = append(versions, fixture.Write(t, d.folder, fmt.Sprint(i, ".ffw"), must(os.ReadFile(w.Path()))))
+		check(w.Close())
+	}
+	var warm holdings
+	var warmRAM int64
+	for i := 1; i <= *reloads; i++ {
+		version := i % 2
+		if i%100 == 11 && *reloads >= 100 {
+			version = 2
+		}
+		must(e.Reload(must(farfield.OpenWorld(t.Context(), versions[version], nil))))
+		check(errors.Join(e.Frame(overDraft), e.Audit()))
+		if i == *reloads/2 || i == *reloads {
+			check(e.Settle(overDraft))
+			t.Logf("reload %d: %+v, %d bytes of VRAM", i, holdingsOf(e), e.Stats().VRAM.Allocated)
+		}
+		if i == *reloads/2 {
+			warm, warmRAM = holdingsOf(e), e.Streamer().Stats().RAM.Clients
+		}
+	}
+	now, ram := holdingsOf(e), e.Streamer().Stats().RAM.Clients
+	if now.heapKiB > warm.heapKiB+256 || now.goroutines > warm.goroutines || now.files > warm.files || now.objects > warm.objects+4 || ram > warmRAM+64<<10 {
+		t.Errorf("half way it held %+v and %d bytes of the RAM budget, and in the end %+v and %d", warm, warmRAM, now, ram)
 	}
 }

@@ -2,6 +2,7 @@ package farfield
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -13,9 +14,11 @@ const MaxRadius = 8192
 
 // A Source keeps the cells round a place loaded, as the camera does: for another player, or the far end of a teleport.
 type Source struct {
-	engine *Engine
-	id     streamer.SourceID
-	radius float64
+	engine   *Engine
+	number   int
+	id       streamer.SourceID // which changes when the engine restarts
+	position mgl64.Vec3
+	radius   float64
 }
 
 // AddSource starts to load the cells within some metres of a point.
@@ -26,16 +29,23 @@ func (e *Engine) AddSource(position mgl64.Vec3, radius float64) (*Source, error)
 	if !(radius >= 0 && radius <= MaxRadius) {
 		return nil, fmt.Errorf("a source's radius is %g; give metres from 0 to %d", radius, MaxRadius)
 	}
-	s := &Source{e, e.ctx.Streamer.AddSource(streamer.Source{}), radius}
-	if err := s.Move(position); err != nil {
+	e.lastSource++
+	s := &Source{engine: e, number: e.lastSource, position: position, radius: radius}
+	e.sources = append(e.sources, s)
+	if err := s.add(); err != nil {
 		s.Remove()
 		return nil, err
 	}
 	return s, nil
 }
 
+func (s *Source) add() error {
+	s.id = s.engine.ctx.Streamer.AddSource(streamer.Source{})
+	return s.Move(s.position)
+}
+
 // ID returns a number that no other source of the engine has had.
-func (s *Source) ID() int { return int(s.orZero().id) }
+func (s *Source) ID() int { return s.orZero().number }
 
 // orZero lets a nil source behave like one whose engine is not open.
 func (s *Source) orZero() *Source {
@@ -53,8 +63,9 @@ func (s *Source) Move(position mgl64.Vec3) error {
 	case !within(position, 3*maxCoordinate):
 		return fmt.Errorf("a source cannot be at %v; give numbers within ±%g", position, maxCoordinate)
 	case !s.engine.ctx.Streamer.MoveSource(s.id, streamer.Source{Position: position, Radius: s.radius, Priority: 0.5}):
-		return fmt.Errorf("source %d has been removed", s.id)
+		return fmt.Errorf("source %d has been removed", s.number)
 	}
+	s.position = position
 	return nil
 }
 
@@ -65,6 +76,7 @@ func (s *Source) Ready() bool { return s != nil && s.engine.ready(s.id) }
 func (s *Source) Remove() {
 	if s.orZero().engine.usable() == nil {
 		s.engine.ctx.Streamer.RemoveSource(s.id)
+		s.id, s.engine.sources = 0, slices.DeleteFunc(s.engine.sources, func(other *Source) bool { return other == s })
 	}
 }
 

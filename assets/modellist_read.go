@@ -17,8 +17,11 @@ import (
 type modelLookup struct {
 	byName   map[string]*Model // the resident ones
 	variants map[materialVariant]bool
+}
 
-	mu      sync.Mutex
+// modelCache is lookupCache for the list of models.
+type modelCache struct {
+	sync.Mutex
 	records recent[[]*Model]
 	names   recent[[]ModelName]
 }
@@ -46,8 +49,8 @@ func (m *Model) HasObjects() bool { return !m.IsBatch && m.PieceOf == 0 }
 
 // readCached reads and decodes a block that has some place in a list, unless that has been done lately.
 func readCached[T any](w *World, cache *recent[T], place int, b Block, decode func(raw []byte) (T, error)) (value T, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	w.modelCache.Lock()
+	defer w.modelCache.Unlock()
 	found, err := cache.get(Address{X: place, Z: place / 4}, func(value *T) error {
 		raw, err := w.Read(b)
 		if err == nil {
@@ -71,15 +74,15 @@ func (w *World) ReadModel(number uint32) (*Model, error) {
 	}
 	i := w.ModelList.BlockOf(number)
 	b := w.ModelList.Blocks[i]
-	models, err := readCached(w, &w.records, i, b.Block, func(raw []byte) ([]*Model, error) { return w.DecodeModels(raw, i) })
+	models, err := readCached(w, &w.modelCache.records, i, b.Block, func(raw []byte) ([]*Model, error) { return w.DecodeModels(raw, i) })
 	if err != nil {
 		return nil, err
 	}
 	return models[number-b.First], nil
 }
 
-// ReadPages returns all of a model's pages.
-func (w *World) ReadPages(m *Model) ([]MeshPage, error) {
+// readPages returns all of a model's pages.
+func (w *World) readPages(m *Model) ([]MeshPage, error) {
 	pages := slices.Clone(m.Pages)
 	for _, b := range m.PageLists {
 		var list [ListPages]MeshPage
@@ -104,7 +107,7 @@ func (w *World) ReadModels() ([]Model, error) {
 			return nil, err
 		}
 		whole := *m
-		if whole.Pages, err = w.ReadPages(m); err != nil {
+		if whole.Pages, err = w.readPages(m); err != nil {
 			return nil, err
 		}
 		whole.PageLists, whole.ListedPages = nil, 0
@@ -151,7 +154,7 @@ func (w *World) findStreamed(name string, matches func(name string) bool) (*Mode
 }
 
 func (w *World) readNames(bucket int) ([]ModelName, error) {
-	return readCached(w, &w.names, bucket, w.ModelList.Names[bucket], w.DecodeNames)
+	return readCached(w, &w.modelCache.names, bucket, w.ModelList.Names[bucket], w.DecodeNames)
 }
 
 // ReadNames lists the models that have objects, in order.

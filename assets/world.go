@@ -8,7 +8,8 @@ import (
 	"os"
 )
 
-// A World is an open world file. Its methods may be called from several goroutines at once.
+// A World is an open world file. Its methods may be called from several goroutines at once. A copy of the value
+// shares the file.
 type World struct {
 	Info
 
@@ -18,7 +19,8 @@ type World struct {
 	file       Source
 	fileBytes  int64
 	checksum   uint64
-	cache      lookupCache
+	cache      *lookupCache
+	modelCache *modelCache
 	modelLookup
 }
 
@@ -71,6 +73,7 @@ func OpenSource(src Source, size int64) (*World, error) {
 	// The table has the checksums of the sections, which lead to that of every block.
 	sum := uint64(h.tableCRC)<<32 ^ uint64(h.fileBytes)
 	w := &World{Info: c.Info, format: h.version, directory: c.directory, reachPages: c.reachPages, file: src, fileBytes: h.fileBytes, checksum: sum}
+	w.cache, w.modelCache = new(lookupCache), new(modelCache)
 	w.openModels()
 	if w.format == 1 {
 		if err := w.findOverhangs(); err != nil {

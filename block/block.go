@@ -108,16 +108,11 @@ func Address(id uint64) assets.Address {
 // Tile views the front of a decode buffer as a tile.
 func Tile(out []byte) *assets.Tile { return &View[assets.Tile](out, 1)[0] }
 
-// DecodeTile is Decode for a TileItem, or an ItemOf one assets.Tile.
-// The filtered heights are unpacked into scratch that stays in the processor's cache.
-func DecodeTile(w *assets.World, it streamer.Item, stored, out []byte) error {
-	return DecodeTileFor(w, it, stored, out, false)
-}
-
 var tileScratch = sync.Pool{New: func() any { return new([assets.MaxTileBytes]byte) }}
 
-// DecodeTileFor is DecodeTile, but if onGPU is set it may leave the heights coded: see assets.CodedHeights.
-func DecodeTileFor(w *assets.World, it streamer.Item, stored, out []byte, onGPU bool) error {
+// DecodeTile is Decode for a TileItem, or an ItemOf one assets.Tile. If onGPU is set it may leave the heights coded: see assets.CodedHeights.
+// The filtered heights are unpacked into scratch that stays in the processor's cache.
+func DecodeTile(w *assets.World, it streamer.Item, stored, out []byte, onGPU bool) error {
 	scratch := tileScratch.Get().(*[assets.MaxTileBytes]byte)
 	defer tileScratch.Put(scratch)
 	if int(it.Size) > len(scratch) {

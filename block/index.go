@@ -110,7 +110,11 @@ func entryIn(page *assets.IndexPage, a assets.Address) assets.Entry {
 
 func indexItem(w *assets.World, a assets.Address) streamer.Item {
 	page := pageOf(a)
-	it := ItemOf[assets.IndexPage](ID(page), w.IndexBlock(page), 1)
+	return indexItemOf(ID(page), w.IndexBlock(page))
+}
+
+func indexItemOf(id uint64, b assets.Block) streamer.Item {
+	it := ItemOf[assets.IndexPage](id, b, 1)
 	it.Quick = true
 	return it
 }

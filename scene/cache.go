@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/streamer"
 	"github.com/farfield/farfield/streamer/residency"
@@ -17,6 +18,8 @@ type cache[T any] struct {
 	streamer *streamer.Streamer
 	decode   func(it streamer.Item, stored, out []byte) error
 	describe func(id uint64) string
+	// item is for values that are the blocks of an indexed table. They outlast a reload in which they are unchanged.
+	item func(id uint64, b assets.Block) streamer.Item
 	// take is for values with pointers, which a decode buffer cannot hold. It returns what decode made, and the bytes that it refers to.
 	take func(it streamer.Item) (*T, int64)
 }

@@ -33,10 +33,14 @@ func (g *ground) open(c *Scene) {
 	if w.Water != nil {
 		g.water = *w.Water + 0.02 // above the rounding of heights
 	}
-	g.tiles.decode = func(it streamer.Item, stored, out []byte) error { return block.DecodeTile(w, it, stored, out) }
+	g.tiles.decode = func(it streamer.Item, stored, out []byte) error { return block.DecodeTile(w, it, stored, out, false) }
 	g.tiles.describe = func(id uint64) string { return block.Address(id).String() }
+	g.tiles.item = func(id uint64, b assets.Block) streamer.Item { return block.ItemOf[assets.Tile](id, b, 1) }
 	g.tiles.open(c, "ground")
+}
 
+func (g *ground) readCoarsest() {
+	w := g.world
 	entry, err := w.Lookup(assets.Address{Table: assets.Tiles, Level: g.top})
 	var raw []byte
 	if err == nil {
@@ -92,7 +96,7 @@ func (g *ground) tile(a assets.Address, priority float32) (t *assets.Tile, settl
 	if !known {
 		return nil, g.scene.index.Err(a) != nil
 	}
-	return nil, g.tiles.want(block.ItemOf[assets.Tile](block.ID(a), entry.Block, 1), priority)
+	return nil, g.tiles.want(g.tiles.item(block.ID(a), entry.Block), priority)
 }
 
 // want requests the finest heights at a point, and reports whether they are as fine as they will get.

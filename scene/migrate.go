@@ -92,9 +92,6 @@ func (c *Scene) migrate(saved *save.World, firstRelease bool) (complete bool, er
 		record.Actors = append(record.Actors, actor)
 	}
 
-	if n := len(saved.Detached.Changes) + len(saved.Detached.Actors); n > 0 {
-		c.store.Report(fmt.Sprintf("the world no longer has the objects or models of %d saved changes; they are kept in case those come back", n))
-	}
 	c.store.Stage(m.records, nil)
 	return m.complete, nil
 }

@@ -34,19 +34,49 @@ func (c *Scene) OpenSave(folder string) error {
 	c.store = store
 	saved := store.World()
 	if saved.Checksum != c.world.Checksum() || saved.Format < save.Version {
-		complete, err := c.migrate(&saved, saved.Probes != nil)
-		if err != nil {
+		if err := c.migrateTo(&saved, fingerprint); err != nil {
 			c.store = unsaved
 			_ = store.Close() // the first error is the cause
 			return fmt.Errorf("%s: %w", folder, err)
 		}
-		fingerprint.ID = cmp.Or(fingerprint.ID, saved.ID)
-		saved.Fingerprint, saved.Format, saved.Checksum = fingerprint, save.Version, 0
-		if complete { // or else the next start tries again
-			saved.Checksum = c.world.Checksum()
-		}
-		store.SetWorld(saved)
+		c.reportDetached(&saved)
 	}
+	c.takeUpSave()
+	return nil
+}
+
+// migrateTo fits the save to the scene's world, which has the fingerprint.
+func (c *Scene) migrateTo(saved *save.World, fingerprint identity.Fingerprint) error {
+	complete, err := c.migrate(saved, saved.Probes != nil)
+	if err != nil {
+		return err
+	}
+	fingerprint.ID = cmp.Or(fingerprint.ID, saved.ID)
+	saved.Fingerprint, saved.Format, saved.Checksum = fingerprint, save.Version, 0
+	if complete { // or else the next start tries again
+		saved.Checksum = c.world.Checksum()
+	}
+	c.store.SetWorld(*saved)
+	return nil
+}
+
+func (c *Scene) reportDetached(saved *save.World) {
+	if n := saved.Detached.Len(); n > 0 {
+		c.store.Report(fmt.Sprintf("the world no longer has the objects or models of %d saved changes; they are kept in case those come back", n))
+	}
+}
+
+// takeUpSave tells a scene that has no live cell what the save has changed.
+func (c *Scene) takeUpSave() {
+	c.takeUpWorldRecord()
+	for _, key := range c.store.Keys(func(save.Key) bool { return true }) {
+		c.bumpFarVersion(key)
+	}
+}
+
+// takeUpWorldRecord takes from the save what belongs to no cell.
+func (c *Scene) takeUpWorldRecord() {
+	saved := c.store.World()
 	c.reaches = c.world.Reaches()
 	for _, overhang := range saved.Overhangs {
 		c.reaches.Add(&c.world.Info, overhang)
@@ -57,10 +87,6 @@ func (c *Scene) OpenSave(folder string) error {
 			c.placedIDs[export.Cooked] = ID(export.ID)
 		}
 	}
-	for _, key := range store.Keys(func(save.Key) bool { return true }) {
-		c.bumpFarVersion(key)
-	}
-	return nil
 }
 
 func belongsTo(w *assets.World) func(*save.World) (bool, error) {

@@ -35,7 +35,7 @@ type Scene struct {
 	kind     streamer.Kind
 	grid     *streamer.Grid
 	frame    int64
-	resident []model // the world's; it never changes, so workers may read it
+	resident []model // the world's; only Reload changes it, so workers may read it
 
 	cells      map[uint64]*Cell // from the first step of integration to the last of unloading
 	live       []*Cell
@@ -61,6 +61,7 @@ type Scene struct {
 	reaches      assets.Reaches // that the index does not have; replaced and never changed
 	reachUnknown bool           // reachOf has lacked a part of the index
 	migrating    *migration
+	outdated     map[save.Key]bool // the cells that the last Reload found to differ in more than their blocks
 
 	obstacles collide.Obstacles // that a walker may touch
 	actors    []Actor
@@ -68,11 +69,14 @@ type Scene struct {
 
 // New returns a scene with no cell live, whose changes last as long as it does. It reads the coarsest heights.
 func New(w *assets.World, s *streamer.Streamer, index *block.Index) *Scene {
-	c := &Scene{world: w, streamer: s, index: index, cells: make(map[uint64]*Cell, 256), gatherings: map[uint64]*gathering{}}
-	for i := range w.Models {
-		c.resident = append(c.resident, newModel(&w.Models[i]))
-	}
-	c.store, c.far, c.reaches = save.InMemory(), map[square]uint32{}, w.Reaches()
+	c := &Scene{saving: saving{store: save.InMemory()}}
+	c.open(w, s, index)
+	return c
+}
+
+func (c *Scene) open(w *assets.World, s *streamer.Streamer, index *block.Index) {
+	c.world, c.streamer, c.index = w, s, index
+	c.cells, c.gatherings, c.far, c.reaches = make(map[uint64]*Cell, 256), map[uint64]*gathering{}, map[square]uint32{}, w.Reaches()
 	c.kind = s.Register("cell", (*loader)(c))
 	columns, rows := w.Grid(assets.Cells, 0)
 	c.grid = streamer.NewGrid(s, streamer.GridOptions{
@@ -82,7 +86,16 @@ func New(w *assets.World, s *streamer.Streamer, index *block.Index) *Scene {
 	c.ground.open(c)
 	c.openSolids()
 	c.openNavigation()
-	return c
+	c.readWorld()
+}
+
+// readWorld takes from the world what is always at hand.
+func (c *Scene) readWorld() {
+	c.resident = make([]model, len(c.world.Models))
+	for i := range c.resident {
+		c.resident[i] = newModel(&c.world.Models[i])
+	}
+	c.ground.readCoarsest()
 }
 
 func cellAt(x, z int) assets.Address { return assets.Address{Table: assets.Cells, X: x, Z: z} }

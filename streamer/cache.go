@@ -129,6 +129,17 @@ func (c *blockCache) unindex(k *chunk) {
 	}
 }
 
+// clear makes every chunk impossible to find. None may have users.
+func (c *blockCache) clear() {
+	for i := range c.all {
+		if k := &c.all[i]; k.indexed {
+			c.acquire(k)
+			c.unindex(k)
+			c.release(k)
+		}
+	}
+}
+
 func (c *blockCache) acquire(k *chunk) {
 	if k.users == 0 {
 		c.unused.Remove(int(k.index))

@@ -30,13 +30,13 @@ type ram struct {
 	peak     int64
 }
 
-// divideRAM sets up the cache and the pool, and returns the readers' share. Nothing here depends on the number of
+// divideRAM sets up the cache and the pool, after the readers' share. Nothing here depends on the number of
 // workers or the kind of source, or a replay would.
-func (s *Streamer) divideRAM() (scratch []byte, err error) {
+func (s *Streamer) divideRAM() (err error) {
 	o := s.options
 	own := o.RAM - o.Reserved
 	if o.RAM < 0 || own < minRAM {
-		return nil, &BudgetError{o.RAM, minRAM + o.Reserved}
+		return &BudgetError{o.RAM, minRAM + o.Reserved}
 	}
 	s.ram.scratch = localReaders * min(max(own/128/chunkBytes*chunkBytes, minScratch), maxScratch)
 	poolBytes := min(max(own/4/chunkBytes*chunkBytes, minPool), maxPool)
@@ -47,13 +47,13 @@ func (s *Streamer) divideRAM() (scratch []byte, err error) {
 	var buffers []byte
 	if o.Staging != nil {
 		if buffers, err = o.Staging.DecodeMemory(int(poolBytes)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	s.ram.staging = buffers != nil
 	end := s.ram.scratch + chunks*chunkBytes
 	if s.ram.arena, err = mapMemory(end + poolBytes - int64(len(buffers))); err != nil {
-		return nil, fmt.Errorf("the system refuses a RAM budget of %dMiB (%w); lower it", o.RAM>>20, err)
+		return fmt.Errorf("the system refuses a RAM budget of %dMiB (%w); lower it", o.RAM>>20, err)
 	}
 	if buffers == nil {
 		buffers = s.ram.arena[end:]
@@ -62,7 +62,7 @@ func (s *Streamer) divideRAM() (scratch []byte, err error) {
 	s.retired = make([]retiredBuffer, 0, 4*maxDecoded)
 	s.cache.init(s.ram.arena[s.ram.scratch:end])
 	s.Reserve(0)
-	return s.ram.arena[:s.ram.scratch], nil
+	return nil
 }
 
 // Reserve charges bytes that a client is about to hold to the RAM budget, and shrinks the block cache to make room.

@@ -82,13 +82,15 @@ type Streamer struct {
 	decodes workQueue[request]
 	pending sync.WaitGroup  // reads and decodes that other goroutines have yet to finish
 	running sync.WaitGroup  // those goroutines
-	ctx     context.Context // ends with Close
+	ctx     context.Context // ends with Replace or Close
 	stop    context.CancelFunc
 	closed  bool
 
 	nextRetry, lastRecovery int64 // frames
 	firstLoss               error // see Losses.First
 	outage                  error // the last outage that was reported
+
+	changedItems []changedItem // see ReleaseChanged
 
 	sources    []source
 	lastSource SourceID
@@ -115,19 +117,14 @@ func New(src io.ReaderAt, size int64, o Options) (*Streamer, error) {
 	o.RAM = cmp.Or(o.RAM, DefaultRAM)
 	o.Workers = cmp.Or(o.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), 8))
 	s := &Streamer{options: o, size: size, interval: time.Second / 60, epoch: process.Now()}
-	scratch, err := s.divideRAM()
-	if err != nil {
+	if err := s.divideRAM(); err != nil {
 		return nil, err
 	}
 	s.requests.reserve(1 << 14) // growing a large table would take much of a frame
 	s.drive.init(o.Throttle)
 	s.lastRecovery = -firstRetryDelay
-	s.ctx, s.stop = context.WithCancel(context.Background())
-	s.startReaders(src, scratch)
 	s.decodes.init(maxDecoded)
-	for worker := range o.Workers {
-		s.running.Go(func() { s.work(1 + worker) })
-	}
+	s.start(src)
 	return s, nil
 }
 

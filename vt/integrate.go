@@ -150,11 +150,15 @@ func (t *Texture) store(it streamer.Item, data []byte) streamer.Status {
 	if !t.o.Uploads.Reserve(slotBytes) {
 		return streamer.Blocked
 	}
-	r := t.rankOfArrival(p)
-	if !t.makeRoom(p, decoded, r) {
+	slot, r := t.cache.find(p), t.rankOfArrival(p)
+	switch {
+	case slot != none:
+		t.overwrite(p, slot, decoded)
+	case t.makeRoom(p, decoded, r):
+		slot = t.insert(p, decoded, r)
+	default:
 		return streamer.NoRoom
 	}
-	slot := t.insert(p, decoded, r)
 	t.o.Uploads.InlinePicture(t.planes[colour], slotRect(slot, colour), texels[:assets.PageColourBytes], block.IsCoded(it))
 	t.o.Uploads.InlinePicture(t.planes[normals], slotRect(slot, normals), texels[assets.PageColourBytes:assets.PageBytes], block.IsCoded(it))
 	if p.level() == 0 {

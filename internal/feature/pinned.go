@@ -57,14 +57,15 @@ type Pinned struct {
 	streamer *streamer.Streamer
 	kind     streamer.Kind
 	blobs    []Blob
-	resident int
+	inWorld  int    // the first so many blobs are blocks
+	changed  []bool // by blob, as of the last Reload
 	upload   func(blob int, data []byte, done int) streamer.Step
 }
 
 // Open registers a kind of item. upload is one step of Integrate.
 func (p *Pinned) Open(c *Context, name string, blocks []assets.Block, upload func(blob int, data []byte, done int) streamer.Step) {
 	p.name, p.streamer, p.upload = name, c.Streamer, upload
-	p.kind = c.Streamer.Register(name, p)
+	p.kind, p.inWorld = c.Streamer.Register(name, p), len(blocks)
 	for _, b := range blocks {
 		p.Add(Blob{Block: b})
 	}
@@ -97,7 +98,29 @@ func (p *Pinned) Loading(blob int) bool {
 }
 
 // Complete reports whether every blob is resident.
-func (p *Pinned) Complete() bool { return p.resident == len(p.blobs) }
+func (p *Pinned) Complete() bool { return int(p.streamer.Counts(p.kind).Live) == len(p.blobs) }
+
+// Reload takes the blocks of a new version of the world. Those that differ, or with all set every one, are released by the engine, and
+// Request loads them again. If their number differs, there must be no other blobs.
+func (p *Pinned) Reload(blocks []assets.Block, all bool) {
+	before, added := p.blobs[:p.inWorld], p.blobs[p.inWorld:]
+	p.blobs, p.changed, p.inWorld = nil, nil, len(blocks)
+	for i, b := range blocks {
+		p.Add(Blob{Block: b})
+		p.changed = append(p.changed, all || i >= len(before) || !before[i].Block.Same(b))
+	}
+	for _, b := range added {
+		p.Add(b)
+	}
+}
+
+// Compare implements block.Reloader.
+func (p *Pinned) Compare(_ *block.Changes, id uint64) (streamer.Item, streamer.Change) {
+	if blob := int(id); blob >= len(p.blobs) || blob < len(p.changed) && p.changed[blob] {
+		return streamer.Item{}, streamer.Removed
+	}
+	return streamer.Item{}, streamer.Unchanged
+}
 
 // Decode implements streamer.Client.
 func (p *Pinned) Decode(it streamer.Item, stored, out []byte) error {
@@ -110,7 +133,7 @@ func (p *Pinned) Integrate(it streamer.Item, data []byte, done int) streamer.Ste
 }
 
 // Activate implements streamer.Client.
-func (p *Pinned) Activate(uint64) { p.resident++ }
+func (p *Pinned) Activate(uint64) {}
 
 // Release implements streamer.Client.
 func (p *Pinned) Release(uint64) streamer.Step { return block.Done() }

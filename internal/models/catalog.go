@@ -31,7 +31,7 @@ type Catalog struct {
 	// The rest belongs to the main loop.
 	tailOf     TailFunc
 	hasPieces  bool   // some model of the world has several
-	nextNumber uint32 // for a model that a program adds
+	nextNumber uint32 // for a model that a program adds; above those of any world, so that it outlasts a reload
 
 	slots         map[uint32]int32 // by a model's number
 	materialSlots map[assets.ObjectMaterial]uint32
@@ -85,9 +85,16 @@ type modelRecord struct {
 
 // NewCatalog returns a catalog for a world's models, in which the resident ones have slots as far as there is room.
 func NewCatalog(w *assets.World, tailOf TailFunc) *Catalog {
+	c := &Catalog{tailOf: tailOf}
+	c.reset(w)
+	return c
+}
+
+// reset forgets all models, and takes those of a world.
+func (c *Catalog) reset(w *assets.World) {
 	l := &w.ModelList
-	c := &Catalog{
-		tailOf: tailOf, textures: len(w.Textures), nextNumber: uint32(w.ModelCount()), pageRanges: suballoc.NewRanges(maxPages),
+	*c = Catalog{
+		tailOf: c.tailOf, inCells: c.inCells, textures: len(w.Textures), nextNumber: assets.MaxModels, pageRanges: suballoc.NewRanges(maxPages),
 		slots: map[uint32]int32{}, materialSlots: map[assets.ObjectMaterial]uint32{}, sources: pageSources{byNumber: map[uint32]pageSource{}},
 		wanted: capacity{
 			models: min(w.ModelCount(), firstCapacity.models), materials: min(l.Materials, firstCapacity.materials),
@@ -112,15 +119,13 @@ func NewCatalog(w *assets.World, tailOf TailFunc) *Catalog {
 	}
 	atMost := func(t assets.PageTotals) int64 { return max(t.Count*unitBytes+t.Bytes+t.Records*bytesPerRecord, 0) }
 	c.pageBytes, c.worldRootBytes = c.pageBytes+atMost(pages), c.worldRootBytes+atMost(roots)
-	return c
 }
 
-// Add adds a program's model for good, and returns its slot. pages are its unpacked blocks. It numbers the model, and makes its
-// materials count their textures from firstTexture. No selection may be running, and Drawer.Resize must follow.
-func (c *Catalog) Add(stored *assets.Model, pages [][]byte, firstTexture int) (slot int, err error) {
+// Add adds a program's model for good, and returns its slot. pages are its unpacked blocks. It numbers the model. No selection may be
+// running, and Drawer.Resize must follow.
+func (c *Catalog) Add(stored *assets.Model, pages [][]byte) (slot int, err error) {
 	for i := range stored.Materials {
 		for _, used := range stored.Materials[i].UsedMaps {
-			used.Texture += uint32(firstTexture)
 			c.textures = max(c.textures, int(used.Texture)+1)
 		}
 	}

@@ -37,6 +37,9 @@ func (m *Mover) Set(position *mgl64.Vec3, q *mgl64.Quat, scale *mgl64.Vec3) {
 // Model returns the slot of the object's model.
 func (m *Mover) Model() int { return int(m.model & 0xffffff) }
 
+// SetModel changes that slot.
+func (m *Mover) SetModel(slot int) { m.model = m.model&^0xffffff | uint32(slot) }
+
 func (m *Mover) quaternion() mgl64.Quat {
 	q := &m.rotation
 	return mgl64.Quat{W: float64(q[3]), V: mgl64.Vec3{float64(q[0]), float64(q[1]), float64(q[2])}}.Normalize()

@@ -22,8 +22,12 @@ type Cache struct {
 	scene   *scene.Scene
 	builder *proxy.Builder
 
-	impostors   feature.Pinned
-	impostorSet *gpu.Set
+	impostors     feature.Pinned
+	impostorImage *gpu.Image
+	sampler       *gpu.Sampler
+	impostorSet   *gpu.Set
+
+	modelsChanged bool // in the last Reload
 }
 
 // NewCache returns an empty cache.
@@ -31,15 +35,20 @@ func NewCache(b *feature.Builder, cells *scene.Scene) *Cache {
 	c := &Cache{ctx: b.Context, scene: cells, builder: proxy.NewBuilder(b.World)}
 	c.Open(b.Context, "proxy", c, gpu.BufferPoolDesc{Name: Pool, Usage: gpu.Storage | gpu.Indices, Align: proxy.RecordBytes, Layout: b.StorageLayout})
 	c.KeepEvicted()
-	// Even with no impostors there is an image, for the pipeline to have bound.
-	image := b.Image(gpu.ImageDesc{
-		Name: "impostors", Format: gpu.RGBA8, Width: assets.ImpostorWidth, Height: assets.ImpostorHeight, Mips: assets.ImpostorMips, Layers: max(b.World.ImpostorCount, 1),
-	})
-	c.impostorSet = b.Set(b.TextureLayout, "impostors", gpu.Binding{Image: image, Sampler: b.Sampler(gpu.SamplerDesc{Name: "impostors", Linear: true})})
+	c.sampler = b.Sampler(gpu.SamplerDesc{Name: "impostors", Linear: true})
+	c.makeImpostorImage(b)
 	c.impostors.Open(b.Context, "impostors", b.World.Impostors, func(blob int, data []byte, done int) streamer.Step {
-		return feature.UploadLayers(b.Uploads, image, assets.ImpostorMips, blob*assets.ImpostorsPerBlock, data, 0, done)
+		return feature.UploadLayers(b.Uploads, c.impostorImage, assets.ImpostorMips, blob*assets.ImpostorsPerBlock, data, 0, done)
 	})
 	return c
+}
+
+// makeImpostorImage makes an image even for no impostors, for the pipeline to have bound.
+func (c *Cache) makeImpostorImage(b *feature.Builder) {
+	c.impostorImage = b.Image(gpu.ImageDesc{
+		Name: "impostors", Format: gpu.RGBA8, Width: assets.ImpostorWidth, Height: assets.ImpostorHeight, Mips: assets.ImpostorMips, Layers: max(b.World.ImpostorCount, 1),
+	})
+	c.impostorSet = b.Set(b.TextureLayout, "impostors", gpu.Binding{Image: c.impostorImage, Sampler: c.sampler})
 }
 
 // Share returns the cache's terms in the VRAM budget.
@@ -65,6 +74,13 @@ func splitID(id uint64) (a assets.Address, changed bool) {
 	const mask = 1<<placeBits - 1
 	a = assets.Address{Table: assets.Proxies, Level: int(id>>(2*placeBits)&31) - 1, X: int(id & mask), Z: int(id >> placeBits & mask)}
 	return a, id>>versionShift != 0
+}
+
+func itemOf(builder *proxy.Builder, id uint64, b assets.Block) streamer.Item {
+	_, changed := splitID(id)
+	it := block.Item(id, b)
+	it.Decoded += uint32(builder.Bound(int(it.Size), changed))
+	return it
 }
 
 // Decode implements streamer.Client.

@@ -254,8 +254,7 @@ func (s *Selector) Request(n *node, priority float32) bool {
 	if !q.known {
 		return q.id != 0
 	}
-	it := block.Item(idOf(addressOf(n, assets.Proxies), q.version), q.block)
-	it.Decoded += uint32(s.builder.Bound(int(it.Size), q.version != 0))
+	it := itemOf(s.builder, idOf(addressOf(n, assets.Proxies), q.version), q.block)
 	s.snapshot.proxies.Want(s.requests, it, priority)
 	return q.id != 0 || s.snapshot.proxies.Unavailable(it.ID)
 }

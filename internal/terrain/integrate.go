@@ -52,7 +52,7 @@ func (c *Cache) RequestPinned() (done bool, err error) {
 
 // Decode implements streamer.Client.
 func (c *Cache) Decode(it streamer.Item, stored, out []byte) error {
-	return block.DecodeTileFor(c.ctx.World, it, stored, out, c.ctx.Uploads.Decoding())
+	return block.DecodeTile(c.ctx.World, it, stored, out, c.ctx.Uploads.Decoding())
 }
 
 // Integrate implements streamer.Client.

@@ -72,7 +72,8 @@ func NewCache(b *feature.Builder) *Cache {
 	c := &Cache{ctx: b.Context}
 	c.kind, c.bytesFor = b.Streamer.Register("mip", c), c.sizes.bytes
 	c.sizes.measure(b)
-	for i, where := range c.tails.open(b) {
+	c.tails.open(b)
+	for i, where := range c.tails.placeAll(b) {
 		c.add(&b.World.Textures[i], nil, where)
 	}
 	return c
@@ -93,15 +94,22 @@ func (c *Cache) Add(stored []assets.Texture, mips [][][]byte, tails [][]byte) (f
 }
 
 func (c *Cache) add(stored *assets.Texture, memory [][]byte, where tail) {
-	t := texture{name: stored.Name, tail: where, image: c.images.acquire(where.image), mips: make([]feature.Blob, len(stored.Mips))}
+	c.textures = append(c.textures, texture{tail: where, image: c.images.acquire(where.image)})
+	c.classes, c.topClasses, c.firstPools = append(c.classes, 0), append(c.topClasses, 0), append(c.firstPools, 0)
+	c.describe(len(c.textures)-1, stored, memory)
+}
+
+// describe says where a texture's mips come from.
+func (c *Cache) describe(number int, stored *assets.Texture, memory [][]byte) {
+	t := &c.textures[number]
+	t.name, t.mips = stored.Name, make([]feature.Blob, len(stored.Mips))
 	for i, b := range stored.Mips {
 		t.mips[i].Block = b
 		if memory != nil {
 			t.mips[i].Memory = memory[i]
 		}
 	}
-	c.textures, c.classes, c.topClasses = append(c.textures, t), append(c.classes, 0), append(c.topClasses, uint8(len(t.mips)))
-	c.firstPools = append(c.firstPools, uint8(stored.Format)*classCount)
+	c.topClasses[number], c.firstPools[number] = uint8(len(t.mips)), uint8(stored.Format)*classCount
 	c.version++
 }
 

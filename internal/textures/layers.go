@@ -49,10 +49,12 @@ func (c *Cache) rearrange(targets []Target, sliced bool) (moving bool) {
 		}
 	}
 	trimmed := (c.cramped || c.bytesWith(0, 0) > c.limit) && c.trim(overLimit)
-	if c.stalled++; !blocked || trimmed || c.moves > 0 {
+	c.stalled++
+	if !blocked || trimmed || c.moves > 0 {
 		c.stalled = 0
 	}
-	if c.overLimitFor++; c.inImages() <= c.limit {
+	c.overLimitFor++
+	if c.inImages() <= c.limit {
 		c.overLimitFor = 0
 	} else if c.overLimitFor > overLimitFrames {
 		c.dropImages()

@@ -35,8 +35,7 @@ type tail struct {
 	offset      int // in its blob
 }
 
-// open places the world's tails, and returns them by texture.
-func (t *tails) open(b *feature.Builder) (all []tail) {
+func (t *tails) open(b *feature.Builder) {
 	t.Open(b.Context, "smallest mips", b.World.Tails, func(blob int, data []byte, done int) streamer.Step {
 		list := t.byBlob[blob]
 		i, starts := slices.BinarySearchFunc(list, done, func(t tail, offset int) int { return t.offset - offset })
@@ -45,6 +44,10 @@ func (t *tails) open(b *feature.Builder) (all []tail) {
 		}
 		return feature.UploadLayers(b.Uploads, list[i].image, tailMips, list[i].layer, data, list[i].offset, done)
 	})
+}
+
+// placeAll places the world's tails, and returns them by texture.
+func (t *tails) placeAll(b *feature.Builder) (all []tail) {
 	var left [assets.TextureFormats]int
 	for _, stored := range b.World.Textures {
 		left[stored.Format]++

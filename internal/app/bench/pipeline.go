@@ -175,7 +175,7 @@ func (p *pipeline) Decode(it streamer.Item, stored, out []byte) error {
 		return nil
 	}
 	if p.blocks[it.ID].table == assets.Tiles {
-		return block.DecodeTileFor(p.config.World.World, it, stored, out, p.uploads.Decoding())
+		return block.DecodeTile(p.config.World.World, it, stored, out, p.uploads.Decoding())
 	}
 	raw, err := block.Unpack(it, stored, out)
 	if err != nil {

@@ -75,7 +75,10 @@ type Record struct {
 	Actors  []Actor
 }
 
-func (r Record) empty() bool { return len(r.Changes)+len(r.Actors) == 0 }
+// Len counts the changes and the actors.
+func (r Record) Len() int { return len(r.Changes) + len(r.Actors) }
+
+func (r Record) empty() bool { return r.Len() == 0 }
 
 // Find returns where the change to an object is in a sorted list, or would be.
 func Find(changes []Change, id uint64) (at int, found bool) {

@@ -1,0 +1,32 @@
+package vt
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/block"
+	"github.com/farfield/farfield/streamer"
+)
+
+// In a new version of the world, a baked page that differs is overwritten in its slot. To evict it would evict all its descendants,
+// and the coarsest pages differ after nearly any edit to the ground.
+
+// Compare implements block.Reloader.
+func (c *client) Compare(changes *block.Changes, id uint64) (streamer.Item, streamer.Change) {
+	it, change := changes.Item(id, block.PageItem)
+	return block.LeaveCoded(it, c.o.Uploads.Decoding()), change
+}
+
+// overwrite takes the place of makeRoom and insert for a baked page that has a slot already.
+func (t *Texture) overwrite(p page, slot int32, decoded *assets.Page) {
+	if p.level() == 0 {
+		t.sources.release(slot)
+		if !t.reserveSource(p, int(decoded.DecalCount), visible) {
+			decoded.DecalCount = 0 // the RAM budget has no room for more, and the page cannot do without a source
+		}
+		t.storeSource(p, slot, decoded)
+		corner, size := t.bounds(p)
+		t.Invalidate(mgl64.Vec2(corner), mgl64.Vec2(corner).Add(size))
+	}
+	t.cache.facets[slot], t.quietFrames = decoded.Facets, 0
+}

@@ -234,6 +234,7 @@ func (e *Engine) open() (err error) {
 			return err
 		}
 	}
+	e.renderer.PlanGrass(e.drawsGrass())
 	e.camera.source = c.Streamer.AddSource(streamer.Source{})
 	e.meter.open()
 	e.worker.open()

@@ -60,7 +60,7 @@ func (e *Engine) Explain(x, y int) (*Explanation, error) {
 		return nil, err
 	}
 	texel, depth, ray := texels[y*depths.Width+x], float64(depths.Metres[y*depths.Width+x]), depths.View.Ray(x, y)
-	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: texel[3] <= glsl.PixelSharp, Items: []Item{}}
+	out := &Explanation{Pixel: [2]int{x, y}, Shows: "sky", Sharp: texel[3] <= glsl.PixelSharp || texel.Grass(), Items: []Item{}}
 	e.worker.join() // the proxies' selector is asked below
 	f := &e.features
 	if texel[3] == glsl.PixelMissing {
@@ -77,6 +77,8 @@ func (e *Engine) Explain(x, y int) (*Explanation, error) {
 	}
 	out.Pos = &pos
 	switch request, paged := texel.Request(); {
+	case texel.Grass():
+		out.Shows = "grass"
 	case paged:
 		finding, texture := f.texturePages.Explain(request)
 		out.Shows, out.Items = "object", append(out.Items, e.describe(finding))

@@ -297,7 +297,10 @@ func (e *Engine) applySettings() error {
 	if view.hasOverlay() {
 		view = ViewLit
 	}
-	return e.renderer.Show(render.View(view), view.String())
+	if err := e.renderer.Show(render.View(view), view.String()); err != nil {
+		return err
+	}
+	return e.applyGrass()
 }
 
 // pageView tells the virtual texture what a frame looks at.
@@ -313,6 +316,9 @@ func (e *Engine) pageView(view *feature.View, mode drawMode) vt.View {
 	}
 	if e.drawsObjects() {
 		v.Ground, v.GroundKnown = e.scene.Ground(view.Position[0], view.Position[2])
+	}
+	if v.GroundKnown {
+		v.CoverReach = e.grassReach(view, v.Ground)
 	}
 	return v
 }

@@ -29,6 +29,7 @@ type Settings struct {
 	Composed   int // the most pages that one frame composes; 256
 
 	Decode Decode // on the workers or on the GPU
+	Grass  Grass  // round the camera; by default at high quality only
 
 	// Off is the techniques that are switched off.
 	Off Technique

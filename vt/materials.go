@@ -17,8 +17,8 @@ type material struct {
 	slope [3]float32 // its steepness
 	crack float32    // how dark its creases are
 
-	hue [3]float32 // the way in which its colour varies
-	_   float32
+	hue   [3]float32 // the way in which its colour varies
+	cover float32    // what stands on it, in place of a roughness: see shaders/vt/surface.glsl
 
 	// Paving lies in rows along its decal. Sizes are in metres, and the length divides assets.DecalPeriod.
 	stone        [2]float32
@@ -98,7 +98,7 @@ var asphalt = material{
 // materials holds the ground's by assets.Material, and then the decals' by assets.Surface.
 var materials = [glsl.Materials]material{
 	assets.MaterialGrass: {
-		shade: [3]float32{0.13, 0.17, 0.1}, slope: [3]float32{0.07, 0.16, 0.05}, hue: [3]float32{0.11, 0.02, -0.02}, rough: 0.92,
+		shade: [3]float32{0.13, 0.17, 0.1}, slope: [3]float32{0.07, 0.16, 0.05}, hue: [3]float32{0.11, 0.02, -0.02}, cover: 1,
 		scatters: scatters{
 			leaves(0.035, 1, 0.012, grey(1), [3]float32{0, 0, 0.8}).tinted([3]float32{5, 4.6, 2.4}, 1), // flowers
 			blades(0.11, 0.0085, 6, 0.85, [3]float32{1.27, 1.25, 1.1}),
@@ -107,7 +107,7 @@ var materials = [glsl.Materials]material{
 		},
 	},
 	assets.MaterialForest: {
-		shade: [3]float32{0.18, 0.18, 0.14}, slope: [3]float32{0.08, 0.16, 0.12}, hue: [3]float32{0.2, -0.05, 0}, rough: 0.95,
+		shade: [3]float32{0.18, 0.18, 0.14}, slope: [3]float32{0.08, 0.16, 0.12}, hue: [3]float32{0.2, -0.05, 0}, cover: 0.55,
 		scatters: scatters{
 			blades(0.55, 0.022, 2, 0.035, grey(1)).tinted([3]float32{1.5, 1.05, 0.7}, 1), // twigs
 			leaves(0.085, 4, 0.5, [3]float32{1.75, 1.05, 1}, [3]float32{0.25, 0.1, 0}),
@@ -116,32 +116,32 @@ var materials = [glsl.Materials]material{
 		},
 	},
 	assets.MaterialRock: {
-		shade: [3]float32{0.12, 0.11, 0.13}, slope: [3]float32{0.3, 0.24, 0.2}, hue: [3]float32{0.04, 0.01, -0.05}, rough: 0.7, crack: 0.55,
+		shade: [3]float32{0.07, 0.1, 0.15}, slope: [3]float32{0.12, 0.13, 0.2}, hue: [3]float32{0.03, 0.005, -0.035}, cover: 0.01, crack: 0.55,
 		scatters: scatters{
-			clumps(0.09, 1, 0.1, 1, 0).tinted([3]float32{1.3, 1.35, 0.95}, 0), // lichen
-			scatter{cell: [2]float32{2.6, 0.9}, passes: 3, density: 0.9, tint: grey(1.06), variety: 0.16, aspect: 0.85, angular: 1, dome: 0.2, tilt: 0.42, bend: 0.06, rim: 0.22}.sized(),
-			scatter{cell: [2]float32{0.5, 0.22}, passes: 2, density: 0.8, tint: grey(1.03), variety: 0.1, aspect: 0.85, angular: 1, dome: 0.1, tilt: 0.3, bend: 0.02, patchy: 0.2, rim: 0.15}.sized(),
+			clumps(0.09, 1, 0.1, 1, 0).tinted([3]float32{1.1, 1.35, 1}, 0), // lichen
+			scatter{cell: [2]float32{2.6, 0.9}, passes: 3, density: 0.9, tint: grey(1.06), variety: 0.1, aspect: 0.85, angular: 1, dome: 0.06, tilt: 0.2, bend: 0.06, rim: 0.12}.sized(),
+			scatter{cell: [2]float32{0.5, 0.22}, passes: 2, density: 0.8, tint: grey(1.03), variety: 0.1, aspect: 0.85, angular: 1, dome: 0.05, tilt: 0.18, bend: 0.02, patchy: 0.2, rim: 0.15}.sized(),
 		},
 	},
 	assets.MaterialScree: {
-		shade: [3]float32{0.09, 0.07, 0.1}, slope: [3]float32{0.1, 0.1, 0.16}, hue: [3]float32{0.03, 0, -0.04}, rough: 0.8,
+		shade: [3]float32{0.09, 0.07, 0.1}, slope: [3]float32{0.1, 0.1, 0.16}, hue: [3]float32{0.03, 0, -0.04}, cover: 0.23,
 		scatters: scatters{stones(0.95, 1, 0.3, 1.25, 0.6), stones(0.3, 3, 0.55, 1.28, 0.5), stones(0.09, 3, 0.55, 1.28, 0.3), stones(0.025, 2, 0.55, 1.25, 0)},
 	},
 	assets.MaterialSnow: {
-		shade: [3]float32{0.012, 0.012, 0.025}, slope: [3]float32{0.09, 0.07, 0.1}, hue: [3]float32{0.008, 0.004, 0}, rough: 0.5,
+		shade: [3]float32{0.012, 0.012, 0.025}, slope: [3]float32{0.09, 0.07, 0.1}, hue: [3]float32{0.008, 0.004, 0}, cover: 0.01,
 		scatters: scatters{
 			scatter{cell: [2]float32{1.3, 0.25}, passes: 2, density: 0.6, tint: grey(1.01), variety: 0.01, aspect: 0.8, dome: 0.16, bend: 0.1, patchy: 0.6}.sized(),
 		},
 	},
 	assets.MaterialSand: {
-		shade: [3]float32{0.05, 0.04, 0.11}, slope: [3]float32{0.04, 0.06, 0.1}, hue: [3]float32{0.015, 0, -0.02}, rough: 0.85,
+		shade: [3]float32{0.05, 0.04, 0.11}, slope: [3]float32{0.04, 0.06, 0.1}, hue: [3]float32{0.015, 0, -0.02}, rough: 1,
 		scatters: scatters{
 			stones(0.07, 2, 0.05, 0.9, 0.8), stones(0.018, 1, 0.2, 1.1, 0.5),
 			scatter{cell: [2]float32{0.7, 0.1}, passes: 1, density: 1, tint: grey(1.02), aspect: 0.9, dome: 0.3, bend: 0.07, rim: 0.05}.sized(),
 		},
 	},
 	assets.MaterialSoil: {
-		shade: [3]float32{0.08, 0.12, 0.15}, slope: [3]float32{0.05, 0.22, 0.25}, hue: [3]float32{0.03, 0, -0.02}, rough: 0.95, crack: 0.15,
+		shade: [3]float32{0.08, 0.12, 0.15}, slope: [3]float32{0.05, 0.22, 0.25}, hue: [3]float32{0.03, 0, -0.02}, cover: 0.37, crack: 0.15,
 		scatters: scatters{
 			blades(0.14, 0.007, 3, 0.12, [3]float32{1.7, 1.65, 1.3}), // straw
 			stones(0.06, 1, 0.1, 1.5, 0.7), clumps(0.16, 3, 0.55, 1.15, 0.8), clumps(0.04, 2, 0.6, 1.15, 0.7),
@@ -152,7 +152,7 @@ var materials = [glsl.Materials]material{
 	glsl.GroundMaterials + assets.SurfaceRoad: asphalt,
 	glsl.GroundMaterials + assets.SurfaceLane: asphalt,
 	glsl.GroundMaterials + assets.SurfacePath: {
-		shade: [3]float32{0.09, 0.07, 0.11}, slope: [3]float32{0.03, 0.08, 0.14}, hue: [3]float32{0.02, 0, -0.03}, rough: 0.9,
+		shade: [3]float32{0.09, 0.07, 0.11}, slope: [3]float32{0.03, 0.08, 0.14}, hue: [3]float32{0.02, 0, -0.03}, rough: 0.85,
 		scatters: scatters{stones(0.11, 1, 0.14, 1.2, 0.7), stones(0.04, 2, 0.5, 1.2, 0.5), stones(0.014, 2, 0.55, 1.2, 0.3)},
 	},
 	glsl.GroundMaterials + assets.SurfaceFlagstones: {

@@ -32,7 +32,7 @@ func slotPosition(slot int32) (x, y, layer int) {
 	return int(slot % glsl.AtlasPages), int(slot % slotsPerLayer / glsl.AtlasPages), int(slot / slotsPerLayer)
 }
 
-// encodeEntry makes the entry that virtual.glsl decodes.
+// encodeEntry makes the entry that pages.glsl decodes.
 func encodeEntry(p page, slot int32, fadeSteps uint8) uint32 {
 	x, y, layer := slotPosition(slot)
 	tag := p.x()/glsl.TableSide&tagMask | p.z()/glsl.TableSide&tagMask<<glsl.TagBits

@@ -120,6 +120,7 @@ func (s *selector) run() {
 	s.requests = s.requests[:0]
 	s.takeReports()
 	s.wantMissing()
+	s.wantCover()
 	if s.view.predicts() {
 		s.predict()
 	}

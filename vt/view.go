@@ -33,6 +33,9 @@ type View struct {
 	// VisibleSet, if set, says which baked pages can be seen from here. Others are read only if feedback reports them.
 	VisibleSet VisibleSet
 
+	// CoverReach is how far round the camera grass is drawn, in metres. The pages that it needs are kept: see cover.go.
+	CoverReach float64
+
 	Anisotropy int // taps along a pixel's footprint, from 1 to MaxAnisotropy
 	Composed   int // pages that the frame may compose, from 1 to MaxComposed
 
@@ -59,13 +62,17 @@ type VisibleSet interface {
 	MayBeVisible(page assets.Address) bool
 }
 
-// window is the Window block of shaders/vt/virtual.glsl.
+// window is the Window block of shaders/vt/pages.glsl.
 type window struct {
 	centre                                [2]int32
 	fraction, perMetre, offset, low, high [2]float32
 	top, bottom, finest, anisotropy       int32
 	bias                                  float32
-	_                                     [3]float32
+	coverLevel                            int32
+	coverReach                            float32
+	_                                     float32
+	camera                                [3]uint32
+	_                                     float32
 }
 
 // SetView begins a frame.
@@ -81,6 +88,10 @@ func (t *Texture) SetView(v View) {
 	t.view = v
 	t.window = window{top: int32(t.top), bottom: int32(t.bottom), finest: int32(t.finest()), anisotropy: int32(v.anisotropy())}
 	w := &t.window
+	for c, metres := range v.Camera.Position {
+		w.camera[c] = uint32(int64(math.Round(metres * glsl.ReliefUnits)))
+	}
+	w.coverLevel, w.coverReach = int32(t.coverLevel()), float32(t.CoverReach())
 	for c, metres := range [2]float64{v.Camera.Position[0], v.Camera.Position[2]} {
 		at := min(max(metres/t.side[c], 0), t.span[c])
 		if math.IsNaN(at) {

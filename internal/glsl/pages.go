@@ -37,6 +37,8 @@ const (
 	ComposeGroup = 64
 	// GroundUnits are in a metre, where places on the ground are whole numbers.
 	GroundUnits = 8192
+	// ReliefUnits are in a metre, for the relief that each pixel works out. It has larger shapes.
+	ReliefUnits = 1024
 
 	// GroundMaterials is how many a mask can name. Those of the decals' surfaces follow them.
 	GroundMaterials = 8

@@ -23,6 +23,7 @@ const (
 	PixelSharp
 	PixelBlurred
 	PixelMissing
+	PixelGrass // a blade, flower or stone; it is not streamed, and so is neither sharp nor blurred
 
 	// FeedbackTexturePage is added to the highest byte of a request for a texture page.
 	FeedbackTexturePage = 64

@@ -50,7 +50,7 @@ func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
 		r.recordShadows(rec)
 		r.Models.RecordCulling(rec, f.View, true)
 	}
-	err := r.recordWorld(rec, f, options.Defers)
+	err := errors.Join(r.recordGrassScatter(rec, f), r.recordWorld(rec, f, options.Defers))
 	r.recordPost(rec)
 	err = errors.Join(err, r.recordOverlay(rec, f.Overlay))
 	r.end(rec, r.Models != nil)
@@ -136,6 +136,8 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	if r.Models != nil && f.Occlusion && r.Models.HasClusters() {
 		r.recordSecondPhase(rec, v, targets, deferred)
 	}
+
+	r.recordGrass(rec)
 
 	// The sky comes after all that is opaque, so that only the pixels left over are shaded.
 	rec.BeginPass("sky")

@@ -37,6 +37,7 @@ type Renderer struct {
 	post      post
 	layers    layers
 	pyramid   pyramid
+	grass     grassPasses
 	overlay   feature.FrameBuffer[OverlayVertex]
 	uniforms  [gpu.FramesInFlight]*gpu.Buffer
 	frameSets [gpu.FramesInFlight]*gpu.Set
@@ -59,6 +60,7 @@ func New(b *feature.Builder, features Features, high bool) *Renderer {
 	r.daylight.open(b)
 	r.post.open(b)
 	r.pyramid.open(b)
+	r.grass.Open(b)
 	if b.Err == nil {
 		b.Err = r.Refresh()
 	}

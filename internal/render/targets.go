@@ -44,7 +44,8 @@ func (r *Renderer) TargetBytes(width, height int) (total int64, err error) {
 		}
 		total += bytes
 	}
-	return total + pyramidBytes(image.Pt(width, height)), nil
+	plants, err := r.grass.bytes(r.ctx.Device, image.Pt(width, height))
+	return total + plants + pyramidBytes(image.Pt(width, height)), err
 }
 
 // FreeTargets frees the targets. The GPU must be idle, and Resize must follow before the next frame.
@@ -53,6 +54,7 @@ func (r *Renderer) FreeTargets() {
 		(*t.image).Destroy()
 	}
 	r.pyramid.free()
+	r.grass.Free()
 }
 
 // Resize makes new targets. The GPU must be idle.
@@ -66,6 +68,7 @@ func (r *Renderer) Resize(width, height int) (err error) {
 	b := r.ctx.Builder()
 	r.post.bind(b, &r.Targets, r.daylight.linear)
 	r.pyramid.allocate(b, r.Targets.Depth, r.post.nearest)
+	r.grass.allocate(b, image.Pt(width, height))
 	r.bindFrameSets(b)
 	if b.Err != nil {
 		return b.Err
@@ -107,6 +110,9 @@ type FeedbackTexel [4]byte
 
 // Object reports whether the pixel shows an object.
 func (t FeedbackTexel) Object() bool { return t[2] >= glsl.FeedbackTexturePage }
+
+// Grass reports whether the pixel shows a blade, a flower or a stone. The other methods then tell what is behind that.
+func (t FeedbackTexel) Grass() bool { return t[3] == glsl.PixelGrass }
 
 // Request returns the number by which an object's pixel asks for a texture page, if it does.
 func (t FeedbackTexel) Request() (request int, ok bool) {

@@ -25,5 +25,16 @@ VirtualSample sampleGround() {
 
 vec4 shadeSample(Ground g) {
     vec3 normal = vec3(g.tilt.x, sqrt(max(1.0 - dot(g.tilt, g.tilt), 0.0)), g.tilt.y);
-    return shadeGround(g.albedo, normal, g.roughness, position, air);
+    float range = length(position), pixel = range / frame.focal;
+    Terrain t = Terrain(g.albedo, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
+    // Under blades the ground is in their shade, until they are too few to cast any.
+    t.albedo *= 1.0 - 0.5 * t.grassy * smoothstep(0.5, 0.1, range / (window.coverReach + 1e-3));
+    if (HIGH) {
+        float snowy, slant = max(abs(dot(normal, position)) / range, 0.1);
+        uvec3 place = window.camera + uvec3(ivec3(round(clamp(position, -1e6, 1e6) * float(RELIEF_UNITS))));
+        t.relief = addRelief(t.albedo, normal, place, pixel * inversesqrt(slant), bareness(g.surface), snowy);
+        t.roughness = mix(t.roughness, 0.6, snowy);
+        t.albedo *= mix(vec3(1.0), meadowTint(position, pixel * inversesqrt(slant)), t.grassy);
+    }
+    return shadeGround(t, position, air);
 }

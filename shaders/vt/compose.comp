@@ -2,6 +2,7 @@
 // Makes the pages that are finer than the baked ones. An invocation makes one block of colour, and each four
 // neighbours share a block of the planes that have half the size.
 #include "vt/compose.glsl"
+#include "vt/surface.glsl"
 #include "vt/detail.glsl"
 #include "vt/decals.glsl"
 #include "common/blocks.glsl"
@@ -56,7 +57,7 @@ int materialAt(inout vec2 at) {
     return min(int(best), GROUND_MATERIALS - 1);
 }
 
-// texel is counted from the page's corner. surface gets the normal's x and z, and the roughness.
+// texel is counted from the page's corner. surface gets the normal's x and z, and the number of surface.glsl.
 vec3 compose(vec2 texel, out vec3 surface) {
     vec2 metres = texel * job.texel, at = job.within + texel * job.scale, sourceTexel = job.texel / job.scale;
     uvec2 p = job.origin + uvec2(ivec2(round(metres * float(GROUND_UNITS))));
@@ -74,7 +75,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     vec2 warped = at + warp;
     float clear = min(1.3 * band.coarse, 2.0 * paint.nearest.halfWidth) - paint.nearest.outside - dot(warp * sourceTexel, paint.nearest.outwards);
     warped += paint.nearest.outwards * clamp(clear, 0.0, 2.0 * band.coarse) / sourceTexel;
-    int m = materialAt(warped);
+    int ground = materialAt(warped), m = ground;
     vec3 colour = textureLod(colourPages, inSource(warped), 0.0).rgb * (1.0 - paint.colour.a) + paint.colour.rgb;
     if (paint.top.halfWidth > 0.0) m = GROUND_MATERIALS + surfaceOf(paint.top);
 
@@ -99,7 +100,9 @@ vec3 compose(vec2 texel, out vec3 surface) {
     vec3 factor = mix(vec3(1.0), noisy.factor * strewn.factor * paved.factor, dry);
     vec2 slope = dry * (noisy.slope + strewn.slope + turn(paved.slope, paint.top.direction));
     normal = normalize(normal - slope.x * u - slope.y * v);
-    surface = vec3(normal.xz * 0.5 + 0.5, materials[m].rough + 0.1 * field.crowd - 0.25 * paint.marked);
+    float worn = 0.1 * field.crowd - 0.25 * paint.marked, bare = surfaceOf(materials[ground].rough + worn, materials[ground].cover);
+    float decal = surfaceOf(materials[GROUND_MATERIALS + surfaceOf(paint.nearest)].rough + worn, 0.0);
+    surface = vec3(normal.xz * 0.5 + 0.5, mix(0.5, mix(bare, decal, paint.colour.a), dry));
     return colour * factor * (1.0 - paint.marked) + MARKING_LIGHT * paint.marked * mix(vec3(1.0), factor, 0.45);
 }
 

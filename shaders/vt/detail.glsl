@@ -14,7 +14,7 @@ struct Scatter {
 struct Material {
     vec3 shade; float rough;
     vec3 slope; float crack;
-    vec3 hue;   float unused;
+    vec3 hue;   float cover;
     vec2 stone; float joint, crown;
     Scatter scatters[MATERIAL_SCATTERS];
 };

@@ -13,7 +13,7 @@ layout(set = 0, binding = 1) buffer Counts { uint counts[]; }; // how many sampl
 
 // What the CPU reads back.
 layout(set = 0, binding = 2) buffer Result {
-    uint ground, sharp; // pixels that are not sky, and those of them that are sharp
+    uint ground, sharp; // pixels that are neither sky nor grass, and those of them that are sharp
     uint found;         // distinct pages; may exceed FEEDBACK_PAGES
     uint unused;
     uvec2 pages[];      // entry and count
@@ -39,7 +39,7 @@ void count() {
     for (int i = 0; i < FEEDBACK_STRIDE * FEEDBACK_STRIDE; i++) {
         ivec2 pixel = corner + ivec2(i % FEEDBACK_STRIDE, i / FEEDBACK_STRIDE);
         uvec4 texel = all(lessThan(pixel, size)) ? texelFetch(feedback, pixel, 0) : uvec4(0u);
-        ground += uint(texel.w != PIXEL_SKY);
+        ground += uint(texel.w != PIXEL_SKY && texel.w != PIXEL_GRASS);
         sharp += uint(texel.w == PIXEL_SHARP);
         if (jitter.pixel == SAMPLE_ALL || jitter.pixel == i) countPage(texel.xyz);
     }

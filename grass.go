@@ -1,0 +1,76 @@
+package farfield
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/farfield/farfield/internal/feature"
+)
+
+// Grass says whether grass, flowers and stones stand on the ground round the camera.
+type Grass int
+
+const (
+	// GrassAuto is GrassOn at high quality, and GrassOff at low.
+	GrassAuto Grass = iota
+	// GrassOn draws them in the lit view. They need composed pages.
+	GrassOn
+	// GrassOff leaves the ground flat.
+	GrassOff
+)
+
+var grassNames = []string{"auto", "on", "off"}
+
+// String returns "auto", "on" or "off".
+func (g Grass) String() string { return nameOf(int(g), grassNames...) }
+
+func setGrass(s *Settings, value string) error {
+	if i := slices.Index(grassNames, strings.ToLower(value)); i >= 0 {
+		s.Grass = Grass(i)
+		return nil
+	}
+	return switchKey("", "", nil, func(s *Settings, on bool) {
+		s.Grass = GrassOff
+		if on {
+			s.Grass = GrassOn
+		}
+	}).set(s, value)
+}
+
+func (e *Engine) wantsGrass() bool {
+	return e.Settings.Grass == GrassOn || e.Settings.Grass == GrassAuto && e.options.Quality == QualityHigh
+}
+
+func (e *Engine) drawsGrass() bool {
+	s := &e.Settings
+	return e.wantsGrass() && s.On(Compose) && (s.View == ViewLit || s.View.hasOverlay())
+}
+
+// applyGrass gives the grass its place in the VRAM plan and its pipelines, the first time that it is drawn. It keeps both from then on.
+func (e *Engine) applyGrass() error {
+	if !e.drawsGrass() {
+		return nil
+	}
+	if !e.renderer.PlanGrass(true) {
+		return e.renderer.CompileGrass()
+	}
+	err := e.vram.followAllocations(true)
+	if tooSmall := (*VRAMError)(nil); errors.As(err, &tooSmall) {
+		e.options.Log(fmt.Sprintf("the grass stays off: %v", tooSmall))
+		e.renderer.PlanGrass(false)
+		e.Settings.Grass = GrassOff
+		return nil
+	}
+	return errors.Join(err, e.renderer.CompileGrass())
+}
+
+// grassReach returns how far round the camera there is grass, in metres. There is none from so high up that it would not reach a hillside.
+func (e *Engine) grassReach(view *feature.View, ground float64) float64 {
+	reach := e.renderer.GrassReach()
+	if !e.drawsGrass() || view.Position[1]-ground > 1.5*reach {
+		return 0
+	}
+	return reach
+}

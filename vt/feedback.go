@@ -172,6 +172,7 @@ func (f *feedback) repeats(found []resultPage, sample int32) bool {
 
 // set keeps a result for the next selection. One that has sampled all pixels is not replaced by one that has not.
 func (r *reports) set(found []resultPage, tag resultTag, groundPixels uint32) {
+	groundPixels = max(groundPixels, 1) // grass may cover all of them, and still report the pages behind it
 	covered, sharePerPixel := sampledPixels, float32(len(jitter))/float32(groundPixels)
 	if tag.sample == glsl.SampleAll {
 		covered, sharePerPixel = allPixels, 1/float32(groundPixels)

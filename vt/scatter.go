@@ -54,7 +54,7 @@ func (w *tableWriter) record(c *gpu.Commands, frame uint64) {
 	c.BindSet(0, w.sets[frame%flushBuffers])
 	c.Push(gpu.AsBytes(&w.count))
 	c.Dispatch((int(w.count)-1)/glsl.TableGroup+1, 1, 1)
-	c.Barrier(gpu.StageCompute, gpu.StageDraw, w.table) // these writes, before this frame's reads
+	c.Barrier(gpu.StageCompute, gpu.StageDraw|gpu.StageCompute, w.table) // these writes, before this frame's reads
 	c.EndLabel()
 	w.count = 0
 }

@@ -195,7 +195,7 @@ func (s *selector) takeReports() {
 		i := c.nearest(p)
 		c.markVisible(i)
 		if i == none || c.slots[i].page != p {
-			s.missing = append(s.missing, missingPage{p, float32(reported.pixels) * r.sharePerPixel, c.feedbackClock})
+			s.missing = append(s.missing, missingPage{p, min(float32(reported.pixels)*r.sharePerPixel, 1), c.feedbackClock})
 		}
 	}
 	// The GPU lists pages in the order in which its threads happened to run, which must not decide anything.

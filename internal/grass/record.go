@@ -66,15 +66,15 @@ func (d *Drawer) GridAt(camera mgl64.Vec3, reach float64) Grid {
 
 // RecordScatter records the pass that makes the frame's plants. pages is the virtual texture's set.
 func (d *Drawer) RecordScatter(r *feature.Recorder, p *Pipelines, g *Grid, pages *gpu.Set) {
-	r.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCopy) // the last frame's use of the counter, before it is cleared
+	r.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCopy, d.commands) // the last frame's use of the counter, before it is cleared
 	r.Fill(d.commands, 0, counterBytes, 0)
-	r.Barrier(gpu.StageCopy|gpu.StageDraw, gpu.StageCompute) // that, and the last frame's drawing, before these writes
+	r.Barrier(gpu.StageCopy|gpu.StageDraw|gpu.StageCompute, gpu.StageCompute, d.set) // that, and the last frame's drawing, before these writes
 	r.Bind(p.scatter)
 	r.BindSet(1, d.set)
 	r.BindSet(2, pages)
 	r.Push(gpu.AsBytes(g))
 	r.Dispatch(d.density.side(), d.density.side(), glsl.GrassLevels)
-	r.Barrier(gpu.StageCompute, gpu.StageDraw) // these writes, before the drawing
+	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.set) // these writes, before the drawing
 }
 
 // Record draws the plants, in the main pass and after the terrain.

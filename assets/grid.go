@@ -48,6 +48,8 @@ func (in *Info) Levels(t Table) int {
 // Grid returns how many blocks a level has along x and z. The last of a row may reach beyond the world.
 func (in *Info) Grid(t Table, level int) (nx, nz int) {
 	switch {
+	case t == Tiles && level < 0 && level >= -in.FineLevels:
+		return ceilDiv((in.Samples[0]-1)<<-level, TileQuads), ceilDiv((in.Samples[1]-1)<<-level, TileQuads)
 	case level < 0 || level > maxLevel:
 	case t == Tiles:
 		return ceilDiv(in.Samples[0]-1, TileQuads<<level), ceilDiv(in.Samples[1]-1, TileQuads<<level)
@@ -73,7 +75,7 @@ func (in *Info) Metres(steps int32) float32 {
 func (in *Info) GPUBytes() int64 {
 	total := in.blocks(Tiles)*TileSamples*TileSamples*4 + in.blocks(Pages)*PageBytes + in.Objects*objectBytes
 	total += int64(in.ImpostorCount) * ImpostorBytes
-	total += in.ModelList.Pages.Bytes
+	total += in.ModelList.Pages.Bytes + in.FineTiles*int64(FineTileGPUBytes)
 	for _, t := range in.Textures {
 		total += t.GPUBytes()
 	}

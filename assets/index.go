@@ -11,13 +11,16 @@ const (
 type directory [tables][][]Block
 
 // IndexBlock locates a page of the index. The page's X and Z are those of the blocks on it, divided by IndexSide.
-// Every page within a table's grid exists; outside it, the answer is the zero Block.
+// Every page within a table's grid exists, but for the fine levels of Tiles; outside it, the answer is the zero Block.
 func (w *World) IndexBlock(page Address) Block {
 	if page.Table == ZoneLists {
 		return w.Zones.indexBlock(page)
 	}
 	if page.Table == ReachTable {
 		return w.reachPages.indexBlock(page)
+	}
+	if page.Table == Tiles && page.Level < 0 {
+		return w.finePages.indexBlock(page)
 	}
 	nx, nz := w.indexGrid(page.Table, page.Level)
 	if page.X < 0 || page.X >= nx || page.Z < 0 || page.Z >= nz || page.Level >= len(w.directory[page.Table]) {
@@ -55,7 +58,7 @@ func (w *World) DecodeIndex(dst *IndexPage, raw []byte) error {
 func (t Table) allows(size uint32) bool {
 	switch t {
 	case Tiles:
-		return size <= MaxTileBytes
+		return int(size) <= MaxTileBytes
 	case Pages:
 		return size >= PageMaskOffset && size <= maxPageBytes
 	case ZoneLists:

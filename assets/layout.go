@@ -56,7 +56,7 @@ type Block struct {
 // A Table is a family of blocks laid out on a grid, with one grid for each level.
 type Table uint8
 
-// The tables of a world. Level 0 is the finest; the last level of all but Cells is a single block.
+// The tables of a world. Level 0 is the finest, but for the fine levels of Tiles; the last level of all but Cells is a single block.
 const (
 	Tiles Table = iota
 	Pages
@@ -101,8 +101,8 @@ type Patch struct {
 // A Tile is a square of heights. Level L keeps every 2^L-th sample unchanged, so a point that two tiles share, on the
 // same level or not, has bit for bit the same height in both. Samples beyond the world repeat its edge.
 type Tile struct {
-	Heights [TileSamples * TileSamples]float32 // metres, row by row, starting one sample outside the north-west corner
 	Patches [TilePatches * TilePatches]Patch   // row by row
+	Heights [TileSamples * TileSamples]float32 // metres, row by row, starting one sample outside the north-west corner
 }
 
 // A Vertex is a corner of triangles.
@@ -187,6 +187,10 @@ type Info struct {
 
 	ImpostorCount int
 	Impostors     []Block // block i holds the sheets from i*ImpostorsPerBlock on
+
+	// FineLevels is how many sparse levels of tiles lie below level 0, and FineTiles how many tiles they have: see MaxFineLevels.
+	FineLevels int
+	FineTiles  int64
 
 	// Every height is HeightBase plus a whole number of HeightStep, in metres: see Metres.
 	HeightBase, HeightStep float64

@@ -15,14 +15,14 @@ type lookupCache struct {
 	tiles recent[Tile]
 }
 
-// recent remembers one decoded block for each place on a small wrapping grid.
-type recent[T any] [16]struct {
+// recent remembers one decoded block for each place on a small wrapping grid. The fine levels have a grid of their own.
+type recent[T any] [2][16]struct {
 	address Address
 	value   *T
 }
 
 func (r *recent[T]) get(a Address, fill func(*T) error) (*T, error) {
-	slot := &r[a.Z%4*4+a.X%4]
+	slot := &r[min(max(-a.Level, 0), 1)][a.Z%4*4+a.X%4]
 	if slot.value == nil || slot.address != a {
 		value := new(T)
 		if err := fill(value); err != nil {
@@ -49,7 +49,7 @@ func (w *World) lookup(a Address) (Entry, error) {
 	}
 	address, slot := a.locate()
 	if w.IndexBlock(address) == (Block{}) {
-		return Entry{}, nil // no zone is near
+		return Entry{}, nil // no zone or fine tile is near
 	}
 	page, err := w.cache.index.get(address, func(page *IndexPage) error { return w.readIndexPage(page, address) })
 	if err != nil {
@@ -72,13 +72,15 @@ func (w *World) Height(x, z float64) (float64, error) {
 	if math.IsNaN(x) || math.IsNaN(z) {
 		return 0, fmt.Errorf("%g,%g is not a point", x, z)
 	}
-	col, fx := quadAt(x/w.Spacing[0], w.Samples[0])
-	row, fz := quadAt(z/w.Spacing[1], w.Samples[1])
-	tile, err := w.ReadTile(Address{Table: Tiles, X: col / TileQuads, Z: row / TileQuads})
+	a, quadX, quadZ, err := w.FinestTileAt(x, z)
 	if err != nil {
 		return 0, err
 	}
-	return tile.Height(float64(col%TileQuads)+fx, float64(row%TileQuads)+fz), nil
+	tile, err := w.ReadTile(a)
+	if err != nil {
+		return 0, err
+	}
+	return tile.Height(quadX, quadZ), nil
 }
 
 // quadAt splits a position, in samples, into a quad of the map and a fraction of it.

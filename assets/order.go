@@ -47,12 +47,16 @@ func (w *Writer) addRest(c *contents, out *output, residentModels int) error {
 		if err := w.moveTable(out, t); err != nil {
 			return err
 		}
+		if t == Tiles {
+			w.moveFineTiles(c, out)
+		}
 	}
 	if err := c.addModelList(out, residentModels); err != nil {
 		return err
 	}
 	c.addReaches(out)
 	c.directory = w.addIndex(out)
+	w.addFineIndex(c, out)
 	return nil
 }
 

@@ -160,7 +160,7 @@ func (e *encoder) sparseDirectory(d sparseDirectory) {
 
 func (d *decoder) sparseDirectory(t Table) (found sparseDirectory) {
 	for range d.count(12 + blockBytes) {
-		found.pages = append(found.pages, Address{t, int(d.u32()), int(d.u32()), int(d.u32())})
+		found.pages = append(found.pages, Address{t, int(int32(d.u32())), int(d.u32()), int(d.u32())})
 		found.blocks = append(found.blocks, d.block())
 	}
 	return found

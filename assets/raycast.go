@@ -20,7 +20,7 @@ func (w *World) Raycast(origin, direction mgl64.Vec3, maxDistance float64) (poin
 		return point, normal, false, r.err
 	}
 	point = r.at(distance)
-	d := min(w.Spacing[0], w.Spacing[1]) / 100
+	d := min(w.FineSpacing()[0], w.FineSpacing()[1]) / 100
 	east, south := r.height(point[0]+d, point[2])-r.height(point[0]-d, point[2]), r.height(point[0], point[2]+d)-r.height(point[0], point[2]-d)
 	return point, mgl64.Vec3{-east, 2 * d, -south}.Normalize(), r.err == nil, r.err
 }
@@ -68,14 +68,17 @@ func (r *groundRay) throughTile(a Address, near, far float64) (distance float64,
 	}
 	var entry Entry
 	entry, r.err = w.Lookup(a)
+	if a.Level < 0 && entry.Size == 0 {
+		return r.throughQuads(0, near, far)
+	}
 	if near, far = r.clip(1, math.Inf(-1), float64(entry.High)+1, near, far); near > far {
 		return 0, false
 	}
-	if a.Level == 0 {
+	if a.Level == -w.FineLevels {
 		if r.direction[1] < 0 { // below the lowest point, the ray is under the ground for certain
 			far = min(far, max(near, (float64(entry.Low)-1-r.origin[1])/r.direction[1]))
 		}
-		return r.throughQuads(near, far)
+		return r.throughQuads(a.Level, near, far)
 	}
 	first := 0
 	if r.direction[0] < 0 {
@@ -90,8 +93,8 @@ func (r *groundRay) throughTile(a Address, near, far float64) (distance float64,
 	return distance, found
 }
 
-// throughQuads goes from one quad to the next. Within a quad the ground is bilinear, so the ray's height above it is a parabola.
-func (r *groundRay) throughQuads(near, far float64) (distance float64, found bool) {
+// throughQuads goes from one quad of a level to the next. Within a quad the ground is bilinear, so the ray's height above it is a parabola.
+func (r *groundRay) throughQuads(level int, near, far float64) (distance float64, found bool) {
 	above := func(distance float64) float64 {
 		p := r.at(distance)
 		return p[1] - r.height(p[0], p[2])
@@ -99,6 +102,7 @@ func (r *groundRay) throughQuads(near, far float64) (distance float64, found boo
 	for start := near; r.err == nil; {
 		end := far
 		for i, spacing := range r.world.Spacing {
+			spacing = math.Ldexp(spacing, level)
 			if step := r.direction[2*i]; step != 0 {
 				sample := math.Floor(r.at(start)[2*i]/spacing + math.Copysign(1e-6, step))
 				if step > 0 {

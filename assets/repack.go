@@ -73,7 +73,7 @@ func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists 
 			continue
 		}
 		list, isList := lists[a]
-		if !isList && !c.contains(a) {
+		if page, _ := a.locate(); !isList && (!c.contains(a) || from.index[page] == nil) {
 			return fmt.Errorf("%s has no %v", w.Path(), a)
 		}
 		page, slot := a.locate()
@@ -109,15 +109,18 @@ func (in Info) clone() Info {
 }
 
 func (w *World) readIndex(index map[Address]*IndexPage) error {
+	pages := slices.Clone(w.FinePages())
 	for t := range Table(tables) {
 		for level := range w.Levels(t) {
 			for x, z := range morton(w.indexGrid(t, level)) {
-				a := Address{t, level, x, z}
-				index[a] = new(IndexPage)
-				if err := w.readIndexPage(index[a], a); err != nil {
-					return fmt.Errorf("%s: the index of %v: %w", w.Path(), a, Advise(err))
-				}
+				pages = append(pages, Address{t, level, x, z})
 			}
+		}
+	}
+	for _, a := range pages {
+		index[a] = new(IndexPage)
+		if err := w.readIndexPage(index[a], a); err != nil {
+			return fmt.Errorf("%s: the index of %v: %w", w.Path(), a, Advise(err))
 		}
 	}
 	return nil

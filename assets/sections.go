@@ -11,6 +11,7 @@ type contents struct {
 	Info
 	directory  directory
 	reachPages sparseDirectory
+	finePages  sparseDirectory
 }
 
 const (
@@ -150,12 +151,14 @@ func encodeDirectory(c *contents, e *encoder) {
 			e.blocks(pages)
 		}
 	}
+	encodeFineLevels(c, e)
 }
 
 func decodeDirectory(c *contents, d *decoder) {
 	for t := range c.directory {
 		c.directory[t] = list(d, 4, d.blocks)
 	}
+	decodeFineLevels(c, d)
 }
 
 func (e *encoder) blocks(blocks []Block) {

@@ -7,7 +7,7 @@ const (
 	tileHeaderBytes = 4 + widthBytes
 
 	// MaxTileBytes bounds an unpacked tile.
-	MaxTileBytes = tileHeaderBytes + 4*(tileHeights-1) + tilePatchBytes
+	MaxTileBytes = tileHeaderBytes + 4*(tileHeights-1) + tilePatchBytes + slopeBytes
 )
 
 // A QuantisedTile is a Tile as the Writer takes it, with its heights counted in steps: see Info.Metres.
@@ -15,6 +15,7 @@ const (
 type QuantisedTile struct {
 	Steps   [TileSamples * TileSamples]int32
 	Patches [TilePatches * TilePatches]Patch
+	Slopes  SlopeChanges // on a level below 0
 }
 
 // span returns the lowest and the highest of the finest samples under the tile.
@@ -38,7 +39,7 @@ func (w *World) DecodeTile(dst *Tile, raw []byte) error {
 		return errLength
 	}
 	filtered := filteredBytes(raw)
-	if len(raw) != filtered+tilePatchBytes {
+	if rest := len(raw) - filtered - tilePatchBytes; rest != 0 && rest != slopeBytes {
 		return errLength
 	}
 	w.unfilter(&dst.Heights, raw)

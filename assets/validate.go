@@ -96,7 +96,7 @@ func (in *Info) checkShape() error {
 			return fmt.Errorf("area %q is from %v to %v with %d bands: it needs an extent, and from 1 to %d bands", a.Name, a.Low, a.High, a.Bands, MaxBands)
 		}
 	}
-	return in.checkNamed()
+	return cmp.Or(in.checkFineLevels(), in.checkNamed())
 }
 
 // check lets the rest of the engine trust every count, range and reference in c.
@@ -113,7 +113,7 @@ func (c *contents) check(fileBytes int64) error {
 	if err := c.checkZones(fileBytes); err != nil {
 		return err
 	}
-	if err := c.checkReachPages(fileBytes); err != nil {
+	if err := cmp.Or(c.checkReachPages(fileBytes), c.checkFinePages(fileBytes)); err != nil {
 		return err
 	}
 	holds := func(b Block, size int64) bool { return b.within(fileBytes) && int64(b.Size) == size }

@@ -16,6 +16,7 @@ type World struct {
 	format     int
 	directory  directory
 	reachPages sparseDirectory
+	finePages  sparseDirectory
 	file       Source
 	fileBytes  int64
 	checksum   uint64
@@ -74,6 +75,7 @@ func OpenSource(src Source, size int64) (*World, error) {
 	sum := uint64(h.tableCRC)<<32 ^ uint64(h.fileBytes)
 	w := &World{Info: c.Info, format: h.version, directory: c.directory, reachPages: c.reachPages, file: src, fileBytes: h.fileBytes, checksum: sum}
 	w.cache, w.modelCache = new(lookupCache), new(modelCache)
+	w.finePages = c.finePages
 	w.openModels()
 	if w.format == 1 {
 		if err := w.findOverhangs(); err != nil {

@@ -70,7 +70,11 @@ func NewWriter(info Info, scratch Scratch) (*Writer, error) {
 // PutTile adds a tile. Its entry spans the heights of its patches.
 func (w *Writer) PutTile(level, x, z int, t *QuantisedTile) error {
 	low, high := t.span()
-	return w.put(Address{Tiles, level, x, z}, w.info.encodeTile(t), low, high)
+	raw := w.info.encodeTile(t)
+	if level < 0 {
+		raw = append(raw, t.Slopes.bytes()...)
+	}
+	return w.put(Address{Tiles, level, x, z}, raw, low, high)
 }
 
 var pageBuffers = sync.Pool{New: func() any { return new([maxPageBytes]byte) }}

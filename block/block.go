@@ -33,9 +33,13 @@ func ItemOf[T any](id uint64, b assets.Block, n int) streamer.Item {
 }
 
 // TileItem describes a tile. Its decode buffer holds only the assets.Tile, which DecodeTile writes and Tile finds.
+// Below level 0, it holds an assets.FineTile.
 func TileItem(id uint64, b assets.Block) streamer.Item {
 	it := Item(id, b)
 	it.Decoded, it.InPlace = uint32(unsafe.Sizeof(assets.Tile{})), false
+	if Address(id).Level < 0 {
+		it.Decoded = uint32(unsafe.Sizeof(assets.FineTile{}))
+	}
 	return it
 }
 
@@ -94,19 +98,22 @@ const coordinateBits = 26
 
 // ID packs an address into an item's id.
 func ID(a assets.Address) uint64 {
-	return uint64(a.Table)<<60 | uint64(a.Level)<<(2*coordinateBits) | uint64(a.Z)<<coordinateBits | uint64(a.X)
+	return uint64(a.Table)<<60 | uint64(uint8(a.Level))<<(2*coordinateBits) | uint64(a.Z)<<coordinateBits | uint64(a.X)
 }
 
 // Address undoes ID.
 func Address(id uint64) assets.Address {
 	const mask = 1<<coordinateBits - 1
 	return assets.Address{
-		Table: assets.Table(id >> 60), Level: int(id >> (2 * coordinateBits) & 255), X: int(id & mask), Z: int(id >> coordinateBits & mask),
+		Table: assets.Table(id >> 60), Level: int(int8(id >> (2 * coordinateBits))), X: int(id & mask), Z: int(id >> coordinateBits & mask),
 	}
 }
 
 // Tile views the front of a decode buffer as a tile.
 func Tile(out []byte) *assets.Tile { return &View[assets.Tile](out, 1)[0] }
+
+// FineTile is Tile for a TileItem of a level below 0.
+func FineTile(out []byte) *assets.FineTile { return &View[assets.FineTile](out, 1)[0] }
 
 var tileScratch = sync.Pool{New: func() any { return new([assets.MaxTileBytes]byte) }}
 
@@ -120,6 +127,9 @@ func DecodeTile(w *assets.World, it streamer.Item, stored, out []byte, onGPU boo
 	}
 	if err := assets.Unpack(scratch[:it.Size], stored, it.Checksum, assets.Migration(it.Encoding)); err != nil {
 		return err
+	}
+	if Address(it.ID).Level < 0 && len(out) >= int(unsafe.Sizeof(assets.FineTile{})) {
+		return w.DecodeFineTile(FineTile(out), scratch[:it.Size])
 	}
 	err := w.DecodeTile(Tile(out), scratch[:it.Size])
 	if err == nil && onGPU {

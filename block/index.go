@@ -43,6 +43,9 @@ func NewIndex(w *assets.World, s *streamer.Streamer) *Index {
 
 // Locate returns a block's entry if its index page is resident. If not, it asks for the page, unless priority is 0.
 func (x *Index) Locate(a assets.Address, priority float32) (assets.Entry, bool) {
+	if hasNoPage(x.pages.world, a) {
+		return assets.Entry{}, true
+	}
 	key := x.Key(a)
 	if page := x.pages.Use(key.ID); page != nil {
 		return entryIn(page, a), true
@@ -80,6 +83,9 @@ func (x *Index) Snapshot() IndexSnapshot { return IndexSnapshot{x.pages.world, x
 
 // Locate is Index.Locate, but writes its request to a list.
 func (s IndexSnapshot) Locate(r *residency.Requests, a assets.Address, priority float32) (assets.Entry, bool) {
+	if hasNoPage(s.world, a) {
+		return assets.Entry{}, true
+	}
 	if page := s.pages.Use(r, ID(pageOf(a))); page != nil {
 		return entryIn(page, a), true
 	}
@@ -97,6 +103,11 @@ func (s IndexSnapshot) Reach(r *residency.Requests, level, column, row int, prio
 	a := assets.Address{Table: assets.ReachTable, Level: level, X: column, Z: row}
 	e, known := s.Locate(r, a, priority)
 	return e.High, known || s.pages.Unavailable(ID(pageOf(a)))
+}
+
+// hasNoPage reports whether an address is on a fine level of the terrain, in a place where the index leaves that out.
+func hasNoPage(w *assets.World, a assets.Address) bool {
+	return a.Level < 0 && w.IndexBlock(pageOf(a)) == assets.Block{}
 }
 
 func pageOf(a assets.Address) assets.Address {

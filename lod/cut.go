@@ -34,11 +34,13 @@ type Cut struct {
 // A Patch is a square of quads to draw.
 type Patch struct {
 	Level int32
-	X, Z  int32   // in patches of this level
-	Tile  uint64  // the Handle of the tile that holds its heights
-	Morph float32 // 0 is its own shape, 1 its parent's
-	Edges [sides]Edge
-	Error float32 // on screen, in multiples of the error allowed; above 1 only while finer tiles are missing
+	X, Z  int32  // in patches of this level
+	Tile  uint64 // the Handle of the tile that holds its heights
+	// Subdivision is how many levels it is finer than that tile.
+	Subdivision int8
+	Morph       float32 // 0 is its own shape, 1 its parent's
+	Edges       [sides]Edge
+	Error       float32 // on screen, in multiples of the error allowed; above 1 only while finer tiles are missing
 	// Coarse has bit 2z+x set for each quarter that is more than one level short of a one-pixel error.
 	Coarse uint8
 }
@@ -84,11 +86,11 @@ func (t *Terrain) coarseQuarters(n *node, maxErrorPixels float32) (bits uint8) {
 	}
 	for q := range int32(4) {
 		x, z, s := n.x*2+q&1, n.z*2+q>>1, n.shape
-		if t.patchSize > 0 && n.level >= 0 {
+		if t.patchSize > 0 && n.subdivision == 0 {
 			s = n.tile.shape(t.patchSize-1, x, z)
 		}
 		var box Box
-		if t.place(&box, n.level+int32(t.patchSize)-1, x, z, s) && t.project(box.Distance(), s.finer*s.metres(&box, float32(t.view.Position[1]))*subdivided(n.level), n.error)*maxErrorPixels > 1 {
+		if t.place(&box, n.level+int32(t.patchSize)-1, x, z, s) && t.project(box.Distance(), s.finer*s.metres(&box, float32(t.view.Position[1]))*n.share(), n.error)*maxErrorPixels > 1 {
 			bits |= 1 << q
 		}
 	}
@@ -151,6 +153,7 @@ func (t *Terrain) visit(i int32, eye *[2]float64, maxErrorPixels float32) {
 	t.cut.Patches = append(t.cut.Patches, Patch{})
 	p := &t.cut.Patches[len(t.cut.Patches)-1]
 	p.Level, p.X, p.Z, p.Tile, p.Morph, p.Error, p.Coarse = n.level, n.x, n.z, n.tile.Handle, n.morph, n.error, t.coarseQuarters(n, maxErrorPixels)
+	p.Subdivision = n.subdivision
 	t.cut.Coarse = t.cut.Coarse || p.Coarse != 0
 	for side := range sides {
 		p.Edges[side] = t.edge(i, side)
@@ -166,7 +169,7 @@ func (t *Terrain) enclose(s *slab, n *node, side float64) {
 		s.under, s.thickness = box.Min[1], box.Max[1]-box.Min[1] // it is squeezed to end at the world's edge
 		return
 	}
-	parts := int32(1) << uint(max(-n.level, 0)) // of its shape, along each side
+	parts := int32(1) << uint(n.subdivision) // of its shape, along each side
 	share := 1 / float32(parts)
 	s.rise[0], s.rise[1], s.thickness = n.shape.rise[0]*share, n.shape.rise[1]*share, n.shape.over-n.shape.under
 	s.under = float32(float64(n.shape.under)-t.view.Position[1]) +

@@ -21,7 +21,7 @@ type prefetchState struct {
 func (t *Terrain) prefetchDescendants(n *node) {
 	shift := patchSizes - 1 - t.patchSize
 	x, z := n.x>>shift, n.z>>shift
-	if n.level <= 1 || t.below == [3]int32{n.level, x, z} {
+	if int(n.level) <= 1-t.FineLevels || t.below == [3]int32{n.level, x, z} {
 		return
 	}
 	t.below = [3]int32{n.level, x, z}
@@ -34,11 +34,13 @@ func (t *Terrain) prefetchDescendants(n *node) {
 // guess asks for the tile under one of the largest patches, and for those under that, if an error would have it split.
 func (t *Terrain) guess(level, x, z int32, within *shape, metres float32) {
 	var box Box
-	if level <= 0 || t.guesses >= maxGuesses || !t.place(&box, level+patchSizes-1, x, z, within) || metres*t.scale <= box.Distance() || !t.view.SeesBox(&box) {
+	if int(level) <= -t.FineLevels || t.guesses >= maxGuesses || !t.place(&box, level+patchSizes-1, x, z, within) || metres*t.scale <= box.Distance() || !t.view.SeesBox(&box) {
 		return
 	}
 	t.guesses++
-	t.Tiles.Tile(int(level-1), int(x), int(z), guessedOvershoot)
+	if t.Tiles.Tile(int(level-1), int(x), int(z), guessedOvershoot) == NoTile {
+		return
+	}
 	for q := range int32(4) {
 		t.guess(level-1, x*2+q&1, z*2+q>>1, within, metres*roughness)
 	}

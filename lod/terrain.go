@@ -5,8 +5,8 @@ import "math"
 const (
 	// FinestLevel is the last level of the quadtree. Level 0 has a vertex on every height sample. The levels below it
 	// subdivide its quads, because two triangles are not the bilinear surface through four samples, and with samples
-	// 90 m apart the difference is many pixels.
-	FinestLevel = -6
+	// 90 m apart the difference is many pixels. Along roads, some of those levels have tiles of their own.
+	FinestLevel = -9
 
 	// morphSpan is the factor by which a parent's error grows between its split and the end of its children's morph.
 	morphSpan = 1.25
@@ -18,16 +18,21 @@ const (
 // Tiles is where selection finds terrain.
 type Tiles interface {
 	// Tile returns a tile if it is resident and nil if not. Either way the tile is wanted: overshoot is how many times
-	// the allowed error is seen without it.
+	// the allowed error is seen without it. Below level 0, it returns NoTile where the world has none.
 	Tile(level, x, z int, overshoot float32) *Tile
 }
+
+// NoTile stands for a tile that a fine level leaves out. Patches there subdivide the tile above.
+var NoTile = new(Tile)
 
 // Terrain is a quadtree of patches. Keep one from frame to frame, since it reuses its memory.
 type Terrain struct {
 	Samples [2]int     // height samples along x and z
 	Spacing [2]float64 // metres between them
 	Levels  int        // of tiles; the last is one tile
-	Tiles   Tiles
+	// FineLevels is how many levels below 0 may have tiles.
+	FineLevels int
+	Tiles      Tiles
 	// SmallPatches has Select look at four times as many patches, each a quarter of the size. They follow the error, the
 	// horizon and the picture's edges more closely, and so save triangles.
 	SmallPatches bool
@@ -51,7 +56,8 @@ type node struct {
 	children    int32        // the first of four; 0 for a leaf
 	beside      [sides]int32 // a node on this level or above that covers the neighbour; -1 at the border
 	tile        *Tile
-	shape       *shape // below level 0, that of its ancestor there
+	shape       *shape // that of its ancestor on the level of its tile
+	subdivision int8   // levels from that down to its own
 	visible     bool
 	inside      bool    // it lies wholly in the picture
 	missingTile bool    // it should split, but a tile that it needs is not resident
@@ -124,8 +130,8 @@ func (t *Terrain) refine(v *View, maxErrorPixels float32, cull bool, clearance f
 	// Breadth first, so that a neighbour which is coarser has already had its turn.
 	for i := int32(0); int(i) < len(t.nodes); i++ {
 		n := &t.nodes[i]
-		// Prefetching only needs to reach the tiles, and the last of those are split from level 1.
-		if !n.visible || n.children != 0 || n.error <= 1 || n.level == FinestLevel || !cull && n.level <= 0 {
+		// Prefetching only needs to reach the tiles.
+		if !n.visible || n.children != 0 || n.error <= 1 || n.level == FinestLevel || !cull && !t.mayHaveTileBelow(n) {
 			continue
 		}
 		if !t.split(i, n.error) {
@@ -157,15 +163,15 @@ func (t *Terrain) measure(n *node, parentError float32) {
 		n.visible, n.inside = t.view.classify(&box)
 	}
 	if n.visible {
-		n.error = t.project(box.Distance(), n.shape.metres(&box, float32(t.view.Position[1]))*subdivided(n.level), parentError)
+		n.error = t.project(box.Distance(), n.shape.metres(&box, float32(t.view.Position[1]))*n.share(), parentError)
 		if parentError < morphSpan {
 			n.morph = fastMin((morphSpan-parentError)/(morphSpan-1), 1)
 		}
 	}
 }
 
-// subdivided returns the share of its shape's error that a patch has. Halving a bilinear quad quarters its twist.
-func subdivided(level int32) float32 { return math.Float32frombits(uint32(127+2*min(level, 0)) << 23) }
+// share returns how much of its shape's error a patch has. Halving a bilinear quad quarters its twist.
+func (n *node) share() float32 { return math.Float32frombits(uint32(127-2*n.subdivision) << 23) }
 
 // project returns an error in units of the error allowed. The cap keeps a patch whole until its own morph has ended.
 func (t *Terrain) project(distance, metres, parentError float32) float32 {
@@ -191,10 +197,14 @@ func (t *Terrain) place(box *Box, size, x, z int32, s *shape) bool {
 	return x0 < lastX && z0 < lastZ
 }
 
-// tileBelow returns the tile that holds a node's children, or nil. Nodes that share one mostly come in a row.
+func (t *Terrain) mayHaveTileBelow(n *node) bool {
+	return n.subdivision == 0 && int(n.level) > -t.FineLevels
+}
+
+// tileBelow returns the tile that holds a node's children, NoTile, or nil. Nodes that share one mostly come in a row.
 func (t *Terrain) tileBelow(n *node, overshoot float32) *Tile {
-	if n.level <= 0 {
-		return n.tile
+	if !t.mayHaveTileBelow(n) {
+		return NoTile
 	}
 	shift := patchSizes - 1 - t.patchSize
 	if r, x, z := &t.recent, n.x>>shift, n.z>>shift; r.tile == nil || r.level != n.level || r.x != x || r.z != z {
@@ -210,6 +220,9 @@ func (t *Terrain) split(i int32, overshoot float32) bool {
 	level, tile := n.level-1, t.tileBelow(n, overshoot)
 	if tile == nil {
 		return false
+	}
+	if tile == NoTile && !t.cull {
+		return true
 	}
 	for side := 0; t.cull && side < sides; side++ {
 		for {
@@ -228,9 +241,11 @@ func (t *Terrain) split(i int32, overshoot float32) bool {
 	n.children = first
 	for q := range int32(4) {
 		child := &t.nodes[first+q]
-		child.level, child.x, child.z, child.tile, child.shape = level, n.x*2+q&1, n.z*2+q>>1, tile, n.shape
-		if level >= 0 {
-			child.shape = tile.shape(t.patchSize, child.x, child.z)
+		child.level, child.x, child.z = level, n.x*2+q&1, n.z*2+q>>1
+		if tile == NoTile {
+			child.tile, child.shape, child.subdivision = n.tile, n.shape, n.subdivision+1
+		} else {
+			child.tile, child.shape = tile, tile.shape(t.patchSize, child.x, child.z)
 		}
 		child.beside, child.inside = n.beside, n.inside
 		child.beside[east-q&1], child.beside[south-q>>1] = first+(q^1), first+(q^2)

@@ -83,7 +83,7 @@ func (c *Scene) stand(o *save.Object, m *assets.Model, onGround bool, height fun
 	}
 	if o.Align > 0 {
 		placed := o.Placement()
-		o.Slope = assets.GroundSlope(at, placed.Footprint(m), c.world.Size(), c.world.Spacing, height)
+		o.Slope = assets.GroundSlope(at, placed.Footprint(m), c.world.Size(), c.world.FineSpacing(), height)
 	}
 }
 

@@ -53,38 +53,19 @@ func (g *ground) readCoarsest() {
 	}
 }
 
-// locate returns the tile of a level that holds a point, or the nearest, and the point in its quads.
-func (g *ground) locate(level int, x, z float64) (a assets.Address, quadX, quadZ float64) {
-	along := func(metres float64, axis int) (int, float64) {
-		last := g.world.Samples[axis] - 1
-		sample := metres / g.world.Spacing[axis]
-		if sample < 0 {
-			sample = 0
-		} else if sample > float64(last) {
-			sample = float64(last)
-		}
-		tile := min(int(sample), last-1) >> level / assets.TileQuads
-		return tile, sample/float64(int(1)<<level) - float64(tile*assets.TileQuads)
-	}
-	a.Table, a.Level = assets.Tiles, level
-	a.X, quadX = along(x, 0)
-	a.Z, quadZ = along(z, 1)
-	return a, quadX, quadZ
-}
-
 // height returns the height at a point from the finest tile in RAM.
 func (g *ground) height(x, z float64) float64 {
-	for level := range g.top {
-		a, quadX, quadZ := g.locate(level, x, z)
+	for level := -g.world.FineLevels; level < g.top; level = max(level+1, 0) {
+		a, quadX, quadZ := g.world.TileAt(level, x, z)
 		if t := g.tiles.get(block.ID(a)); t != nil {
 			return t.Height(quadX, quadZ)
 		}
 	}
-	_, quadX, quadZ := g.locate(g.top, x, z)
+	_, quadX, quadZ := g.world.TileAt(g.top, x, z)
 	return g.coarsest.Height(quadX, quadZ)
 }
 
-// tile returns a tile, or requests it. One that cannot be read is nil and settled.
+// tile returns a tile, or requests it. One that cannot be read, or that a fine level leaves out, is nil and settled.
 func (g *ground) tile(a assets.Address, priority float32) (t *assets.Tile, settled bool) {
 	if a.Level == g.top {
 		return &g.coarsest, true
@@ -96,23 +77,32 @@ func (g *ground) tile(a assets.Address, priority float32) (t *assets.Tile, settl
 	if !known {
 		return nil, g.scene.index.Err(a) != nil
 	}
+	if a.Level < 0 && entry.Size == 0 {
+		return nil, true
+	}
 	return nil, g.tiles.want(g.tiles.item(block.ID(a), entry.Block), priority)
 }
 
 // want requests the finest heights at a point, and reports whether they are as fine as they will get.
 func (g *ground) want(x, z float64, priority float32) bool {
+	fine := true
+	if g.world.FineLevels > 0 { // level 0 is requested too, without waiting to learn whether there is a fine tile
+		a, _, _ := g.world.TileAt(-g.world.FineLevels, x, z)
+		_, fine = g.tile(a, priority)
+	}
 	for level := 0; ; level++ {
-		a, _, _ := g.locate(level, x, z)
+		a, _, _ := g.world.TileAt(level, x, z)
 		if t, settled := g.tile(a, priority); t != nil || !settled {
-			return settled
+			return settled && fine
 		}
 	}
 }
 
 // err returns why the finest heights at a point cannot be loaded, or nil if they have not failed.
 func (g *ground) err(x, z float64) error {
-	a, _, _ := g.locate(0, x, z)
-	return cmp.Or(g.tiles.Err(block.ID(a)), g.scene.index.Err(a))
+	a, _, _ := g.world.TileAt(0, x, z)
+	fine, _, _ := g.world.TileAt(-g.world.FineLevels, x, z)
+	return cmp.Or(g.tiles.Err(block.ID(a)), g.scene.index.Err(a), g.tiles.Err(block.ID(fine)), g.scene.index.Err(fine))
 }
 
 // Ground is collide.Terrain. Neither water nor what is beyond the world's edge can be walked onto.

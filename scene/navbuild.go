@@ -77,15 +77,6 @@ func (c *Scene) beginBuild(cell *Cell) {
 	}
 }
 
-// tilesOf returns the north-west and south-east tiles under a cell.
-func (c *Scene) tilesOf(cell *Cell) (first, last assets.Address) {
-	x, z := c.corner(cell.key())
-	const inside = 1e-6 // tiles share their edges
-	first, _, _ = c.ground.locate(c.tileLevel, x, z)
-	last, _, _ = c.ground.locate(c.tileLevel, x+c.world.CellSize-inside, z+c.world.CellSize-inside)
-	return first, last
-}
-
 // gatherInputs requests a build's shapes and heights, and hands them over once all are there.
 func (c *Scene) gatherInputs(s *navBuild, priority float32) bool {
 	all := true
@@ -96,14 +87,8 @@ func (c *Scene) gatherInputs(s *navBuild, priority float32) bool {
 		s.Meshes[i].Mesh = c.mesh(c.modelOfBody(s, s.Meshes[i].Model), priority)
 		all = all && s.Meshes[i].Mesh != nil
 	}
-	first, last := c.tilesOf(s.cell)
-	across := last.X - first.X + 1
-	tileAt := func(i int) (*assets.Tile, bool) {
-		return c.ground.tile(assets.Address{Table: assets.Tiles, Level: first.Level, X: first.X + i%across, Z: first.Z + i/across}, priority)
-	}
-	count := across * (last.Z - first.Z + 1)
-	for i := range count {
-		_, settled := tileAt(i)
+	for a := range c.tilesUnder(s.cell) {
+		_, settled := c.ground.tile(a, priority)
 		all = all && settled
 	}
 	if !all {
@@ -112,19 +97,7 @@ func (c *Scene) gatherInputs(s *navBuild, priority float32) bool {
 	for i := range s.Bodies {
 		s.Bodies[i].Shape = c.shape(c.modelOfBody(s, s.Bodies[i].Model), priority)
 	}
-	tiles := make([]*assets.Tile, count)
-	for i := range tiles {
-		tiles[i], _ = tileAt(i)
-	}
-	perMetre := [2]float64{1 / c.world.Spacing[0] / float64(int(1)<<first.Level), 1 / c.world.Spacing[1] / float64(int(1)<<first.Level)}
-	s.Height = func(x, z float64) float64 {
-		x, z = x*perMetre[0]-float64(first.X*assets.TileQuads), z*perMetre[1]-float64(first.Z*assets.TileQuads)
-		column, row := min(int(x)/assets.TileQuads, across-1), min(int(z)/assets.TileQuads, last.Z-first.Z)
-		if t := tiles[row*across+column]; t != nil {
-			return t.Height(x-float64(column*assets.TileQuads), z-float64(row*assets.TileQuads))
-		}
-		return math.NaN() // damaged ground is not walked on
-	}
+	s.Height = c.copyHeights(s.cell)
 	return true
 }
 

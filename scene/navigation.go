@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"math"
+
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/scene/internal/collide"
@@ -47,7 +49,8 @@ type cellNav struct {
 func (c *Scene) openNavigation() {
 	w := c.world
 	c.navBuilder, c.squares = c.streamer.Register("nav", (*navBuilder)(c)), nav.NewGrid(w.Size(), w.CellSize)
-	for c.tileLevel < c.ground.top && min(w.Spacing[0], w.Spacing[1])*float64(int(1)<<c.tileLevel) < w.CellSize/512 {
+	c.tileLevel = -w.FineLevels
+	for c.tileLevel < c.ground.top && math.Ldexp(min(w.Spacing[0], w.Spacing[1]), c.tileLevel) < w.CellSize/512 {
 		c.tileLevel++
 	}
 }
@@ -161,11 +164,8 @@ func (c *Scene) retainNav(cell *Cell) {
 	for _, model := range cell.nav.models {
 		c.shapes.get(uint64(model.Number))
 	}
-	first, last := c.tilesOf(cell)
-	for a := first; a.Z <= last.Z; a.Z++ {
-		for a.X = first.X; a.X <= last.X; a.X++ {
-			c.ground.tiles.get(block.ID(a))
-		}
+	for a := range c.tilesUnder(cell) {
+		c.ground.tiles.get(block.ID(a))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 )
 
 // A Key is an assets.Address packed into an integer. Keys sort by table, then from coarse to fine, then row by row.
+// The levels below 0 wrap round, and come first.
 type Key uint64
 
 const (
@@ -18,13 +19,17 @@ const (
 
 // KeyOf packs the address of any block but a zone's list.
 func KeyOf(a assets.Address) Key {
-	return Key(a.Table)<<(2*coordinateBits+5) | Key(maxLevel-a.Level)<<(2*coordinateBits) | Key(a.Z)<<coordinateBits | Key(a.X)
+	return Key(a.Table)<<(2*coordinateBits+5) | Key((maxLevel-a.Level)&maxLevel)<<(2*coordinateBits) | Key(a.Z)<<coordinateBits | Key(a.X)
 }
 
 // Address undoes KeyOf.
 func (k Key) Address() assets.Address {
+	level := maxLevel - int(k>>(2*coordinateBits)&maxLevel)
+	if level > maxLevel-assets.MaxFineLevels {
+		level -= maxLevel + 1
+	}
 	return assets.Address{
-		Table: assets.Table(k >> (2*coordinateBits + 5)), Level: maxLevel - int(k>>(2*coordinateBits)&maxLevel), X: int(k & coordinateMask), Z: int(k >> coordinateBits & coordinateMask),
+		Table: assets.Table(k >> (2*coordinateBits + 5)), Level: level, X: int(k & coordinateMask), Z: int(k >> coordinateBits & coordinateMask),
 	}
 }
 

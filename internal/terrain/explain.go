@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/lod"
@@ -21,8 +20,10 @@ func (c *Cache) Explain(draws *Draws, x, z float64) (feature.Finding, bool) {
 		// The errors further down are in tiles that have not arrived. Each level about halves the error.
 		shown := int(p.Level)
 		wanted := max(shown-int(math.Ceil(math.Log2(float64(max(p.Error*draws.errorScale, 1))))), lod.FinestLevel)
-		level := max(shown-min(shown-wanted, 1), 0)
-		a := assets.Address{Table: assets.Tiles, Level: level, X: int(x) / assets.TileQuads >> level, Z: int(z) / assets.TileQuads >> level}
+		a, _, _ := w.TileAt(shown+int(p.Subdivision), x*w.Spacing[0], z*w.Spacing[1])
+		if wanted < shown && a.Level == shown && shown > -w.FineLevels {
+			a, _, _ = w.TileAt(shown-1, x*w.Spacing[0], z*w.Spacing[1])
+		}
 		f := feature.Finding{Key: c.Key(block.ID(a)), Name: a.String(), Block: &a, Levels: &[2]int{wanted, shown}}
 		if draws.errorScale > 1 {
 			f.NotRequested = fmt.Sprintf("the VRAM budget, for which the terrain's error is raised %.1f times", draws.errorScale)

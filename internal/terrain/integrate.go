@@ -58,7 +58,11 @@ func (c *Cache) Decode(it streamer.Item, stored, out []byte) error {
 // Integrate implements streamer.Client.
 func (c *Cache) Integrate(it streamer.Item, data []byte, done int) streamer.Step {
 	decoded := block.Tile(data)
-	tile, step := c.uploadHeights(it.ID, block.Bytes(decoded.Heights[:]), done)
+	heights := block.Bytes(decoded.Heights[:])
+	if block.Address(it.ID).Level < 0 {
+		heights = block.FineTile(data).GPUBytes()
+	}
+	tile, step := c.uploadHeights(it.ID, heights, done)
 	if step.Status == streamer.Finished {
 		CopyBounds(&tile.Value, decoded)
 	}

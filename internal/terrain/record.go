@@ -52,13 +52,14 @@ func gridOf(quads int) (first, count int) {
 	return 2 * (quads*quads - assets.PatchQuads*assets.PatchQuads), 6 * quads * quads
 }
 
-// Pipelines draw patches in one style. The second is for patches that subdivide the finest tiles.
+// Pipelines draw patches in one style. The second is for patches below level 0.
 type Pipelines [2]*gpu.Pipeline
 
 // Compile makes the pipelines for a style. pages is the layout of the virtual texture's set.
 func Compile(b *feature.Builder, style *feature.Style, pages *gpu.SetLayout) (p Pipelines) {
 	for subdivided, name := range [...]string{"terrain", "subdivided terrain"} {
-		p[subdivided] = b.Graphics(style, "terrain/terrain.vert", "terrain/terrain.frag", subdivided, gpu.GraphicsDesc{
+		variant := subdivided * (1 + min(b.World.FineLevels, 1))
+		p[subdivided] = b.Graphics(style, "terrain/terrain.vert", "terrain/terrain.frag", variant, gpu.GraphicsDesc{
 			Name: name, Sets: []*gpu.SetLayout{b.StorageLayout, pages}, Streams: []gpu.Stream{patchStream}, Depth: gpu.DepthWrite, Cull: gpu.CullBack,
 		})
 	}
@@ -109,8 +110,10 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, draws *Draws, pages *
 
 func instanceOf(p *lod.Patch, quads int32, morph bool) patchInstance {
 	side := quads << (p.Level - lod.FinestLevel)
-	tileSide := int32(assets.TileQuads) << (max(p.Level, 0) - lod.FinestLevel)
+	tileLevel := p.Level + int32(p.Subdivision)
+	tileSide := int32(assets.TileQuads) << (tileLevel - lod.FinestLevel)
 	in := patchInstance{corner: [2]int32{p.X * side, p.Z * side}, level: p.Level, firstWord: int32(uint32(p.Tile)), coarse: quads<<8 | int32(p.Coarse)}
+	in.coarse |= max(-tileLevel, 0) << 4
 	in.tileCorner = [2]int32{in.corner[0] &^ (tileSide - 1), in.corner[1] &^ (tileSide - 1)}
 	for i, edge := range p.Edges {
 		in.steps |= int32(edge.Step) << (8 * i)

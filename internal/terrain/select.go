@@ -50,7 +50,7 @@ type Selector struct {
 // NewSelector returns a selector for a world.
 func NewSelector(w *assets.World) *Selector {
 	s := &Selector{world: w}
-	s.inView = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles), Tiles: &s.tiles}
+	s.inView = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles), FineLevels: w.FineLevels, Tiles: &s.tiles}
 	s.around = s.inView
 	return s
 }
@@ -106,7 +106,10 @@ func (f *tileFinder) Tile(level, x, z int, overshoot float32) *lod.Tile {
 		return &tile.Value
 	}
 	if priority := f.weight * min(overshoot, 16); priority > 0 {
-		if entry, ok := f.index.Locate(f.requests, a, priority); ok {
+		switch entry, ok := f.index.Locate(f.requests, a, priority); {
+		case ok && level < 0 && entry.Size == 0:
+			return lod.NoTile
+		case ok:
 			f.tiles.Want(f.requests, block.TileItem(id, entry.Block), priority)
 		}
 	}

@@ -76,6 +76,7 @@
 #define MAX_PAGED_LEVELS (4)
 #define MAX_PAGE_REPORTS (8192)
 #define MAX_PAGE_REQUESTS (32767)
+#define MAX_SLOPE_CHANGE (2)
 #define MAX_TEXTURE_SIDE (1024)
 #define MODEL_ONE_SIDED (1)
 #define NORMAL_MAP (1)

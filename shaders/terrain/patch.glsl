@@ -4,31 +4,65 @@
 // So coordinates stay integers until the last step, and the float arithmetic is precise.
 #include "common/frame.glsl"
 
-// The patches are finer than the finest tiles, and lie between their samples. Others take a quarter of the reads.
-layout(constant_id = 1) const bool SUBDIVIDED = false;
+layout(constant_id = 1) const int VARIANT = 0;
+// The patches are below level 0, and may lie between their tiles' samples. Others take a quarter of the reads.
+const bool SUBDIVIDED = VARIANT > 0;
+// Their tiles may be below level 0 too.
+const bool FINE_TILES = VARIANT > 1;
 
-layout(set = 1, binding = 0) readonly buffer Slab { float heights[]; };
+layout(set = 1, binding = 0) readonly buffer Slab { uint tileWords[]; };
 
 layout(location = 0) in ivec4 place;     // the patch's corner and its tile's, on the grid
-layout(location = 1) in ivec4 facts;     // level, the tile's first word, edge steps (a byte each), quads << 8 | coarse quarters
+layout(location = 1) in ivec4 facts;     // level, the tile's first word, edge steps (a byte each), quads << 8 | the tile's levels below 0 << 4 | coarse quarters
 layout(location = 2) in vec4 edgeMorph;  // west, east, north, south
 layout(location = 3) in float morph;
 
 float heightSample(ivec2 s) {
     s = min(s + 1, TILE_SAMPLES - 1);
-    return heights[facts.y + s.y * TILE_SAMPLES + s.x];
+    return uintBitsToFloat(tileWords[facts.y + s.y * TILE_SAMPLES + s.x]);
+}
+
+int fineLevels() { return FINE_TILES ? facts.w >> 4 & 15 : 0; }
+
+// Returns the log2 of the grid's points from one of the tile's samples to the next.
+int sampleShift() { return max(facts.x, 0) - fineLevels() - FINEST_LEVEL; }
+
+// Interpolates between every 2^skip-th sample of the tile.
+float interpolateHeight(ivec2 inTile, int skip) {
+    int shift = sampleShift() + skip, next = 1 << skip;
+    ivec2 s = inTile >> shift << skip;
+    precise vec2 f = vec2(inTile & ((1 << shift) - 1)) / float(1 << shift);
+    precise float north = heightSample(s) * (1.0 - f.x) + heightSample(s + ivec2(next, 0)) * f.x;
+    precise float south = heightSample(s + ivec2(0, next)) * (1.0 - f.x) + heightSample(s + next) * f.x;
+    precise float between = north * (1.0 - f.y) + south * f.y;
+    return between;
 }
 
 float heightAt(ivec2 point) {
-    int shift = max(facts.x, 0) - FINEST_LEVEL;
+    ivec2 inTile = point - place.zw;
+    if (!SUBDIVIDED) return heightSample(inTile >> sampleShift());
+    precise float height = interpolateHeight(inTile, 0);
+    if (fineLevels() == 0) return height;
+    // Away from its road, a fine tile is level 0's surface, rounded. Its neighbour may have no tile, and so no rounding.
+    // A fine tile holds level 0's samples too, so it computes that very surface, and takes it wherever it is close.
+    precise float unshaped = interpolateHeight(inTile, fineLevels());
+    return abs(height - unshaped) <= FINE_TOLERANCE + abs(unshaped) / 1048576.0 ? unshaped : height;
+}
+
+vec2 slopeSample(ivec2 s) {
+    s = min(s, SLOPE_SIDE - 1);
+    int i = s.y * SLOPE_SIDE + s.x;
+    return unpackSnorm4x8(tileWords[facts.y + TILE_SAMPLES * TILE_SAMPLES + i / 2] >> 16 * (i & 1)).xy;
+}
+
+// Returns what a road or a pad adds to the rise that the pages' normals give: see assets.SlopeChanges.
+vec2 slopeChangeAt(ivec2 point) {
+    if (fineLevels() == 0) return vec2(0.0);
+    int shift = sampleShift();
     ivec2 inTile = point - place.zw, s = inTile >> shift;
-    float corner = heightSample(s);
-    if (!SUBDIVIDED) return corner;
-    precise vec2 f = vec2(inTile & ((1 << shift) - 1)) / float(1 << shift);
-    precise float north = corner * (1.0 - f.x) + heightSample(s + ivec2(1, 0)) * f.x;
-    precise float south = heightSample(s + ivec2(0, 1)) * (1.0 - f.x) + heightSample(s + ivec2(1, 1)) * f.x;
-    precise float between = north * (1.0 - f.y) + south * f.y;
-    return between;
+    vec2 f = vec2(inTile & ((1 << shift) - 1)) / float(1 << shift);
+    vec2 north = mix(slopeSample(s), slopeSample(s + ivec2(1, 0)), f.x), south = mix(slopeSample(s + ivec2(0, 1)), slopeSample(s + 1), f.x);
+    return mix(north, south, f.y) * float(MAX_SLOPE_CHANGE) * (facts.x == -1 ? 1.0 - morph : 1.0);
 }
 
 struct Vertex {

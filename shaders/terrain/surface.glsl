@@ -9,6 +9,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 air;
 layout(location = 2) in vec2 inPatch;
 layout(location = 3) flat in ivec2 patchFacts; // level, quads << 8 | coarse quarters
+layout(location = 4) in vec2 slopeChange;       // what a road or a pad adds to the rise along x and z
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 feedback;
@@ -25,6 +26,7 @@ VirtualSample sampleGround() {
 
 vec4 shadeSample(Ground g) {
     vec3 normal = vec3(g.tilt.x, sqrt(max(1.0 - dot(g.tilt, g.tilt), 0.0)), g.tilt.y);
+    normal = normalize(normal - vec3(slopeChange.x, 0.0, slopeChange.y) * normal.y);
     float range = length(position), pixel = range / frame.focal;
     Terrain t = Terrain(g.albedo, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
     // Under blades the ground is in their shade, until they are too few to cast any.

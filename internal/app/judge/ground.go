@@ -55,6 +55,9 @@ func (g *Ground) quad(x, z float64) (column, row int, fx, fz float64) {
 
 // Height returns the height at a point.
 func (g *Ground) Height(x, z float64) (float64, error) {
+	if g.world.FineLevels > 0 {
+		return g.world.Height(x, z)
+	}
 	column, row, fx, fz := g.quad(x, z)
 	tile, err := g.tile(row/assets.TileQuads*g.columns + column/assets.TileQuads)
 	if err != nil {

@@ -53,7 +53,7 @@ func newBlockLister(w *assets.World, o *Options) blockLister {
 		bounds: map[pvs.Key]*lod.Tile{}, entries: map[assets.Address]assets.Entry{},
 	}
 	proxies.SplitDistances(l.splits, target(o, mgl64.Vec3{}), w.CellSize)
-	l.terrain = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles)}
+	l.terrain = lod.Terrain{Samples: w.Samples, Spacing: w.Spacing, Levels: w.Levels(assets.Tiles), FineLevels: w.FineLevels}
 	return l
 }
 
@@ -79,6 +79,9 @@ func (l *blockLister) cost(key pvs.Key) pvs.Cost {
 	switch a.Table {
 	case assets.Tiles:
 		c.VRAM = 4 * assets.TileSamples * assets.TileSamples
+		if a.Level < 0 {
+			c.VRAM = int64(assets.FineTileGPUBytes)
+		}
 	case assets.Meshes:
 		c = pvs.Cost{Disk: int64(l.models[a.X].BlockOf(a).Stored)}
 		if a.Level != assets.CollisionLevel {
@@ -106,6 +109,9 @@ func (l *blockLister) tiles(at mgl64.Vec3) []pvs.Key {
 // Tile implements lod.Tiles.
 func (l *blockLister) Tile(level, x, z int, _ float32) *lod.Tile {
 	a := assets.Address{Table: assets.Tiles, Level: level, X: x, Z: z}
+	if level < 0 && l.entry(a).Size == 0 {
+		return lod.NoTile
+	}
 	key := pvs.KeyOf(a)
 	l.wanted[key] = true
 	if l.bounds[key] == nil && l.err == nil {

@@ -20,7 +20,8 @@ type Summary struct {
 	Size      [2]float64            `json:"size_m"`
 	Heights   [2]float64            `json:"height_m"`
 	Voids     int64                 `json:"voids"`
-	Cells     int64                 `json:"cells"` // that hold objects
+	FineTiles int64                 `json:"fine_tiles"` // round roads and pads; the figures above are those of the heightmap
+	Cells     int64                 `json:"cells"`      // that hold objects
 	Objects   int64                 `json:"objects"`
 	Textures  int                   `json:"textures"`
 	Proxies   int64                 `json:"proxies"` // that show something, on all levels
@@ -50,7 +51,7 @@ func Summarise(w *assets.World) (*Summary, error) {
 	}
 	s := &Summary{
 		Format: w.Format(), Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
-		Zones: w.Zones.Count, Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
+		FineTiles: w.FineTiles, Zones: w.Zones.Count, Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
 		Places: w.Places, Models: sourceModels(models), Impostors: w.ImpostorCount, info: &w.Info,
 	}
 	for _, m := range models {
@@ -91,6 +92,10 @@ func (s *Summary) String() string {
 	line("size", "%.7g x %.7g m", s.Size[0], s.Size[1])
 	line("heights", "%d x %d samples, %.6g x %.6g m apart, from %.7g to %.7g m; %d voids filled",
 		s.Samples[0], s.Samples[1], s.Spacing[0], s.Spacing[1], s.Heights[0], s.Heights[1], s.Voids)
+	if s.FineTiles > 0 {
+		line("", "%d finer tiles round roads and pads, down to %.3g x %.3g m",
+			s.FineTiles, in.FineSpacing()[0], in.FineSpacing()[1])
+	}
 	if in.Water != nil {
 		line("water", "at %g m", *in.Water)
 	}
@@ -116,6 +121,11 @@ func (s *Summary) String() string {
 // indexPages visits the pages of a table's index.
 func indexPages(w *assets.World, t assets.Table) iter.Seq[assets.Address] {
 	return func(yield func(assets.Address) bool) {
+		for _, page := range w.FinePages() {
+			if t == assets.Tiles && !yield(page) {
+				return
+			}
+		}
 		for level := range w.Levels(t) {
 			nx, nz := w.Grid(t, level)
 			for z := 0; z*assets.IndexSide < nz; z++ {

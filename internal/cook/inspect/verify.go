@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ type verifier struct {
 	w       *assets.World
 	report  func(fault string)
 	stop    context.CancelCauseFunc
-	tile    assets.Tile
+	tile    assets.FineTile
 	page    assets.Page
 	objects []assets.Object
 }
@@ -123,7 +124,7 @@ func (v *verifier) checkTable(ctx context.Context, t assets.Table) {
 				if err := v.checkProxy(a, e, nil); err != nil {
 					v.fault(a.String(), err)
 				}
-			case t != assets.Cells:
+			case t != assets.Cells && a.Level >= 0:
 				v.fault(a.String(), errors.New("it is missing"))
 			}
 		}
@@ -149,10 +150,10 @@ func (v *verifier) checkZones(ctx context.Context) {
 func (v *verifier) decode(a assets.Address, e assets.Entry, raw []byte) error {
 	switch a.Table {
 	case assets.Tiles:
-		if err := v.w.DecodeTile(&v.tile, raw); err != nil {
-			return err
+		if a.Level < 0 {
+			return cmp.Or(v.w.DecodeFineTile(&v.tile, raw), checkBounds(&v.tile.Tile, e))
 		}
-		return checkBounds(&v.tile, e)
+		return cmp.Or(v.w.DecodeTile(&v.tile.Tile, raw), checkBounds(&v.tile.Tile, e))
 	case assets.Cells:
 		v.objects = v.objects[:0]
 		if err := v.w.DecodeCell(raw, func(o assets.Object) { v.objects = append(v.objects, o) }); err != nil {

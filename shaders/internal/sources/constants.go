@@ -21,6 +21,7 @@ import (
 // borrowed are the constants of other packages that GLSL needs.
 var borrowed = map[string]float64{
 	"TILE_SAMPLES": assets.TileSamples, "FINEST_LEVEL": lod.FinestLevel,
+	"FINE_TOLERANCE": assets.FineTolerance, "SLOPE_SIDE": assets.SlopeSide, "MAX_SLOPE_CHANGE": assets.MaxSlopeChange,
 	"PAGE_TEXELS": assets.PageTexels, "PAGE_BORDER": assets.PageBorder, "PAGE_SIDE": assets.PageSide,
 	"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
 	"PAGE_COLOUR_BYTES": assets.PageColourBytes, "PAGE_BYTES": assets.PageBytes, "RELIEF_SIDE": assets.ReliefSide, "DECAL_PERIOD": assets.DecalPeriod,

@@ -121,20 +121,17 @@ func (w *Writer) addFineIndex(c *contents, out *output) {
 	}
 }
 
-// encodeFineLevels ends the section of the index. A world without fine levels has nothing there.
+// fineTag names a section that only a world with fine levels has.
+const fineTag = "FINE"
+
 func encodeFineLevels(c *contents, e *encoder) {
-	if c.FineLevels == 0 {
-		return
-	}
 	e.count(c.FineLevels)
 	e.u64(uint64(c.FineTiles))
 	e.sparseDirectory(c.finePages)
 }
 
 func decodeFineLevels(c *contents, d *decoder) {
-	if len(d.rest) > 0 {
-		c.FineLevels, c.FineTiles, c.finePages = int(d.u32()), int64(d.u64()), d.sparseDirectory(Tiles)
-	}
+	c.FineLevels, c.FineTiles, c.finePages = int(d.u32()), int64(d.u64()), d.sparseDirectory(Tiles)
 }
 
 func (in *Info) checkFineLevels() error {

@@ -101,7 +101,7 @@ func readContents(r io.ReaderAt, h header) (*contents, error) {
 	c := new(contents)
 	for _, s := range sections {
 		entry, ok := entries[s.tag]
-		if !ok && s.tag == curveTag {
+		if !ok && (s.tag == curveTag || s.tag == fineTag) {
 			continue
 		}
 		if h.version == 1 {
@@ -137,6 +137,9 @@ func readContents(r io.ReaderAt, h header) (*contents, error) {
 func encodeContents(c *contents, offset int64) ([]byte, header) {
 	var body, table encoder
 	for _, s := range sections {
+		if s.tag == fineTag && c.FineLevels == 0 {
+			continue
+		}
 		start := len(body)
 		s.encode(c, &body)
 		table = append(table, s.tag...)
@@ -144,7 +147,7 @@ func encodeContents(c *contents, offset int64) ([]byte, header) {
 		table.count(len(body) - start)
 		table.u32(checksum(body[start:]))
 	}
-	h := header{version: Version, tableOffset: offset + int64(len(body)), sections: len(sections), tableCRC: checksum(table)}
+	h := header{version: Version, tableOffset: offset + int64(len(body)), sections: len(table) / sectionEntryBytes, tableCRC: checksum(table)}
 	h.fileBytes = h.tableOffset + int64(len(table))
 	return append(body, table...), h
 }

@@ -16,7 +16,7 @@ type contents struct {
 
 const (
 	identityTag = "IDEN"
-	// curveTag is the one section that may be missing. The world is then flat.
+	// curveTag may be missing. The world is then flat.
 	curveTag = "CURV"
 )
 
@@ -38,6 +38,7 @@ var sections = []struct {
 	{identityTag, encodeIdentity, decodeIdentity},
 	{overhangTag, encodeOverhangs, decodeOverhangs},
 	{"INDX", encodeDirectory, decodeDirectory},
+	{fineTag, encodeFineLevels, decodeFineLevels},
 }
 
 func encodeTerrain(c *contents, e *encoder) {
@@ -151,14 +152,12 @@ func encodeDirectory(c *contents, e *encoder) {
 			e.blocks(pages)
 		}
 	}
-	encodeFineLevels(c, e)
 }
 
 func decodeDirectory(c *contents, d *decoder) {
 	for t := range c.directory {
 		c.directory[t] = list(d, 4, d.blocks)
 	}
-	decodeFineLevels(c, d)
 }
 
 func (e *encoder) blocks(blocks []Block) {

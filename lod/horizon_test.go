@@ -92,8 +92,9 @@ func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
 	rays:
 		for range 400 {
 			x, z, hit := firstHit(eye, view.Ray(random.IntN(height*16/9), random.IntN(height)), [2]float64{3996, 3600})
+			const grid = 1 << -FinestLevel / 4 // points to the metre
 			for _, p := range cut.Patches {
-				if x0, z0, x1, z1 := span(cut, p); float64(x0) <= x*16 && x*16 <= float64(x1) && float64(z0) <= z*16 && z*16 <= float64(z1) {
+				if x0, z0, x1, z1 := span(cut, p); float64(x0) <= x*grid && x*grid <= float64(x1) && float64(z0) <= z*grid && z*grid <= float64(z1) {
 					continue rays
 				}
 			}

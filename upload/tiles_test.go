@@ -17,6 +17,7 @@ import (
 func rawTile(data []byte) []byte {
 	const header, patches = 4 + 281, 8 + 64*8
 	raw := bytes.Repeat(data, assets.MaxTileBytes/len(data)+1)
+	raw[header-1] &= 0x3f // the GPU decodes a tile only if its step divides the base
 	size := header
 	for group := range 561 {
 		size += []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 18, 32}[raw[4+group/2]>>(group%2*4)&15]

@@ -225,7 +225,7 @@ func (e *Engine) open() (err error) {
 		return err
 	}
 	b := c.Builder()
-	e.renderer = render.New(b, e.features.open(b, e.scene, e.pages), o.Quality == QualityHigh)
+	e.renderer = render.New(b, e.features.open(b, e.scene, e.pages, o.Quality == QualityHigh), o.Quality == QualityHigh)
 	if b.Err != nil {
 		return b.Err
 	}

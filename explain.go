@@ -19,7 +19,7 @@ import (
 // An Explanation says what a pixel shows, and what it waits for.
 type Explanation struct {
 	Pixel [2]int      `json:"pixel"`
-	Shows string      `json:"shows"` // sky, terrain, object or proxy
+	Shows string      `json:"shows"` // sky, terrain, object, proxy or backdrop
 	Sharp bool        `json:"sharp"`
 	Pos   *mgl64.Vec3 `json:"pos"`
 	Items []Item      `json:"items"`
@@ -71,7 +71,7 @@ func (e *Engine) Explain(x, y int) (*Explanation, error) {
 	if math.IsInf(depth, 1) {
 		return out, nil
 	}
-	pos := depths.View.Position.Add(ray.Mul(depth))
+	pos := depths.View.PointAt(x, y, depth)
 	for c := range pos {
 		pos[c] = math.Round(pos[c]*1000) / 1000
 	}
@@ -86,6 +86,11 @@ func (e *Engine) Explain(x, y int) (*Explanation, error) {
 			out.Items = append(out.Items, e.describe(f.textures.Explain(texture, 0)))
 		}
 		out.Items = e.explainClusters(out.Items, pos)
+	case texel.Backdrop():
+		out.Shows = "backdrop"
+		if texel[2] > 0 {
+			out.Items = append(out.Items, e.explainPage(texel))
+		}
 	case texel.Proxy():
 		shown := int(texel[2] - glsl.FeedbackProxy)
 		awaited, wanted := f.selectors.proxies.Awaited(pos[0], pos[2], shown)

@@ -8,6 +8,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/models"
 	"github.com/farfield/farfield/internal/proxies"
 	"github.com/farfield/farfield/internal/render"
@@ -30,8 +31,9 @@ type features struct {
 	pages  *vt.Texture
 	budget vram.Budget
 
-	// The caches belong to the main loop. All but the terrain's are nil while there is nothing for them to hold.
+	// The caches belong to the main loop. All but the first two are nil while there is nothing for them to hold.
 	terrain      *terrain.Cache
+	horizon      *horizon.Map
 	models       *models.Cache
 	textures     *textures.Cache
 	texturePages *texturepages.Cache
@@ -55,6 +57,7 @@ type features struct {
 // selectors are the features' memory of earlier selections.
 type selectors struct {
 	terrain  *terrain.Selector
+	backdrop *horizon.Selector
 	models   *models.Selector
 	textures textures.Selector
 	proxies  *proxies.Selector
@@ -96,6 +99,7 @@ type snapshot struct {
 // A selection is what one frame draws, and what it requests.
 type selection struct {
 	terrain  terrain.Draws
+	backdrop horizon.Draws
 	models   models.Draws
 	textures []textures.Target
 	proxies  proxies.Draws
@@ -113,7 +117,7 @@ func (s *selection) covers(frame *inputs) bool {
 }
 
 // open makes the features that a world needs, and returns their drawers.
-func (f *features) open(b *feature.Builder, cells *scene.Scene, pages *vt.Texture) render.Features {
+func (f *features) open(b *feature.Builder, cells *scene.Scene, pages *vt.Texture, high bool) render.Features {
 	f.ctx, f.scene, f.pages, f.loaded = b.Context, cells, pages, f.isLoaded
 	f.selected, f.next = new(selection), new(selection)
 	f.terrain, f.selectors.terrain = terrain.NewCache(b.Context), terrain.NewSelector(b.World)
@@ -121,6 +125,8 @@ func (f *features) open(b *feature.Builder, cells *scene.Scene, pages *vt.Textur
 	f.budget.Add(f.terrain.Share())
 	f.budget.Add(pages.Share())
 	drawers := render.Features{Pages: pages, Terrain: terrain.NewDrawer(b, f.terrain)}
+	f.horizon = horizon.NewMap(b, high)
+	f.selectors.backdrop, drawers.Horizon = f.horizon.Selector(), horizon.NewDrawer(b, f.horizon)
 	if b.World.Zones.Count > 0 {
 		f.zones, f.selectors.zones = zones.NewCache(b.Context), zones.NewSelector(b.World)
 	}
@@ -198,6 +204,9 @@ func (s *selectors) run(snapshot *snapshot, in *inputs, out *selection) {
 	v, requests, shown := &in.view, &out.requests, in.settings.View
 	requests.Reset()
 	s.terrain.Select(&snapshot.terrain, v, &out.terrain, requests)
+	if v.Backdrop {
+		s.backdrop.Select(&v.View, &out.backdrop)
+	}
 	if snapshot.models != nil {
 		s.models.Select(snapshot.models, v, &out.models, requests)
 	}

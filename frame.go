@@ -160,6 +160,9 @@ func (e *Engine) stream(mode drawMode) {
 		e.features.markAndEvict(false)
 	}
 	e.features.submit(fresh)
+	if e.Settings.View.isLit() {
+		e.features.horizon.Update(v)
+	}
 	if !relaxed || e.clock.frames-w.collectedIn >= mipsFrame {
 		e.features.submitMips(v)
 	}
@@ -216,6 +219,7 @@ func (e *Engine) record(commands *gpu.Commands, mode drawMode) (*gpu.Image, erro
 	selected, f := e.features.selected, &e.frame
 	f.View, f.Terrain, f.Models, f.Proxies, f.Visible = &e.view, &selected.terrain, &selected.models, &selected.proxies, selected.zones.Visible
 	f.Movers, f.Textures, f.Exact = e.instances.lists[:], e.features.textures, mode == drawExact
+	f.Backdrop = &selected.backdrop
 	f.Occlusion = e.Settings.On(Occlusion)
 	if mode == drawNothing && e.rest.sameCulling() {
 		return nil, nil
@@ -259,6 +263,8 @@ func (e *Engine) prepare(camera Camera, mode drawMode) error {
 		AllMeshes: guided || s.View == ViewIDs, KeepMips: guided, IDs: s.View == ViewIDs,
 		FinestClusters: !s.On(Clusters), LoadAll: !s.On(Streaming),
 	}
+	e.view.Curvature, e.view.Backdrop = e.curvature(), s.On(Backdrop) && s.View.isLit()
+	e.view.Underground = e.view.Backdrop && e.underground()
 	e.ctx.NoEviction, e.features.budget.NoEviction = !s.On(Streaming), !s.On(Streaming)
 	if s.On(Prediction) {
 		e.view.Velocity = e.camera.velocity

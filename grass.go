@@ -45,7 +45,7 @@ func (e *Engine) wantsGrass() bool {
 
 func (e *Engine) drawsGrass() bool {
 	s := &e.Settings
-	return e.wantsGrass() && s.On(Compose) && (s.View == ViewLit || s.View.hasOverlay())
+	return e.wantsGrass() && s.On(Compose) && s.View.isLit()
 }
 
 // applyGrass gives the grass its place in the VRAM plan and its pipelines, the first time that it is drawn. It keeps both from then on.

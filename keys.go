@@ -45,6 +45,7 @@ func Keys() []Key {
 		Key{"budget", "Streaming time on the main loop in each frame", func(s *Settings) string { return s.Budget.String() }, setBudget},
 		Key{"decode", "Where pages, mips, clusters and tiles are decoded: auto, cpu or gpu. auto is cpu on a software driver", func(s *Settings) string { return s.Decode.String() }, setDecode},
 		Key{"grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality", func(s *Settings) string { return s.Grass.String() }, setGrass},
+		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
 		Key{"view", "What is shown: " + strings.Join(ViewNames(), ", "), func(s *Settings) string { return s.View.String() }, setView},
 	)
 }
@@ -69,16 +70,22 @@ func switchKey(name, meaning string, get func(*Settings) bool, set func(*Setting
 		return "off"
 	}
 	return Key{name, meaning, spell, func(s *Settings, value string) error {
-		switch strings.ToLower(value) {
-		case "on", "true", "yes", "1":
-			set(s, true)
-		case "off", "false", "no", "0":
-			set(s, false)
-		default:
-			return fmt.Errorf("%q is neither on nor off", value)
+		on, err := parseSwitch(value)
+		if err == nil {
+			set(s, on)
 		}
-		return nil
+		return err
 	}}
+}
+
+func parseSwitch(value string) (on bool, err error) {
+	switch strings.ToLower(value) {
+	case "on", "true", "yes", "1":
+		return true, nil
+	case "off", "false", "no", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither on nor off", value)
 }
 
 func numberKey[T int | float64](name, meaning string, low, high float64, in func(*Settings) *T) Key {

@@ -39,6 +39,9 @@ type PassFrame struct {
 	// View takes a point of the world to the camera's frame, in which x is right, y is up and the camera looks along -z.
 	// Projection takes it on to Vulkan's clip space.
 	View, Projection mgl64.Mat4
+	// Curvature is 1 / the earth's radius in metres, or 0 in a flat picture. The world is drawn lower by half of it times the square of
+	// the distance from the camera in x and z, which is 8 cm at 1 km. The matrices leave that out.
+	Curvature float64
 }
 
 // Clip returns the matrix that takes the points of a model to clip space. Multiplying in float64 first is what keeps the result
@@ -61,7 +64,7 @@ func (e *Engine) recordPasses(c *gpu.Commands) error {
 	v := &e.view
 	row := func(axis mgl64.Vec3) mgl64.Vec4 { return axis.Vec4(-axis.Dot(v.Position)) }
 	e.passFrame = PassFrame{
-		Targets: e.targets(), Number: e.ctx.Device.Frame(), Camera: e.camera.Camera,
+		Targets: e.targets(), Number: e.ctx.Device.Frame(), Camera: e.camera.Camera, Curvature: v.Curvature,
 		View:       mgl64.Mat4FromRows(row(v.Right), row(v.Up), row(v.Forward.Mul(-1)), mgl64.Vec4{3: 1}),
 		Projection: mgl64.Mat4FromRows(mgl64.Vec4{0: 1 / v.TanX}, mgl64.Vec4{1: -1 / v.TanY}, mgl64.Vec4{3: NearPlane}, mgl64.Vec4{2: -1}),
 	}

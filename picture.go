@@ -34,7 +34,7 @@ func (e *Engine) Picture() (image.Image, error) {
 type DepthImage struct {
 	View          lod.View
 	Width, Height int
-	Metres        []float32 // along the view axis; +Inf for the sky
+	Metres        []float32 // along the view axis; +Inf for the sky. View.PointAt gives the point of the world
 }
 
 // Depth is Picture for the depth.
@@ -49,7 +49,7 @@ func (e *Engine) Depth() (*DepthImage, error) {
 	return &DepthImage{e.meter.drawnView, e.Size().X, e.Size().Y, render.Metres(depth)}, nil
 }
 
-// TerrainMask says which pixels of a depth image of the last frame show the ground, and not an object, grass or the sky.
+// TerrainMask says which pixels of a depth image of the last frame show the ground, and not an object, grass, the backdrop or the sky.
 func (e *Engine) TerrainMask(depth *DepthImage) ([]bool, error) {
 	if err := e.checkDrawn(); err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (e *Engine) TerrainMask(depth *DepthImage) ([]bool, error) {
 	texels, err := e.renderer.ReadFeedbackImage()
 	mask := make([]bool, min(len(texels), len(depth.Metres)))
 	for i := range mask {
-		mask[i] = !texels[i].Object() && !texels[i].Grass() && !math.IsInf(float64(depth.Metres[i]), 1)
+		mask[i] = !texels[i].Object() && !texels[i].Grass() && !texels[i].Backdrop() && !math.IsInf(float64(depth.Metres[i]), 1)
 	}
 	return mask, err
 }

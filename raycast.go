@@ -27,6 +27,7 @@ type Hit struct {
 
 // Raycast finds the first point within some metres at which a ray meets the ground, an instance, or an object in a loaded cell.
 // Cells are loaded round the camera and round every Source. The limit may be infinite, and the direction of any length.
+// Where the earth curves, the ray is a line of sight from its origin, so the one that Ray gives meets what its pixel shows.
 //
 // Like Ground it waits for the disk if it must, by streaming further frames. Scene().Raycast never waits, and refines its answer
 // from frame to frame.
@@ -38,6 +39,23 @@ func (e *Engine) Raycast(origin, direction mgl64.Vec3, maxDistance float64) (hit
 		return hit, false, fmt.Errorf("there is no ray from %v along %v for %g metres; give a point, a direction and a distance of 0 or more", origin, direction, maxDistance)
 	}
 	direction = direction.Normalize()
+	size, heights := e.world.Size(), e.world.Heights
+	pastWorld := origin.Len() + math.Hypot(size[0], size[1]) + math.Abs(heights[0]) + math.Abs(heights[1])
+	for start := 0.0; start <= maxDistance && !math.IsInf(start, 1); {
+		offset, along, metres := lod.Chord(direction, e.curvature(), start)
+		if start > pastWorld { // only instances can be out there
+			metres = math.Inf(1)
+		}
+		if hit, found, err = e.raycastStraight(origin.Add(offset), along.Normalize(), min(metres, maxDistance-start)*along.Len()); found || err != nil {
+			hit.Distance = start + hit.Distance/along.Len()
+			return hit, found, err
+		}
+		start += metres
+	}
+	return Hit{}, false, nil
+}
+
+func (e *Engine) raycastStraight(origin, direction mgl64.Vec3, maxDistance float64) (hit Hit, found bool, err error) {
 	if hit.Point, hit.Normal, found, err = e.world.Raycast(origin, direction, maxDistance); err != nil {
 		return Hit{}, false, err
 	} else if found {

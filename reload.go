@@ -92,6 +92,7 @@ func (e *Engine) swap(world World, file block.Source) (changed map[string]int, e
 	e.file, e.world, *c.World = file, world, *world.World
 
 	e.scene.Reload(changes)
+	e.features.horizon.Reload()
 	b := c.Builder()
 	if e.reloadObjects(b, changes); b.Err != nil {
 		return nil, b.Err

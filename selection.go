@@ -168,6 +168,7 @@ func (e *Engine) forecastView(first, last int64, mode drawMode) (expected, widen
 	camera, metres, degrees := e.camera.forecast(first, last, mode == drawNormal)
 	expected, widened = e.view, e.view
 	expected.View = camera.view(e.Settings.FOV, e.Size())
+	expected.Curvature, expected.Underground = e.view.Curvature, e.view.Underground
 	widened.View = expected.Widen(metres, degrees)
 	return expected, widened
 }

@@ -31,6 +31,8 @@ type Settings struct {
 	Decode Decode // on the workers or on the GPU
 	Grass  Grass  // round the camera; by default at high quality only
 
+	Curvature Curvature // of the earth, in the picture
+
 	// Off is the techniques that are switched off.
 	Off Technique
 	// Frozen holds streaming still, as it was for the last camera, while the camera moves on.
@@ -104,6 +106,7 @@ const (
 	Clusters
 	Occlusion
 	Streaming
+	Backdrop
 )
 
 // A Switch is a technique's name for Settings.Set.
@@ -127,6 +130,7 @@ var Switches = [...]Switch{
 	{Clusters, "clusters", "Draw each part of a model with the detail that its size on screen needs. Off: the finest triangles that fit the budget"},
 	{Occlusion, "occlusion", "Leave out the clusters that lie behind what has been drawn. Off: the same picture takes more triangles"},
 	{Streaming, "streaming", "Load what the view needs, and evict to make room. Off: all that fits is loaded and nothing is evicted, so the rest of the world stays coarse"},
+	{Backdrop, "backdrop", "Go on with land and sea beyond the world's edge, and keep the ground below the camera. Off: the world is a slab, with sky under it"},
 }
 
 // A View is what the picture shows: the world, or one part of the machinery.
@@ -170,6 +174,8 @@ func nameOf(number int, names ...string) string {
 }
 
 func (v View) usesPages() bool { return v != ViewClay && v != ViewIDs }
+
+func (v View) isLit() bool { return v == ViewLit || v.hasOverlay() }
 
 // hasOverlay reports whether the view is the lit one with shapes laid over it.
 func (v View) hasOverlay() bool { return v == ViewNav || v == ViewZones }

@@ -19,6 +19,7 @@ const (
 	BC3                       // sRGB colour with eight bits of alpha
 	RGBA16Float               // half floats
 	RGB11Float                // floats of 11, 11 and 10 bits, without a sign
+	R16                       // normalized
 )
 
 var formats = [...]struct {
@@ -36,6 +37,7 @@ var formats = [...]struct {
 	BC5:       {vk.FormatBC5, vk.AspectColour, 4, 16},
 	BC3:       {vk.FormatBC3, vk.AspectColour, 4, 16},
 
+	R16:         {vk.FormatR16, vk.AspectColour, 1, 2},
 	RGBA16Float: {vk.FormatRGBA16Float, vk.AspectColour, 1, 8},
 	RGB11Float:  {vk.FormatRGB11Float, vk.AspectColour, 1, 4},
 }

@@ -25,7 +25,7 @@ const (
 type Cut struct {
 	Patches []Patch // none before one that hides it
 	Quads   int     // along the side of each: 8, 16 or 32
-	// ClearanceRadius is 0 unless the ground under the camera is still coarse and may be above it. Then it
+	// ClearanceRadius is 0 unless the camera is underground, or the ground under it is still coarse and may be above it. Then it
 	// is the radius in metres within which every vertex must be drawn below the camera.
 	ClearanceRadius float32
 	Coarse          bool // some patch has a coarse quarter
@@ -146,6 +146,7 @@ func (t *Terrain) visit(i int32, eye *[2]float64, maxErrorPixels float32) {
 	if t.horizon.scale > 0 {
 		var s slab
 		t.enclose(&s, n, side)
+		s.bend(float32(t.view.Curvature))
 		if !t.horizon.shows(&s) {
 			return
 		}
@@ -181,11 +182,12 @@ func clearanceCeiling(distance, radius float32) float32 {
 	return max(distance-radius, 0)*ClearanceSlope - ClearanceDepth
 }
 
-// clearanceNeeded returns the reach of the triangle under the camera, if that is a stand-in which may pass above it.
+// clearanceNeeded returns the reach of the triangle under the camera, if the camera is underground or that is a stand-in which
+// may pass above it.
 func (t *Terrain) clearanceNeeded() float32 {
 	for i := range t.nodes {
 		n := &t.nodes[i]
-		if !n.missingTile || n.children != 0 {
+		if !n.missingTile && !t.view.Underground || n.children != 0 {
 			continue
 		}
 		var box Box

@@ -92,8 +92,12 @@ func (t *Terrain) patchSizeFor(v *View) (patchSize uint) {
 // allow. The cut is valid until the next call on t, and empty if the coarsest tile is missing.
 func (t *Terrain) Select(v *View, maxErrorPixels float32) *Cut {
 	t.patchSize = t.patchSizeFor(v)
-	t.refine(v, maxErrorPixels, true, 0)
-	if radius := t.clearanceNeeded(); radius > 0 {
+	var least float32 // of the clearance
+	if v.Underground {
+		least = nearest
+	}
+	t.refine(v, maxErrorPixels, true, least)
+	if radius := t.clearanceNeeded(); radius > least {
 		t.refine(v, maxErrorPixels, true, radius)
 	}
 	t.collect(maxErrorPixels)
@@ -163,7 +167,7 @@ func (t *Terrain) measure(n *node, parentError float32) {
 		n.visible, n.inside = t.view.classify(&box)
 	}
 	if n.visible {
-		n.error = t.project(box.Distance(), n.shape.metres(&box, float32(t.view.Position[1]))*n.share(), parentError)
+		n.error = t.project(box.Distance(), n.shape.metres(&box, float32(t.view.Position[1]))*n.share()+t.sag(n.level), parentError)
 		if parentError < morphSpan {
 			n.morph = fastMin((morphSpan-parentError)/(morphSpan-1), 1)
 		}

@@ -12,6 +12,10 @@ type View struct {
 	Right, Up, Forward mgl64.Vec3 // unit axes
 	TanX, TanY         float64    // tangents of half the field of view
 	Focal              float64    // pixels that one metre covers at one metre's distance
+	// Curvature is 1 / the radius of the sphere on which the world is drawn, or 0 for none. All positions stay those of the flat map.
+	Curvature float64
+	// Underground says that the camera is below the terrain, which is then pressed down below it.
+	Underground bool
 
 	sides [4][3]float32 // inward unit normals of the frustum's sides, which all pass through Position
 	reach [4][3]float32 // their absolute values, and a little more against rounding
@@ -84,8 +88,14 @@ func (v *View) Widen(metres, degrees float64) View {
 	return wide
 }
 
+// Margin returns the metres by which the camera may be off Position.
+func (v *View) Margin() float64 { return float64(v.margin) }
+
 // Contains reports whether v sees all that another view of the same picture does.
 func (v *View) Contains(other *View) bool {
+	if v.Curvature != other.Curvature || v.Underground != other.Underground {
+		return false
+	}
 	if v.Focal != other.Focal || v.TanX != other.TanX || v.TanY != other.TanY || v.Position.Sub(other.Position).Len() > float64(v.margin) {
 		return false
 	}
@@ -157,8 +167,12 @@ func (v *View) SeesBox(b *Box) bool {
 
 // classify reports whether part of a box may be in the picture, and whether all of it is.
 func (v *View) classify(b *Box) (part, all bool) {
-	x, y, z := b.Min[0]+b.Max[0], b.Min[1]+b.Max[1], b.Min[2]+b.Max[2] // twice the centre
-	dx, dy, dz := b.Max[0]-b.Min[0], b.Max[1]-b.Min[1], b.Max[2]-b.Min[2]
+	low, high := b.Min[1], b.Max[1]
+	if v.Curvature > 0 {
+		low, high = v.bend(b)
+	}
+	x, y, z := b.Min[0]+b.Max[0], low+high, b.Min[2]+b.Max[2] // twice the centre
+	dx, dy, dz := b.Max[0]-b.Min[0], high-low, b.Max[2]-b.Min[2]
 	all = true
 	for i := range v.sides {
 		n, a := &v.sides[i], &v.reach[i]
@@ -173,6 +187,10 @@ func (v *View) classify(b *Box) (part, all bool) {
 
 // SeesSphere reports whether part of a sphere, with its centre in metres from the camera, may be in the picture.
 func (v *View) SeesSphere(x, y, z, radius float32) bool {
+	if k := float32(v.Curvature); k > 0 {
+		away, reach := sqrt(x*x+z*z), radius+v.margin
+		y, radius = y-k/2*away*away, radius+k*reach*(away+reach)
+	}
 	for i := range v.sides {
 		if n := &v.sides[i]; n[0]*x+n[1]*y+n[2]*z < -radius-v.margin {
 			return false

@@ -37,6 +37,7 @@ type View struct {
 	FinestClusters bool // draw the source triangles of every model
 	LoadAll        bool // ask for all that fits, whatever the view needs
 	KeepMips       bool // keep mips that are no longer needed for as long as there is room
+	Backdrop       bool // draw land and sea beyond the world's edge
 
 	// The techniques that users can switch off.
 	Proxies, Morph, Hysteresis, MipStreaming, Slicing bool

@@ -31,7 +31,7 @@ var rows = [][]string{
 	{"internal/cook", "streamer", "upload", "window"},
 	{"block", "internal/remote", "internal/vram"},
 	{"internal/feature", "scene", "vt"},
-	{"internal/grass", "internal/models", "internal/proxies", "internal/terrain", "internal/texturepages", "internal/textures", "internal/zones"},
+	{"internal/grass", "internal/horizon", "internal/models", "internal/proxies", "internal/terrain", "internal/texturepages", "internal/textures", "internal/zones"},
 	{"internal/render"},
 	{"."},
 	{"internal/app"},

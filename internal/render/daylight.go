@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
+	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/lod"
 )
 
@@ -28,9 +29,10 @@ const (
 
 // daylight is what lights the world: the sun, and the two maps of what hides it.
 type daylight struct {
-	sun        sunAxes
-	lightImage *gpu.Image
-	shadowMap  *gpu.Image // of near objects
+	sun       sunAxes
+	mountains *horizon.Map
+	blank     *gpu.Image // for a binding that is not read
+	shadowMap *gpu.Image // of near objects
 
 	uniforms        [gpu.FramesInFlight]*gpu.Buffer
 	linear, compare *gpu.Sampler
@@ -38,15 +40,17 @@ type daylight struct {
 
 // daylightUniforms is the Daylight of shaders/common/daylight.glsl.
 type daylightUniforms struct {
-	sun                      [3]float32
-	hasLightMap              float32
-	sunRight                 [3]float32
-	hasShadows               float32
-	sunUp                    [3]float32
-	seconds                  float32
-	cascades                 [glsl.Cascades][4]float32
-	camera, nearby, perWorld [2]float32
-	water, cloudBase         float32
+	sun              [3]float32
+	_                float32
+	sunRight         [3]float32
+	hasShadows       float32
+	sunUp            [3]float32
+	seconds          float32
+	cascades         [glsl.Cascades][4]float32
+	camera, nearby   [2]float32
+	water, cloudBase float32
+	_                [2]float32
+	horizon          horizon.Uniforms
 }
 
 // sunAxes are right, up and towards the sun.
@@ -74,9 +78,9 @@ func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
 	return cascade
 }
 
-func (d *daylight) open(b *feature.Builder) {
-	d.sun = southWestSun()
-	d.lightImage = b.Image(gpu.ImageDesc{Name: "light map", Pool: lightPool, Format: gpu.RGBA8, Width: 1, Height: 1, Clear: true})
+func (d *daylight) open(b *feature.Builder, mountains *horizon.Map) {
+	d.sun, d.mountains = southWestSun(), mountains
+	d.blank = b.Image(gpu.ImageDesc{Name: "blank", Pool: lightPool, Format: gpu.RGBA8, Width: 1, Height: 1, Clear: true})
 	d.linear, d.compare = b.Sampler(gpu.SamplerDesc{Name: "linear", Linear: true}), b.Sampler(gpu.SamplerDesc{Name: "shadow map", Linear: true, Compare: true})
 	for i := range d.uniforms {
 		d.uniforms[i] = b.Buffer(gpu.BufferDesc{Name: "daylight uniforms", Size: int64(unsafe.Sizeof(daylightUniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
@@ -102,18 +106,19 @@ func (d *daylight) sizeShadowMap(b *feature.Builder, used bool) {
 
 // bindings returns the end of a frame's set.
 func (d *daylight) bindings(slot int) []gpu.Binding {
-	return []gpu.Binding{{Buffer: d.uniforms[slot]}, {Image: d.lightImage, Sampler: d.linear}, {Image: d.shadowMap, Sampler: d.compare}}
+	return []gpu.Binding{{Buffer: d.uniforms[slot]}, d.mountains.Binding(), {Image: d.shadowMap, Sampler: d.compare}}
 }
 
 func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
 	single := func(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
-	at, size := &f.View.Position, w.Size()
+	at := &f.View.Position
 	u := daylightUniforms{
 		sunRight: single(d.sun[0]), sunUp: single(d.sun[1]), sun: single(d.sun[2]),
 		water: -1e9, cloudBase: float32(w.Heights[1] + cloudsAbovePeak - at[1]),
+		horizon: d.mountains.Uniforms(f.View, d.sun[2], f.Exact),
 	}
 	for c, metres := range [2]float64{at[0], at[2]} {
-		u.camera[c], u.nearby[c], u.perWorld[c] = float32(metres), float32(math.Mod(metres, ripplePeriod)), float32(1/size[c])
+		u.camera[c], u.nearby[c] = float32(metres), float32(math.Mod(metres, ripplePeriod))
 	}
 	if w.Water != nil {
 		u.water = float32(*w.Water - at[1])

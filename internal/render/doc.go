@@ -8,7 +8,7 @@
 //	overlay.go    translucent shapes over the world, for debug views
 //	targets.go    the images that are drawn to
 //	uniforms.go   what every shader knows about the camera
-//	daylight.go   the sun, the light map and the shadow map
+//	daylight.go   the sun and the shadow map
 //	blend.go      blended surfaces, sorted in each pixel
 //	post.go       ambient occlusion, water, tone mapping and anti-aliasing
 package render

@@ -6,6 +6,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
+	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/models"
 	"github.com/farfield/farfield/internal/proxies"
 	"github.com/farfield/farfield/internal/terrain"
@@ -16,6 +17,7 @@ import (
 type Frame struct {
 	View     *feature.View
 	Terrain  *terrain.Draws
+	Backdrop *horizon.Draws
 	Models   *models.Draws
 	Proxies  *proxies.Draws
 	Visible  feature.VisibleSet
@@ -38,6 +40,11 @@ func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
 		return r.recordClay(rec, f)
 	case glsl.ViewIDs:
 		return r.recordIDs(rec, f)
+	}
+	if r.shown.style.Daylit {
+		if err := r.Horizon.Record(c, f.View, r.daylight.sun[2], f.Exact); err != nil {
+			return err
+		}
 	}
 	options := r.pyramid.options(f)
 	if r.Models != nil {
@@ -95,7 +102,7 @@ func (r *Renderer) listObjects(rec *feature.Recorder, f *Frame, o models.Options
 	return r.Models.ListObjects(&f.View.View, f.Models, f.Proxies.Fades, f.Visible, f.Movers, o)
 }
 
-// recordShadows draws the shadows of near objects. Terrain casts none into the map: the light map has those, to the horizon.
+// recordShadows draws the shadows of near objects. Terrain casts none into the map: the horizon map has those.
 func (r *Renderer) recordShadows(rec *feature.Recorder) {
 	if r.shown.shadows == nil {
 		return
@@ -138,6 +145,12 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	}
 
 	r.recordGrass(rec)
+
+	if f.View.Backdrop {
+		rec.BeginPass("backdrop")
+		err = errors.Join(err, r.Horizon.RecordBackdrop(rec, p.backdrop, f.View, f.Backdrop, r.Pages.Set()))
+		rec.EndPass()
+	}
 
 	// The sky comes after all that is opaque, so that only the pixels left over are shaded.
 	rec.BeginPass("sky")

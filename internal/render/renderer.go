@@ -6,6 +6,7 @@ import (
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/models"
 	"github.com/farfield/farfield/internal/proxies"
 	"github.com/farfield/farfield/internal/terrain"
@@ -20,6 +21,7 @@ const Pool = "targets"
 type Features struct {
 	Pages   *vt.Texture
 	Terrain *terrain.Drawer
+	Horizon *horizon.Drawer
 	Models  *models.Drawer
 	Proxies *proxies.Drawer
 	// TexturePages is nil while no texture is paged.
@@ -57,7 +59,7 @@ func New(b *feature.Builder, features Features, high bool) *Renderer {
 	for i := range r.uniforms {
 		r.uniforms[i] = b.Buffer(gpu.BufferDesc{Name: "frame uniforms", Size: int64(unsafe.Sizeof(uniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
 	}
-	r.daylight.open(b)
+	r.daylight.open(b, features.Horizon.Map)
 	r.post.open(b)
 	r.pyramid.open(b)
 	r.grass.Open(b)
@@ -88,7 +90,7 @@ func (r *Renderer) bindFrameSets(b *feature.Builder) {
 			}
 		}
 		// Shaders that only mention a layer need some image in its place.
-		replace(&r.frameSets[slot], r.daylight.lightImage)
+		replace(&r.frameSets[slot], r.daylight.blank)
 		for i, depths := range r.layers.depths {
 			if depths != nil {
 				replace(&r.layers.sets[slot][i], depths)

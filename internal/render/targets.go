@@ -114,6 +114,9 @@ func (t FeedbackTexel) Object() bool { return t[2] >= glsl.FeedbackTexturePage }
 // Grass reports whether the pixel shows a blade, a flower or a stone. The other methods then tell what is behind that.
 func (t FeedbackTexel) Grass() bool { return t[3] == glsl.PixelGrass }
 
+// Backdrop reports whether a pixel that has a depth shows what lies beyond the world's edge.
+func (t FeedbackTexel) Backdrop() bool { return t[3] == glsl.PixelSky }
+
 // Request returns the number by which an object's pixel asks for a texture page, if it does.
 func (t FeedbackTexel) Request() (request int, ok bool) {
 	return int(t[0]) | int(t[1])<<8 | int(t[2]-glsl.FeedbackTexturePage)<<16, t.Object() && t[2] < glsl.FeedbackObject

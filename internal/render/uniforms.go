@@ -21,7 +21,7 @@ type uniforms struct {
 	cell                 [2]int32
 	hazeBase, hazeRange  float32
 	focal, height        float32
-	_                    [2]float32
+	curvature, _         float32
 }
 
 func uniformsOf(v *lod.View, w *assets.World, clearance float32) uniforms {
@@ -32,6 +32,7 @@ func uniformsOf(v *lod.View, w *assets.World, clearance float32) uniforms {
 	u := uniforms{
 		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, NearPlane),
 		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearance: cmp.Or(clearance, -1e12), focal: float32(v.Focal),
+		curvature: float32(v.Curvature),
 		// The air is clearer in a larger world, so that its far side can still be seen.
 		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
 	}

@@ -25,7 +25,7 @@ type pipelines struct {
 	models                  models.Pipelines
 	proxies, missingProxies *proxies.Pipelines
 	shadows                 *models.ShadowPipelines
-	sky, overlay            *gpu.Pipeline
+	backdrop, sky, overlay  *gpu.Pipeline
 	post                    postPipelines
 }
 
@@ -84,6 +84,7 @@ func (r *Renderer) compileBasics(b *feature.Builder, p *pipelines) {
 		p.sky = b.Graphics(&p.style, "render/sky.vert", "render/sky.frag", 0, gpu.GraphicsDesc{Name: "sky", Depth: gpu.DepthTest})
 	}
 	if p.style.Daylit {
+		p.backdrop = r.Horizon.Compile(b, &p.style, r.Pages.Layout())
 		p.post = r.post.compile(b, &p.style)
 	}
 	p.overlay = compileOverlay(b, &p.style)

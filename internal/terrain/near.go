@@ -28,5 +28,5 @@ func (d *Draws) KeepNear(all *Draws, spacing [2]float64, point mgl64.Vec3, metre
 		}
 	}
 	*d = *all
-	d.Patches = patches
+	d.Patches, d.skirts = patches, 0
 }

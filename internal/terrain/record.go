@@ -41,6 +41,7 @@ func NewDrawer(b *feature.Builder, cache *Cache) *Drawer {
 			indices = append(indices, nw, nw+row, nw+row+1, nw, nw+row+1, nw+1)
 		}
 	}
+	indices = appendSkirts(indices)
 	return &Drawer{
 		cache: cache, grid: b.ConstantBuffer("patch grid", gpu.Indices, block.Bytes(indices)),
 		instances: feature.FrameBuffer[patchInstance]{Name: "patches", Usage: gpu.Vertices},
@@ -103,6 +104,7 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, draws *Draws, pages *
 	for i := range patches {
 		next := &d.starts[batchOf(&patches[i])]
 		instances[*next] = instanceOf(&patches[i], int32(draws.Quads), draws.morph)
+		d.recordSkirts(r, p, draws, &patches[i], *next)
 		*next++
 	}
 	return nil

@@ -35,6 +35,7 @@ type Draws struct {
 	lod.Cut
 	morph      bool
 	errorScale float32
+	skirts     uint8 // a bit for each of the world's edges that may be seen from outside: west, east, north and south
 }
 
 // A Selector chooses patches.
@@ -62,7 +63,7 @@ func (s *Selector) Select(snapshot *Snapshot, v *feature.View, out *Draws, reque
 	s.inView.SmallPatches = v.SmallPatches
 	cut := s.inView.Select(&v.View, maxError)
 	patches := out.Patches[:0]
-	*out = Draws{*cut, v.Morph, snapshot.errorScale}
+	*out = Draws{*cut, v.Morph, snapshot.errorScale, skirtsFor(v, s.world)}
 	patches = append(patches, cut.Patches...) // the cut's own are overwritten by the next selection
 	out.Patches = patches
 	// A whole round must end before its requests expire, however seldom selection runs.

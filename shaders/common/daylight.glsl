@@ -1,15 +1,25 @@
 // The time of day and the weather, which never change, and where the camera is in them.
 
+// How to read the horizon map: see horizon.glsl.
+struct Horizon {
+    vec2 perMetre; float halfTexel; // texture coordinates on its finest level
+    float softness;                 // texels of height over which a shadow's edge is blurred
+    vec3 focus; float perRadius;    // the middle of its windows, and 1 / the metres round that which the finest shows
+    float finest, levels;           // the first that is shown, with a fraction while one fades in, and their number
+    float perTexel;                 // 1 / the metres of the finest
+    float middleHeight, halfRelief; // the ground's range, from the camera
+};
+
 layout(set = 0, binding = 1) uniform Daylight {
-    vec3 sun;        float hasLightMap; // 0 until all of it has come
+    vec3 sun;        float unused;
     vec3 sunRight;   float hasShadows;  // the shadow map's axes are these two and the sun
     vec3 sunUp;      float seconds;     // that the water has been moving, modulo WAVE_SECONDS
     vec4 cascades[CASCADES];            // each one's middle along those axes, and its texel, in metres
     vec2 camera;     // metres from the world's corner
     vec2 nearby;     // the same modulo 1024, which is exact enough for ripples anywhere
-    vec2 perWorld;   // 1 / its size
     float water;     // its level above the camera; far below everything in a world without
     float cloudBase; // above the camera
+    Horizon horizon;
 } daylight;
 
 #define SUN daylight.sun // the unit vector towards it

@@ -23,10 +23,24 @@ layout(set = 0, binding = 0) uniform Frame {
     float hazeRange; // metres of that air that hide two thirds of what is behind
     float focal;     // pixels that a metre covers at a metre's distance
     float height;    // the camera's
+    float curvature; // 1 / the earth's radius, or 0 for a flat world
 } frame;
 
+// Positions are those of the flat map. The earth's curve has them drawn lower with distance, and so what comes from depth is bent.
+vec3 bend(vec3 p) {
+    precise float y = p.y - 0.5 * frame.curvature * (p.x * p.x + p.z * p.z);
+    return vec3(p.x, y, p.z);
+}
+
+// Bending shears a sphere a little. This one round its bent centre holds it.
+float bentRadius(vec3 centre, float radius) { return radius * (1.0 + frame.curvature * (length(centre.xz) + radius)); }
+
+vec3 unbend(vec3 p) { return vec3(p.x, p.y + 0.5 * frame.curvature * dot(p.xz, p.xz), p.z); }
+
 // Depth is reversed and has no far plane: nearPlane / distance.
-vec4 project(vec3 p) {
+vec4 projectBent(vec3 p) {
     precise vec4 clip = vec4(dot(p, frame.right) / frame.tanX, -dot(p, frame.up) / frame.tanY, frame.nearPlane, dot(p, frame.forward));
     return clip;
 }
+
+vec4 project(vec3 p) { return projectBent(bend(p)); }

@@ -3,13 +3,12 @@
 #include "common/noise.glsl"
 #include "common/air.glsl"
 #include "common/clouds.glsl"
+#include "common/horizon.glsl"
 
-layout(set = 0, binding = 2) uniform sampler2D lightMap;
-
-// The shares of the sun (x) and of the sky (y) that mountains and clouds leave to the ground at p.
+// The shares of the sun (x) and of the sky (y) that mountains and clouds leave to p.
 vec2 landLight(vec3 p) {
     if (!DAYLIT) return vec2(1.0);
-    vec2 land = mix(vec2(1.0), textureLod(lightMap, (p.xz + daylight.camera) * daylight.perWorld, 0.0).rg, daylight.hasLightMap);
+    vec2 land = mountainLight(p);
     if (HIGH) land.x *= cloudShadow(p);
     return land;
 }

@@ -20,6 +20,8 @@ int pyramidStart(int level) {
 
 // Reports whether all of a sphere, in metres from the pyramid's camera, lies behind what that picture shows.
 bool occluded(vec3 centre, float radius) {
+    radius = bentRadius(centre, radius);
+    centre = bend(centre);
     vec2 c = vec2(dot(centre, pyramid.right), -dot(centre, pyramid.up));
     float z = dot(centre, pyramid.forward);
     radius += 1e-4 * z; // for rounding

@@ -113,6 +113,8 @@ void measureLists() {
 }
 
 bool inFrustum(vec3 centre, float radius) {
+    radius = bentRadius(centre, radius);
+    centre = bend(centre);
     vec2 tangent = vec2(frame.tanX, frame.tanY);
     vec2 outside = abs(vec2(dot(centre, frame.right), dot(centre, frame.up))) - dot(centre, frame.forward) * tangent;
     return all(lessThanEqual(outside, radius * sqrt(1.0 + tangent * tangent)));

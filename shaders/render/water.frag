@@ -61,9 +61,9 @@ void main() {
     vec3 halfway = normalize(SUN + toEye);
     vec2 tilt = halfway.xz / halfway.y + waves.xy;
     float spread = 0.0004 + 2.0 * waves.z;
-    seen += SUN_LIGHT * (landLight(p).x * 0.05 / spread * exp(-dot(tilt, tilt) / spread));
+    seen += SUN_LIGHT * (landLight(unbend(p)).x * 0.05 / spread * exp(-dot(tilt, tilt) / spread));
 
-    vec4 air = haze(p);
+    vec4 air = haze(unbend(p));
     vec3 light = mix(pixel.rgb, seen * (1.0 - air.a) + air.rgb, water * waterMirrors(dot(normal, toEye)));
     colour = vec4(dithered(light, gl_FragCoord.xy), 1.0);
 }

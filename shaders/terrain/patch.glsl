@@ -72,7 +72,7 @@ struct Vertex {
 };
 
 Vertex patchVertex() {
-    ivec2 v = ivec2(uint(gl_VertexIndex) % uint(PATCH_ROW), uint(gl_VertexIndex) / uint(PATCH_ROW));
+    ivec2 v = ivec2(uint(gl_VertexIndex) % uint(PATCH_ROW), uint(gl_VertexIndex) / uint(PATCH_ROW) % uint(PATCH_ROW));
     int quads = facts.w >> 8, side = v.x == 0 ? 0 : v.x == quads ? 1 : v.y == 0 ? 2 : v.y == quads ? 3 : -1;
     int coarser = side < 0 ? 0 : (facts.z >> (8 * side)) & 255;
     float t = side < 0 ? morph : side < 2 ? (side == 0 ? edgeMorph.x : edgeMorph.y) : (side == 2 ? edgeMorph.z : edgeMorph.w);
@@ -93,5 +93,6 @@ Vertex patchVertex() {
     precise float y = h - frame.height;
     // No branch: Mesa 22.3's lavapipe compiles a shader anew, and leaks it, whenever uniforms that it branches on change.
     y = min(y, max(sqrt(ground.x * ground.x + ground.y * ground.y) - frame.clearance, 0.0) * CLEARANCE_SLOPE - CLEARANCE_DEPTH);
+    y = gl_VertexIndex < PATCH_SKIRT ? y : min(y, min(frame.hazeBase - frame.height, 0.0) - 2.0 * CLEARANCE_DEPTH);
     return Vertex(vec3(ground.x, y, ground.y), v, point, sampled);
 }

@@ -24,7 +24,7 @@ VirtualSample sampleGround() {
     return s;
 }
 
-vec4 shadeSample(Ground g) {
+vec4 shadeSample(Ground g, vec3 position) {
     vec3 normal = vec3(g.tilt.x, sqrt(max(1.0 - dot(g.tilt, g.tilt), 0.0)), g.tilt.y);
     normal = normalize(normal - vec3(slopeChange.x, 0.0, slopeChange.y) * normal.y);
     float range = length(position), pixel = range / frame.focal;
@@ -40,3 +40,5 @@ vec4 shadeSample(Ground g) {
     }
     return shadeGround(t, position, air);
 }
+
+vec4 shadeSample(Ground g) { return shadeSample(g, position); }

@@ -64,9 +64,10 @@ static const char *lacks(u64 gpu, u32 subset, const char *hidden, u32 *wireframe
 #define LIMIT(name, least) if (p.limits.name < least) return #name " of " #least;
 	REQUIRED(CHECK)
 	LIMIT(maxPerStageDescriptorStorageBuffers, 16) LIMIT(maxComputeWorkGroupInvocations, 256) LIMIT(maxComputeWorkGroupSize[0], 256)
-	// Of the formats in use, only these may be missing as targets.
+	// Of the formats in use, only these may be missing.
 	if (!offers(gpu, VK_FORMAT_D32_SFLOAT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) return "a float depth buffer";
 	if (!offers(gpu, VK_FORMAT_B10G11R11_UFLOAT_PACK32, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT)) return "a colour buffer of packed floats";
+	if (!offers(gpu, VK_FORMAT_R16_UNORM, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) return "filtering of 16-bit textures";
 	return NULL;
 }
 

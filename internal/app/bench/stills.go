@@ -91,12 +91,14 @@ func farFieldPixels(ctx context.Context, e *farfield.Engine, camera farfield.Cam
 	if err != nil {
 		return 0, err
 	}
-	reach := e.Settings.LoadRadius + math.Sqrt2*e.World().CellSize
+	reach, size := e.Settings.LoadRadius+math.Sqrt2*e.World().CellSize, e.World().Size()
 	for i, depth := range frame.Depth {
 		if frame.Terrain[i] || math.IsInf(float64(depth), 1) {
 			continue
 		}
-		if ray := frame.View.Ray(i%frame.Width, i/frame.Width); float64(depth)*math.Hypot(ray[0], ray[2]) > reach {
+		// What lies outside the world is the backdrop.
+		p := frame.View.PointAt(i%frame.Width, i/frame.Width, float64(depth))
+		if inside := min(p[0], p[2], size[0]-p[0], size[1]-p[2]) > 1; inside && math.Hypot(p[0]-camera.Position[0], p[2]-camera.Position[2]) > reach {
 			pixels++
 		}
 	}

@@ -53,7 +53,7 @@ func (f *Frame) Offsets(height Heights) ([]float64, error) {
 			continue
 		}
 		depth := float64(f.Depth[i])
-		drawn := f.View.Position.Add(f.View.Ray(i%f.Width, i/f.Width).Mul(depth))
+		drawn := f.View.PointAt(i%f.Width, i/f.Width, depth)
 		h, err := height(drawn[0], drawn[2])
 		if err != nil {
 			return nil, err
@@ -93,7 +93,7 @@ func (f *Frame) isSky(x, y int) bool { return math.IsInf(float64(f.Depth[y*f.Wid
 
 func (f *Frame) insideGround(g *Ground, x, y int) (bool, error) {
 	for _, d := range [...][2]int{{0, -margin}, {-margin, 0}, {margin, 0}, {0, margin}, {0, 0}} {
-		if hit, err := g.hits(f.View.Position, f.View.Ray(x+d[0], y+d[1])); !hit {
+		if hit, err := g.hits(&f.View, f.View.Ray(x+d[0], y+d[1])); !hit {
 			return false, err
 		}
 	}

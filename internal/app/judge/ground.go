@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/lod"
 )
 
 // Ground is the finest level of a world's heights. It reads tiles as they are needed and keeps them all.
@@ -68,8 +69,9 @@ func (g *Ground) Height(x, z float64) (float64, error) {
 
 // span returns the stretch of a ray that lies over the world and between its lowest and highest ground. It is empty,
 // with enter above leave, if there is none.
-func (g *Ground) span(from, along mgl64.Vec3) (enter, leave float64) {
-	size, heights := g.world.Size(), g.world.Heights
+func (g *Ground) span(v *lod.View, along mgl64.Vec3) (enter, leave float64) {
+	from, size, heights := v.Position, g.world.Size(), g.world.Heights
+	heights[0] -= v.Drop(max(from[0], size[0]-from[0]), max(from[2], size[1]-from[2]))
 	enter, leave = 0, math.Inf(1)
 	for c, bounds := range [3][2]float64{{0, size[0]}, {heights[0] - 1, heights[1] + 1}, {0, size[1]}} {
 		if along[c] != 0 {
@@ -82,14 +84,14 @@ func (g *Ground) span(from, along mgl64.Vec3) (enter, leave float64) {
 	return enter, leave
 }
 
-// hits reports whether a ray meets the ground from above. A ray that enters below the edge of the world never counts,
+// hits reports whether a ray from the camera meets the ground from above. A ray that enters below the edge of the world never counts,
 // since it sees the terrain from underneath, and any silhouette that it grazed would be taken for a hole.
-func (g *Ground) hits(from, along mgl64.Vec3) (bool, error) {
+func (g *Ground) hits(v *lod.View, along mgl64.Vec3) (bool, error) {
 	step := min(g.world.Spacing[0], g.world.Spacing[1]) / 2 / along.Len()
-	enter, leave := g.span(from, along)
+	enter, leave := g.span(v, along)
 	wasAbove := false
 	for next := enter; enter <= leave && next < leave+step; next += step {
-		x, y, z := from.Add(along.Mul(min(next, leave))).Elem()
+		x, y, z := v.Unbend(along.Mul(min(next, leave))).Elem()
 		column, row, _, _ := g.quad(x, z)
 		if y <= float64(g.highs[row/assets.TileQuads*g.columns+column/assets.TileQuads]) {
 			h, err := g.Height(x, z)

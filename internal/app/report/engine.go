@@ -12,7 +12,7 @@ import (
 // passNames lists the parts of the explorer's frame that the GPU times. The last is all the time outside the others.
 var passNames = [...]string{
 	"upload", "compose", "culling", "casters", "shadows", "objects", "terrain", "proxies", "depth pyramid", "late culling", "late objects",
-	"grass scatter", "grass", "atmosphere", "motion",
+	"horizon", "backdrop", "grass scatter", "grass", "atmosphere", "motion",
 	"sky", "occlusion", "water", "blended objects", "tone mapping", "anti-aliasing", "feedback", "texture feedback", "HUD", "other",
 }
 

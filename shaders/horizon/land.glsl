@@ -1,0 +1,57 @@
+// The ground everywhere, in metres from the world's corner. Define LAND_SET first.
+//
+// Beyond its edge the world is mirrored, which meets the edge without a seam and has the world's own character at every scale. A
+// smooth warp that grows with the distance hides the symmetry. Where the edge is sea, the mirrored land sinks under it.
+
+struct Land {
+    vec2 size;      // of the world
+    vec2 perSample; // texture coordinates of the finest heights, for each metre
+    vec2 focus;     // the middle of their windows
+    vec2 nearBand, farBand; // how much of the world is mirrored at its west and north edges, and at the other two
+    float low, relief, sea;
+    float perRadius;        // 1 / the metres round the focus that the finest layer holds
+    float finest, coarsest; // the layers that can be read
+};
+
+layout(set = LAND_SET, binding = 0) uniform sampler2DArray heights;
+layout(set = LAND_SET, binding = 1) uniform sampler2D shore; // how open the sea is, clockwise round the edge
+
+float distanceOutside(Land land, vec2 at) { return length(max(max(-at, at - land.size), 0.0)); }
+
+// How far the warp moves a point (xy), and how far the land there sinks (z).
+vec3 displacement(Land land, vec2 at) {
+    float outside = distanceOutside(land, at), wavelength = sqrt(land.size.x * land.size.y), blur = 0.25 * wavelength;
+    vec2 warp = vec2(0.0), turned = at;
+    for (int i = 0; i < 3; i++, wavelength /= 3.3) {
+        turned = mat2(0.8, 0.6, -0.6, 0.8) * turned;
+        warp += sin(turned * (6.2832 / wavelength) + vec2(1.0, 4.0) * float(i + 1)) * (0.04 * wavelength * outside / (outside + 0.15 * wavelength));
+    }
+    vec2 share = clamp((at + 2.0 * warp) / land.size, 0.0, 1.0), beyond = max(-at, at - land.size);
+    float along = beyond.y > beyond.x ? (at.y < 0.0 ? share.x : 3.0 - share.x) : (at.x < 0.0 ? 4.0 - share.y : 1.0 + share.y);
+    float open = smoothstep(0.0, min(outside / blur + 0.05, 1.0), textureLod(shore, vec2(along / 4.0, 0.5), 0.0).r);
+    return vec3(warp, open * min(0.4 * outside, 1.1 * land.relief + 50.0));
+}
+
+// Where the band of the world that a point mirrors begins (xy), and its size (zw).
+vec4 bandOf(Land land, vec2 at) {
+    bvec2 before = lessThan(at, vec2(0.0)), beyond = greaterThan(at, land.size);
+    return vec4(mix(vec2(0.0), land.size - land.farBand, beyond), mix(mix(land.size, land.farBand, beyond), land.nearBand, before));
+}
+
+// The point of the world whose mirror image a point is.
+vec2 mirrored(Land land, vec2 at) {
+    vec4 band = bandOf(land, at);
+    return band.xy + band.zw - abs(mod(at - band.xy, 2.0 * band.zw) - band.zw);
+}
+
+float heightOn(Land land, float layer, vec2 source) {
+    return land.low + land.relief * textureLod(heights, vec3(source * land.perSample * exp2(-layer) + 0.5 / float(textureSize(heights, 0).x), layer), 0.0).r;
+}
+
+// A point of the world lies within the window of this layer, rounded down, and of every coarser one.
+float layerFor(Land land, vec2 source) {
+    vec2 away = abs(source - land.focus) * land.perRadius;
+    return min(max(log2(max(2.0 * max(away.x, away.y), 1.0)), land.finest), land.coarsest);
+}
+
+float sunk(Land land, float height, float metres) { return max(height - metres, min(height, land.sea)); }

@@ -74,7 +74,7 @@ type inputs struct {
 }
 
 func (e *Engine) inputs(view feature.View) inputs {
-	in := inputs{view: view, focus: view.Position, settings: e.Settings}
+	in := inputs{view: view, focus: view.Position, settings: e.Settings.timeless()}
 	if e.Settings.Frozen {
 		in.focus = e.camera.focus
 	}

@@ -23,14 +23,16 @@ func (e *Engine) Frame(camera Camera) error { return e.run(camera, drawNormal) }
 func (e *Engine) Stream(camera Camera) error { return e.run(camera, drawNothing) }
 
 // ExactFrame is a slower Frame that gives the same picture every time, and in which every pixel reports what it lacks.
-func (e *Engine) ExactFrame(camera Camera) error { return e.run(camera, drawExact) }
+// With TAA it is the mean of several drawings, and takes as many times as long.
+func (e *Engine) ExactFrame(camera Camera) error { return e.run(camera, drawStill) }
 
 type drawMode int
 
 const (
 	drawNothing drawMode = iota
 	drawNormal
-	drawExact
+	drawExact // without anti-aliasing
+	drawStill // exact, and anti-aliased
 )
 
 func (e *Engine) run(camera Camera, mode drawMode) error {
@@ -218,9 +220,9 @@ func (e *Engine) updateScene() (busy bool) {
 func (e *Engine) record(commands *gpu.Commands, mode drawMode) (*gpu.Image, error) {
 	selected, f := e.features.selected, &e.frame
 	f.View, f.Terrain, f.Models, f.Proxies, f.Visible = &e.view, &selected.terrain, &selected.models, &selected.proxies, selected.zones.Visible
-	f.Movers, f.Textures, f.Exact = e.instances.lists[:], e.features.textures, mode == drawExact
+	f.Movers, f.Textures, f.Exact = e.instances.lists[:], e.features.textures, mode >= drawExact
 	f.Backdrop = &selected.backdrop
-	f.Occlusion = e.Settings.On(Occlusion)
+	f.Occlusion, f.Temporal, f.TimeOfDay = e.Settings.On(Occlusion), e.Settings.On(TAA) && mode != drawExact, e.TimeOfDay()
 	if mode == drawNothing && e.rest.sameCulling() {
 		return nil, nil
 	} else if mode == drawNothing {
@@ -234,7 +236,7 @@ func (e *Engine) record(commands *gpu.Commands, mode drawMode) (*gpu.Image, erro
 		return nil, err
 	}
 	e.meter.drawnView = e.view.View
-	return e.renderer.Targets.Colour, e.recordPasses(commands)
+	return e.renderer.Output.Colour, e.recordPasses(commands)
 }
 
 // prepare does what comes before a frame and is no part of streaming.

@@ -36,6 +36,7 @@ type instances struct {
 	owners []*Instance // by slot in lists[own]
 	inUse  []*Model    // those that have instances
 	moving []int32     // their slots, and those of the actors' models
+	added  uint32      // how many instances there have ever been
 	err    error       // the first since the last frame
 }
 
@@ -63,7 +64,10 @@ func (e *Engine) Add(model *Model, t Transform) *Instance {
 
 func (all *instances) add(in *Instance, model *Model) {
 	in.model, in.slot = model, int32(len(all.owners))
-	all.lists[own], all.owners = append(all.lists[own], models.NewMover(model.slot)), append(all.owners, in)
+	all.added++
+	mover := models.NewMover(model.slot)
+	mover.Key = all.added
+	all.lists[own], all.owners = append(all.lists[own], mover), append(all.owners, in)
 	model.instances++
 	if model.instances == 1 {
 		all.inUse = append(all.inUse, model)
@@ -169,6 +173,7 @@ func (all *instances) update(s *scene.Scene, cache *models.Cache, shown bool) {
 		}
 		sin, cos := math.Sincos(float64(a.Yaw) / 2) // a yaw is clockwise from above
 		mover, scale := models.NewTintedMover(slot, proxy.Tint(a.ID)), float64(a.Scale)
+		mover.Key = uint32(a.ID)
 		mover.Set(&a.Position, &mgl64.Quat{W: cos, V: mgl64.Vec3{0, -sin, 0}}, &mgl64.Vec3{scale, scale, scale})
 		all.lists[actors] = append(all.lists[actors], mover)
 		if !slices.Contains(all.moving, int32(slot)) {

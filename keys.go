@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/farfield/farfield/internal/units"
 	"github.com/farfield/farfield/vt"
 )
 
@@ -43,6 +44,7 @@ func Keys() []Key {
 		numberKey("composed", "The most pages that one frame composes", 1, vt.MaxComposed, func(s *Settings) *int { return &s.Composed }),
 		numberKey("fov", "The vertical field of view in degrees", 1, 150, func(s *Settings) *float64 { return &s.FOV }),
 		Key{"budget", "Streaming time on the main loop in each frame", func(s *Settings) string { return s.Budget.String() }, setBudget},
+		Key{"time", "The local solar time, as in 18:30, which places the sun. auto is the world's own", getTime, setTime},
 		Key{"decode", "Where pages, mips, clusters and tiles are decoded: auto, cpu or gpu. auto is cpu on a software driver", func(s *Settings) string { return s.Decode.String() }, setDecode},
 		Key{"grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality", func(s *Settings) string { return s.Grass.String() }, setGrass},
 		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
@@ -109,5 +111,23 @@ func setBudget(s *Settings, value string) error {
 		return fmt.Errorf("%q is not a time from 10us to 1s; write it like 0.5ms", value)
 	}
 	s.Budget = d
+	return nil
+}
+
+func getTime(s *Settings) string {
+	if s.Time == 0 {
+		return "auto"
+	}
+	return units.TimeOfDay(s.Time).String()
+}
+
+func setTime(s *Settings, value string) error {
+	var t units.TimeOfDay
+	if !strings.EqualFold(value, "auto") {
+		if err := t.UnmarshalText([]byte(value)); err != nil {
+			return err
+		}
+	}
+	s.Time = time.Duration(t)
 	return nil
 }

@@ -25,6 +25,7 @@ type Targets struct {
 	// Colour is gpu.RGBA8, and holds the finished picture as the screen is sent it. Its alpha has no meaning.
 	Colour *gpu.Image
 	// Depth is gpu.Depth32, and reversed: it holds NearPlane over the distance along the view axis, and 0 for the sky.
+	// With TAA, each frame has it up to half a pixel to one side.
 	Depth *gpu.Image
 }
 
@@ -54,7 +55,7 @@ func (f *PassFrame) Clip(model mgl64.Mat4) (clip mgl32.Mat4) {
 }
 
 func (e *Engine) targets() Targets {
-	return Targets{e.renderer.Targets.Colour, e.renderer.Targets.Depth}
+	return Targets{e.renderer.Output.Colour, e.renderer.Output.Depth}
 }
 
 func (e *Engine) recordPasses(c *gpu.Commands) error {

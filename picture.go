@@ -37,7 +37,8 @@ type DepthImage struct {
 	Metres        []float32 // along the view axis; +Inf for the sky. View.PointAt gives the point of the world
 }
 
-// Depth is Picture for the depth.
+// Depth is Picture for the depth, at the size that Size gives. That of Settle and ExactFrame is at the middle of each pixel; with TAA,
+// that of Frame lies up to half a pixel to one side.
 func (e *Engine) Depth() (*DepthImage, error) {
 	if err := e.checkDrawn(); err != nil {
 		return nil, err

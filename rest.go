@@ -49,7 +49,7 @@ func (e *Engine) resting(mode drawMode) bool {
 		r.causes.camera, r.unchanged = e.camera.Camera, 0
 		return false
 	}
-	now := causes{camera: e.camera.Camera, settings: e.Settings, now: e.vram.now, next: e.vram.next}
+	now := causes{camera: e.camera.Camera, settings: e.Settings.timeless(), now: e.vram.now, next: e.vram.next}
 	var needs uint64
 	if e.features.models != nil {
 		now.cells, needs = e.features.models.Digest(e.drawnCells())

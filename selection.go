@@ -109,7 +109,7 @@ func (e *Engine) updateSelection(mode drawMode) (fresh bool) {
 		fresh = e.collectSelection()
 	}
 	// These frames must show exactly what their own view asks for.
-	exact := mode == drawExact || e.Settings.View == ViewIDs || e.Settings.Frozen
+	exact := mode >= drawExact || e.Settings.View == ViewIDs || e.Settings.Frozen
 	in := e.inputs(e.view)
 	if !exact && e.features.selected.covers(&in) {
 		return fresh

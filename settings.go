@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
+	"github.com/farfield/farfield/internal/units"
 	"github.com/farfield/farfield/vt"
 )
 
@@ -27,6 +28,9 @@ type Settings struct {
 
 	Anisotropy int // taps along a slanted pixel of the ground; 0 leaves it to the quality
 	Composed   int // the most pages that one frame composes; 256
+
+	// Time is the local solar time, which places the sun. Midnight is 24 hours, since 0 leaves the time to the world.
+	Time time.Duration
 
 	Decode Decode // on the workers or on the GPU
 	Grass  Grass  // round the camera; by default at high quality only
@@ -53,10 +57,29 @@ func (s Settings) withDefaults() Settings {
 // On reports whether a technique is in use.
 func (s *Settings) On(t Technique) bool { return s.Off&t == 0 }
 
+// timeless leaves out the time of day. That may change in every frame, and streaming does not depend on it.
+func (s Settings) timeless() Settings {
+	s.Time = 0
+	return s
+}
+
+func validTime(t time.Duration) bool { return t >= 0 && t <= units.Day }
+
+// TimeOfDay returns the time that is in force: that of the Settings, or else the world's.
+func (e *Engine) TimeOfDay() time.Duration {
+	if e.usable() != nil {
+		return 0
+	}
+	return cmp.Or(e.Settings.Time, e.world.Sunlight().Time)
+}
+
 // check refuses what Set would.
 func (s Settings) check() error {
 	if s.View < 0 || s.View > ViewIDs {
 		return fmt.Errorf("there is no view %d", int(s.View))
+	}
+	if !validTime(s.Time) {
+		return fmt.Errorf("the setting time: %v is not within a day", s.Time)
 	}
 	s.View = ViewLit // the one view that has no name is valid too
 	for _, key := range Keys() {
@@ -69,12 +92,12 @@ func (s Settings) check() error {
 
 func (e *Engine) checkSettings() error {
 	e.Settings = e.Settings.withDefaults()
-	if e.Settings == e.checked {
+	if e.Settings.timeless() == e.checked && validTime(e.Settings.Time) {
 		return nil
 	}
 	err := e.Settings.check()
 	if err == nil {
-		e.checked = e.Settings
+		e.checked = e.Settings.timeless()
 	}
 	return err
 }
@@ -107,6 +130,7 @@ const (
 	Occlusion
 	Streaming
 	Backdrop
+	TAA
 )
 
 // A Switch is a technique's name for Settings.Set.
@@ -131,6 +155,7 @@ var Switches = [...]Switch{
 	{Occlusion, "occlusion", "Leave out the clusters that lie behind what has been drawn. Off: the same picture takes more triangles"},
 	{Streaming, "streaming", "Load what the view needs, and evict to make room. Off: all that fits is loaded and nothing is evicted, so the rest of the world stays coarse"},
 	{Backdrop, "backdrop", "Go on with land and sea beyond the world's edge, and keep the ground below the camera. Off: the world is a slab, with sky under it"},
+	{TAA, "taa", "At high quality, blend each frame with those before it. Off: edges and leaves shimmer, and fades show their dither"},
 }
 
 // A View is what the picture shows: the world, or one part of the machinery.
@@ -197,7 +222,7 @@ const (
 	QualityAuto Quality = iota
 	// QualityLow has the sky, the haze, the shadows of mountains and still water, all in the main pass.
 	QualityLow
-	// QualityHigh adds the shadows of objects, occlusion in corners, clouds, ripples, reflections and anti-aliasing.
+	// QualityHigh adds the shadows of objects, occlusion in corners, clouds, ripples, reflections and temporal anti-aliasing.
 	QualityHigh
 )
 

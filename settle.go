@@ -138,13 +138,23 @@ func (e *Engine) SettleContext(ctx context.Context, camera Camera) error {
 		}
 		now := progress{e.ctx.Streamer.Stats().Digest, uint64(e.pageChanges())}
 		if pictures > 0 && now == drawn && e.meter.drawn {
-			return e.incomplete()
+			return e.finishStill(camera)
 		}
 		drawn = now
+		if err := e.run(camera, drawExact); err != nil {
+			return err
+		}
+	}
+}
+
+// finishStill ends a Settle. Its pictures so far have only found out what the view wants, and so did without anti-aliasing.
+func (e *Engine) finishStill(camera Camera) error {
+	if e.Settings.On(TAA) && e.renderer.HasTemporal() {
 		if err := e.ExactFrame(camera); err != nil {
 			return err
 		}
 	}
+	return e.incomplete()
 }
 
 // settleProgress says why a Settle is taking long: it waits for the drive, or else its time goes into drawing.

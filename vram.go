@@ -9,6 +9,7 @@ import (
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/models"
+	"github.com/farfield/farfield/internal/render"
 	"github.com/farfield/farfield/internal/units"
 )
 
@@ -24,17 +25,24 @@ const (
 
 	// minSide is the longer side of the smallest picture to which a window falls back.
 	minSide = 320
+	// mostUpscaling is how many times as wide as the frame temporal anti-aliasing may make it. The window stretches what is still too small.
+	mostUpscaling = 2
 )
 
 // A vramPlan divides a VRAM budget.
 type vramPlan struct {
 	budget  int64
-	size    image.Point // of the render targets
+	size    image.Point // in which the world is drawn
+	output  image.Point // of the finished picture; larger if that is upscaled
 	targets int64       // their bytes
 	pools   int64       // bytes for the features' pools, the page cache and the victim cache
 }
 
-func (p vramPlan) sameTargets(q vramPlan) bool { return p.size == q.size && p.targets == q.targets }
+func (p vramPlan) sameTargets(q vramPlan) bool {
+	return p.size == q.size && p.output == q.output && p.targets == q.targets
+}
+
+func (p vramPlan) sizes() render.Sizes { return render.Sizes{Drawn: p.size, Output: p.output} }
 
 func (p vramPlan) usualPages() int64 {
 	return int64(min(pageBytesPerPixel*float64(p.size.X*p.size.Y), maxPageShare*float64(p.pools)))
@@ -226,22 +234,25 @@ func (v *vramPlanner) plan(asked int64, wanted image.Point) (p vramPlan, err err
 	if most := v.device.Info().MaxImageSide; max(wanted.X, wanted.Y) > most || min(wanted.X, wanted.Y) < 1 {
 		return p, &SizeError{wanted, most}
 	}
-	targets, err := e.renderer.TargetBytes(wanted.X, wanted.Y)
+	targets, err := e.renderer.TargetBytes(render.Sizes{Drawn: wanted, Output: wanted})
 	if err != nil {
 		return p, err
 	}
 	if asked == 0 {
 		asked = DefaultVRAM + targets
 	}
-	p.budget, p.size = min(asked, v.ceiling), wanted
+	p.budget, p.size, p.output = min(asked, v.ceiling), wanted, wanted
 	fixed := v.fixed + v.reserved
 	least := fixed + e.features.budget.Min()
 
 	// A window can be drawn smaller, and is, before it leaves the world too little.
 	for scale := 1.0; e.options.Window != nil && targets > p.budget-max(least, p.budget/3) && max(p.size.X, p.size.Y) > minSide; {
 		scale = max(scale*0.95, minSide/float64(max(wanted.X, wanted.Y)))
-		p.size = image.Pt(max(int(math.Round(float64(wanted.X)*scale)), 1), max(int(math.Round(float64(wanted.Y)*scale)), 1))
-		if targets, err = e.renderer.TargetBytes(p.size.X, p.size.Y); err != nil {
+		p.size, p.output = scaled(wanted, scale), scaled(wanted, scale)
+		if e.renderer.Upscales() && max(p.size.X, p.size.Y) > minSide {
+			p.output = scaled(wanted, min(scale*mostUpscaling, 1))
+		}
+		if targets, err = e.renderer.TargetBytes(p.sizes()); err != nil {
 			return p, err
 		}
 	}
@@ -250,6 +261,10 @@ func (v *vramPlanner) plan(asked int64, wanted image.Point) (p vramPlan, err err
 	}
 	p.targets, p.pools = targets, p.budget-targets-fixed
 	return p, nil
+}
+
+func scaled(size image.Point, scale float64) image.Point {
+	return image.Pt(max(int(math.Round(float64(size.X)*scale)), 1), max(int(math.Round(float64(size.Y)*scale)), 1))
 }
 
 // apply puts the next plan into force, if there is one and the pools have made room.
@@ -285,7 +300,7 @@ func (v *vramPlanner) install() error {
 	e.meter.drawn = false
 	e.renderer.FreeTargets()
 	v.device.SetBudget(v.now.budget)
-	err := e.renderer.Resize(v.now.size.X, v.now.size.Y)
+	err := e.renderer.Resize(v.now.sizes())
 	for i := 0; i < len(e.options.Passes) && err == nil; i++ {
 		err = e.options.Passes[i].Resize(e.targets())
 	}

@@ -161,6 +161,7 @@ type Info struct {
 	Voids    int64      // samples that the source lacked
 	Water    *float64   // the level in metres to which lower ground was raised, and painted as water; nil for none
 	Curved   bool       // it is drawn with the earth's curve, unless a setting says otherwise
+	Sun      *Sun       // nil for DefaultSun
 	Texels   [2]int     // level 0 of the virtual texture, which covers the world's span exactly
 	CellSize float64    // metres
 	Objects  int64

@@ -16,8 +16,8 @@ type contents struct {
 
 const (
 	identityTag = "IDEN"
-	// curveTag may be missing. The world is then flat.
-	curveTag = "CURV"
+	// These sections may be missing. The world is then flat, and has the default sun.
+	curveTag, sunTag = "CURV", "SUNL"
 )
 
 // sections lists the parts of a file that Open reads. A reader skips tags that it does not know, and bytes after the
@@ -29,6 +29,7 @@ var sections = []struct {
 }{
 	{"TERR", encodeTerrain, decodeTerrain},
 	{curveTag, encodeCurve, decodeCurve},
+	{sunTag, encodeSun, decodeSun},
 	{"PLAC", encodePlaces, decodePlaces},
 	{"MODL", encodeModels, decodeModels},
 	{materialsTag, encodeMaterials, decodeMaterials},

@@ -51,6 +51,8 @@ func (in *Info) checkShape() error {
 	switch {
 	case !(math.Abs(in.HeightBase) <= MaxHeight && in.HeightStep > 0 && in.HeightStep <= MaxHeight):
 		return fmt.Errorf("heights from %g m in steps of %g m: the limit for both is %g m", in.HeightBase, in.HeightStep, MaxHeight)
+	case !in.Sunlight().valid():
+		return fmt.Errorf("a sun at %v and a latitude of %g°", in.Sun.Time, in.Sun.Latitude)
 	case in.Water != nil && !(math.Abs(*in.Water) <= MaxHeight):
 		return fmt.Errorf("water at %g m: the limit is %g m", *in.Water, MaxHeight)
 	case in.ModelCount() > MaxModels:

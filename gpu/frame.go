@@ -27,8 +27,7 @@ func (d *Device) BeginFrame() (*Commands, error) {
 	}
 	c, err := d.frames.begin()
 	if err == nil {
-		d.timer.beginFrame(c)
-		d.fragments.beginFrame(c)
+		c.RestartMeasuring()
 	}
 	return c, err
 }

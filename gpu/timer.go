@@ -70,6 +70,13 @@ func (t *timer) endFrame(c *Commands) {
 	}
 }
 
+// RestartMeasuring leaves all that a frame's commands have so far out of Device.Timings, Fragments and Barriers. No pass may be open.
+func (c *Commands) RestartMeasuring() {
+	c.d.timer.beginFrame(c)
+	c.d.fragments.beginFrame(c)
+	c.vk.Barriers, c.vk.GlobalBarriers = 0, 0
+}
+
 // BeginPass is BeginLabel, and also times the region for Device.Timings. It is for a frame's commands, inside or outside
 // a render pass. Passes nest, and the first 31 of a frame are timed. A driver that draws tile by tile, as the software
 // one does, cannot tell apart the times of passes inside one render pass.

@@ -28,6 +28,7 @@ type engineFlags struct {
 	View     string           `help:"What to show: ${views}." placeholder:"VIEW"`
 	Quality  farfield.Quality `help:"low or high: whether to draw the costly effects (low on a software device, else high)." placeholder:"low|high"`
 	FOV      string           `name:"fov" help:"The vertical field of view in degrees (60)." placeholder:"DEGREES"`
+	Time     string           `help:"The local solar time, which places the sun (the world's own, or 16:00)." placeholder:"HH:MM"`
 	Set      []string         `help:"Change a setting; explorer settings lists them." placeholder:"KEY=VALUE"`
 	Throttle units.Rate       `help:"Read at most this fast, as in 20MB/s." placeholder:"RATE"`
 	Disk     streamer.Drive   `help:"Model a drive in front of the file." placeholder:"dvd|hdd|ssd|RATE,SEEK"`
@@ -55,7 +56,7 @@ func (f vramFlag) bytes() int64 {
 
 func (f *engineFlags) settings() (farfield.Settings, error) {
 	s := farfield.DefaultSettings()
-	for _, flag := range [][2]string{{"budget", f.Budget}, {"view", f.View}, {"fov", f.FOV}} {
+	for _, flag := range [][2]string{{"budget", f.Budget}, {"view", f.View}, {"fov", f.FOV}, {"time", f.Time}} {
 		if flag[1] == "" {
 			continue
 		}

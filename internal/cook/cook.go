@@ -132,7 +132,7 @@ func (c *cooker) describe() error {
 	s := c.src
 	c.info = assets.Info{
 		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
-		Water: s.Water, Curved: s.Curved, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
+		Water: s.Water, Curved: s.Curved, Sun: s.Sun, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
 		ID: s.ID, Named: s.Named,
 	}
 	return c.describeModels()

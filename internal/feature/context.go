@@ -33,7 +33,7 @@ type Context struct {
 // MakeLayouts fills in the layouts, once Device is set.
 func (c *Context) MakeLayouts() error {
 	b := c.Builder()
-	c.FrameLayout = b.Layout("frame", gpu.UniformBuffer, gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture)
+	c.FrameLayout = b.Layout("frame", gpu.UniformBuffer, gpu.UniformBuffer, gpu.Texture, gpu.Texture, gpu.Texture, gpu.Texture, gpu.Texture)
 	c.StorageLayout, c.TextureLayout = b.Layout("storage", gpu.StorageBuffer), b.Layout("texture", gpu.Texture)
 	c.TexturePagesLayout = b.Layout("texture pages", gpu.StorageBuffer, gpu.StorageBuffer, gpu.Texture, gpu.Texture, gpu.Texture)
 	return b.Err
@@ -68,12 +68,24 @@ func (b *Builder) ConstantBuffer(name string, usage gpu.Usage, data []byte) *gpu
 
 // Upload fills the start of a buffer. It waits for the GPU.
 func (b *Builder) Upload(buffer *gpu.Buffer, data []byte) {
-	for sent := 0; sent < len(data) && b.Err == nil; {
+	for sent := 0; sent < len(data) && b.Err == nil; b.finishUploads() {
 		taken, _ := b.Uploads.Buffer(buffer, int64(sent), data[sent:])
 		sent += taken
-		if b.Err = b.Uploads.Finish(); b.Err == nil {
-			b.Err = b.Uploads.Advance()
-		}
+	}
+}
+
+// UploadImage is Upload for the first mip of an image.
+func (b *Builder) UploadImage(image *gpu.Image, data []byte) {
+	for sent := 0; sent < len(data) && b.Err == nil; b.finishUploads() {
+		taken, _ := b.Uploads.Mip(image, 0, 0, data, sent, len(data))
+		sent += taken
+	}
+}
+
+func (b *Builder) finishUploads() {
+	b.Err = b.Uploads.Finish()
+	if b.Err == nil {
+		b.Err = b.Uploads.Advance()
 	}
 }
 

@@ -12,6 +12,8 @@ type Mover struct {
 	rotation [4]float32 // a quaternion of about unit length: x, y, z and w
 	scale    [3]float32
 	model    uint32 // its slot, and its tint in the top byte
+	// Key tells the object from others that have had its place in a list.
+	Key uint32
 }
 
 // neutralTint leaves a model's colours as they are.

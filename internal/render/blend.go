@@ -14,7 +14,7 @@ import (
 // layers are the depths of those layers, nearest first. Their images exist only while some material is blended.
 type layers struct {
 	depths [glsl.BlendLayers]*gpu.Image
-	sets   [gpu.FramesInFlight][glsl.BlendLayers]*gpu.Set // the frame's, with each of the depths
+	sets   [glsl.BlendLayers]*gpu.Set // the frame's, with each of the depths
 }
 
 // LayerBytesPerPixel is what the targets grow by once a material is blended.
@@ -28,7 +28,7 @@ func (r *Renderer) recordBlended(rec *feature.Recorder, picture *gpu.Image) {
 		return
 	}
 	const last = glsl.BlendLayers - 1
-	p, sets, frameSet := &r.shown.models, &r.layers.sets[r.ctx.FrameSlot()], rec.FrameSet
+	p, sets, frameSet := &r.shown.models, &r.layers.sets, rec.FrameSet
 	rec.BeginPass("blended objects")
 	test, before := glsl.LayerAny, last // which the first pass does not read
 	for i, depths := range r.layers.depths {

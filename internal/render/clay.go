@@ -23,6 +23,7 @@ func (r *Renderer) recordClay(rec *feature.Recorder, f *Frame) error {
 	rec.EndRendering()
 	rec.EndPass()
 	rec.EndLabel()
+	r.recordUpscale(rec)
 	err = errors.Join(err, r.recordOverlay(rec, f.Overlay))
 	r.end(rec, false)
 	if !f.Terrain.Coarse { // every pixel is sharp, so there is nothing to count

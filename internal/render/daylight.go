@@ -12,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/horizon"
+	"github.com/farfield/farfield/internal/render/sky"
 	"github.com/farfield/farfield/lod"
 )
 
@@ -27,38 +28,65 @@ const (
 	cascadeLead = 0.3
 )
 
+// cloudDrift is how many periods of their texture the clouds cross in a day. Whole numbers leave no jump at midnight.
+var cloudDrift = [2]float64{7, 2}
+
 // daylight is what lights the world: the sun, and the two maps of what hides it.
 type daylight struct {
+	trueSun   mgl64.Vec3 // for which light was worked out; zero for the plain light of the debug views
+	light     sky.Light
 	sun       sunAxes
 	mountains *horizon.Map
-	blank     *gpu.Image // for a binding that is not read
 	shadowMap *gpu.Image // of near objects
 
-	uniforms        [gpu.FramesInFlight]*gpu.Buffer
-	linear, compare *gpu.Sampler
+	uniforms *gpu.Buffer
+	compare  *gpu.Sampler
 }
 
 // daylightUniforms is the Daylight of shaders/common/daylight.glsl.
 type daylightUniforms struct {
-	sun              [3]float32
-	_                float32
-	sunRight         [3]float32
-	hasShadows       float32
-	sunUp            [3]float32
-	seconds          float32
-	cascades         [glsl.Cascades][4]float32
-	camera, nearby   [2]float32
-	water, cloudBase float32
-	_                [2]float32
-	horizon          horizon.Uniforms
+	sunLight                [3]float32
+	night                   float32
+	skyLight                [3]float32
+	skyline                 float32
+	bounceLight             [3]float32
+	_                       float32
+	cloudLight              [3]float32
+	_                       float32
+	sunAzimuth, cloudOffset [2]float32
+	sun                     [3]float32
+	_                       float32
+	sunRight                [3]float32
+	hasShadows              float32
+	sunUp                   [3]float32
+	seconds                 float32
+	cascades                [glsl.Cascades][4]float32
+	camera, nearby          [2]float32
+	water, cloudBase        float32
+	_                       [2]float32
+	horizon                 horizon.Uniforms
 }
 
 // sunAxes are right, up and towards the sun.
 type sunAxes [3]mgl64.Vec3
 
-// southWestSun returns the axes of a sun in the south-west.
-func southWestSun() sunAxes {
-	sun := mgl64.Vec3{-0.63, 0.454, 0.63}.Normalize()
+// plainLight lights the debug views, at any time of day.
+var plainLight = sky.Light{
+	Direction: mgl64.Vec3{-0.63, 0.454, 0.63}.Normalize(),
+	Direct:    mgl64.Vec3{2.75, 2.38, 1.85}, Sky: mgl64.Vec3{0.38, 0.50, 0.74}, Bounce: mgl64.Vec3{0.44, 0.41, 0.30},
+}
+
+// follow works out the light if the sun has moved. A zero sun gives the plain light.
+func (d *daylight) follow(sun mgl64.Vec3) {
+	if sun == (mgl64.Vec3{}) {
+		d.light = plainLight
+	} else if sun != d.trueSun {
+		d.light = sky.LightOf(sun)
+	}
+	d.trueSun, d.sun = sun, axesOf(d.light.Direction)
+}
+
+func axesOf(sun mgl64.Vec3) sunAxes {
 	sin, cos := math.Sincos(math.Atan2(sun[0], sun[2]))
 	right := mgl64.Vec3{cos, 0, -sin}
 	return sunAxes{right, sun.Cross(right), sun}
@@ -79,12 +107,8 @@ func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
 }
 
 func (d *daylight) open(b *feature.Builder, mountains *horizon.Map) {
-	d.sun, d.mountains = southWestSun(), mountains
-	d.blank = b.Image(gpu.ImageDesc{Name: "blank", Pool: lightPool, Format: gpu.RGBA8, Width: 1, Height: 1, Clear: true})
-	d.linear, d.compare = b.Sampler(gpu.SamplerDesc{Name: "linear", Linear: true}), b.Sampler(gpu.SamplerDesc{Name: "shadow map", Linear: true, Compare: true})
-	for i := range d.uniforms {
-		d.uniforms[i] = b.Buffer(gpu.BufferDesc{Name: "daylight uniforms", Size: int64(unsafe.Sizeof(daylightUniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
-	}
+	d.mountains, d.compare = mountains, b.Sampler(gpu.SamplerDesc{Name: "shadow map", Linear: true, Compare: true})
+	d.uniforms = b.Buffer(gpu.BufferDesc{Name: "daylight uniforms", Size: int64(unsafe.Sizeof(daylightUniforms{})), Usage: gpu.Uniform})
 }
 
 // sizeShadowMap makes the shadow map. Where it is not used there is still one texel, for the pipelines to have bound.
@@ -105,19 +129,22 @@ func (d *daylight) sizeShadowMap(b *feature.Builder, used bool) {
 }
 
 // bindings returns the end of a frame's set.
-func (d *daylight) bindings(slot int) []gpu.Binding {
-	return []gpu.Binding{{Buffer: d.uniforms[slot]}, d.mountains.Binding(), {Image: d.shadowMap, Sampler: d.compare}}
+func (d *daylight) bindings() []gpu.Binding {
+	return []gpu.Binding{{Buffer: d.uniforms}, d.mountains.Binding(), {Image: d.shadowMap, Sampler: d.compare}}
 }
 
-func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
-	single := func(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
+func (d *daylight) uniformsOf(f *Frame, w *assets.World, shadows bool, skyline float32) daylightUniforms {
 	at := &f.View.Position
+	sin, cos := math.Sincos(math.Atan2(d.trueSun[2], d.trueSun[0]))
 	u := daylightUniforms{
+		sunLight: single(d.light.Direct), skyLight: single(d.light.Sky), bounceLight: single(d.light.Bounce), cloudLight: single(d.light.Cloud),
+		night: float32(d.light.Night), skyline: skyline, sunAzimuth: [2]float32{float32(cos), float32(sin)},
 		sunRight: single(d.sun[0]), sunUp: single(d.sun[1]), sun: single(d.sun[2]),
 		water: -1e9, cloudBase: float32(w.Heights[1] + cloudsAbovePeak - at[1]),
 		horizon: d.mountains.Uniforms(f.View, d.sun[2], f.Exact),
 	}
 	for c, metres := range [2]float64{at[0], at[2]} {
+		u.cloudOffset[c] = float32(math.Mod(metres/glsl.CloudPeriod-cloudDrift[c]*f.TimeOfDay.Hours()/24, 1))
 		u.camera[c], u.nearby[c] = float32(metres), float32(math.Mod(metres, ripplePeriod))
 	}
 	if w.Water != nil {
@@ -132,5 +159,5 @@ func (d *daylight) write(slot uint64, f *Frame, w *assets.World, shadows bool) {
 	for i := range u.cascades {
 		u.cascades[i] = d.sun.cascade(&f.View.View, i)
 	}
-	gpu.AsSlice[daylightUniforms](d.uniforms[slot].Bytes())[0] = u
+	return u
 }

@@ -10,5 +10,8 @@
 //	uniforms.go   what every shader knows about the camera
 //	daylight.go   the sun and the shadow map
 //	blend.go      blended surfaces, sorted in each pixel
-//	post.go       ambient occlusion, water, tone mapping and anti-aliasing
+//	post.go       ambient occlusion, water, tone mapping and upscaling
+//	temporal.go   temporal anti-aliasing, and motion vectors
+//	air.go        the lookup tables of the sky and the haze
+//	sky/          the sun's place and light, without a GPU
 package render

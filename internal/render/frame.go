@@ -2,6 +2,9 @@ package render
 
 import (
 	"errors"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
@@ -9,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/models"
 	"github.com/farfield/farfield/internal/proxies"
+	"github.com/farfield/farfield/internal/render/sky"
 	"github.com/farfield/farfield/internal/terrain"
 	"github.com/farfield/farfield/lod"
 )
@@ -30,19 +34,57 @@ type Frame struct {
 	Exact bool
 	// Occlusion leaves out the clusters that the depth pyramid hides.
 	Occlusion bool
+	// Temporal asks for temporal anti-aliasing, where the view has it. An exact frame is then the mean of StillSamples drawings.
+	Temporal bool
+	// TimeOfDay is the local solar time.
+	TimeOfDay time.Duration
 }
 
 // Record records the passes that make the picture, in the view that is shown.
 func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
-	rec := r.begin(c, f)
+	var s sample
+	switch {
+	case !f.Temporal || !r.HasTemporal():
+		r.temporal.valid = false
+	case f.Exact:
+		// The last sample is in the middle of its pixels, so the depth and the feedback are those of a frame without jitter.
+		r.temporal.valid = false
+		for n := uint8(StillSamples - 1); n > 0; n-- {
+			if err := r.recordSample(r.begin(c, f, sampleAt(n)), f, true); err != nil {
+				return err
+			}
+			c.RestartMeasuring()
+		}
+		s = sampleAt(0)
+	default:
+		s = r.temporal.nextSample()
+	}
+	rec := r.begin(c, f, s)
 	switch r.shown.style.View {
 	case glsl.ViewClay:
 		return r.recordClay(rec, f)
 	case glsl.ViewIDs:
 		return r.recordIDs(rec, f)
 	}
+	if err := r.recordSample(rec, f, s.temporal); err != nil {
+		return err
+	}
+	err := r.recordOverlay(rec, f.Overlay)
+	r.end(rec, r.Models != nil)
+	r.Pages.RecordFeedback(c, f.Exact)
+	if r.TexturePages != nil {
+		err = errors.Join(err, r.TexturePages.RecordFeedback(c, r.Targets.Feedback, &f.View.View, f.Exact))
+	}
+	return err
+}
+
+// HasTemporal reports whether the view that is shown can have temporal anti-aliasing.
+func (r *Renderer) HasTemporal() bool { return r.shown.style.High }
+
+// recordSample draws the world once, into the output.
+func (r *Renderer) recordSample(rec *feature.Recorder, f *Frame, temporal bool) error {
 	if r.shown.style.Daylit {
-		if err := r.Horizon.Record(c, f.View, r.daylight.sun[2], f.Exact); err != nil {
+		if err := r.Horizon.Record(rec.Commands, f.View, r.daylight.sun[2], f.Exact); err != nil {
 			return err
 		}
 	}
@@ -57,15 +99,7 @@ func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
 		r.recordShadows(rec)
 		r.Models.RecordCulling(rec, f.View, true)
 	}
-	err := errors.Join(r.recordGrassScatter(rec, f), r.recordWorld(rec, f, options.Defers))
-	r.recordPost(rec)
-	err = errors.Join(err, r.recordOverlay(rec, f.Overlay))
-	r.end(rec, r.Models != nil)
-	r.Pages.RecordFeedback(c, f.Exact)
-	if r.TexturePages != nil {
-		err = errors.Join(err, r.TexturePages.RecordFeedback(c, r.Targets.Feedback, &f.View.View, f.Exact))
-	}
-	return err
+	return errors.Join(r.recordGrassScatter(rec, f), r.recordWorld(rec, f, options.Defers), r.recordPost(rec, f, temporal))
 }
 
 // RecordCullingOnly is Record for a frame that draws nothing. It only finds out what the objects would need.
@@ -73,7 +107,7 @@ func (r *Renderer) RecordCullingOnly(c *gpu.Commands, f *Frame) error {
 	if r.Models == nil || !r.shown.objectFeedback {
 		return nil
 	}
-	rec := r.begin(c, f)
+	rec := r.begin(c, f, sample{})
 	if err := r.listObjects(rec, f, models.Options{}); err != nil {
 		return err
 	}
@@ -82,12 +116,26 @@ func (r *Renderer) RecordCullingOnly(c *gpu.Commands, f *Frame) error {
 	return nil
 }
 
-// begin writes the frame's uniforms.
-func (r *Renderer) begin(c *gpu.Commands, f *Frame) *feature.Recorder {
-	slot := r.ctx.FrameSlot()
-	gpu.AsSlice[uniforms](r.uniforms[slot].Bytes())[0] = uniformsOf(&f.View.View, r.ctx.World, f.Terrain.ClearanceRadius)
-	r.daylight.write(slot, f, r.ctx.World, r.shown.shadows != nil)
-	r.recorder = feature.Recorder{Commands: c, FrameSet: r.frameSets[slot]}
+// begin brings the light and the uniforms up to date. Those lie in VRAM, and are written by the frame's own commands.
+func (r *Renderer) begin(c *gpu.Commands, f *Frame, s sample) *feature.Recorder {
+	w, sun := r.ctx.World, mgl64.Vec3{}
+	if r.shown.style.Daylit {
+		sun = sky.Sun(f.TimeOfDay, w.Sunlight().Latitude)
+	}
+	r.daylight.follow(sun)
+	if r.shown.style.Daylit {
+		r.air.record(c, airFor(&r.daylight.light, sun[1], f.View.Position[1]-w.Heights[0]))
+	}
+	frame := uniformsOf(&f.View.View, w, f.Terrain.ClearanceRadius, s, r.sizes.Drawn)
+	light := r.daylight.uniformsOf(f, w, r.shown.shadows != nil, r.air.made.skyline)
+	const readers = gpu.StageDraw | gpu.StageCompute
+	c.BeginLabel("uniforms")
+	c.Barrier(readers|gpu.StageCopy, gpu.StageCopy, r.uniforms, r.daylight.uniforms)
+	c.Update(r.uniforms, 0, gpu.AsBytes(&frame))
+	c.Update(r.daylight.uniforms, 0, gpu.AsBytes(&light))
+	c.Barrier(gpu.StageCopy, readers, r.uniforms, r.daylight.uniforms)
+	c.EndLabel()
+	r.recorder = feature.Recorder{Commands: c, FrameSet: r.frameSet}
 	return &r.recorder
 }
 

@@ -30,7 +30,7 @@ func (r *Renderer) recordOverlay(rec *feature.Recorder, vertices []OverlayVertex
 	}
 	copy(mapped, vertices)
 	rec.BeginLabel("overlay")
-	rec.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{r.Targets.Colour}, Depth: r.Targets.Depth, Load: true})
+	rec.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{r.Output.Colour}, Depth: r.Output.Depth, Load: true})
 	rec.Bind(r.shown.overlay)
 	rec.BindVertices(0, buffer, 0)
 	rec.Draw(len(vertices))

@@ -32,17 +32,21 @@ type Features struct {
 type Renderer struct {
 	Features
 	Targets Targets
+	Output  Output
 
-	ctx       *feature.Context
-	high      bool // the quality
-	daylight  daylight
-	post      post
-	layers    layers
-	pyramid   pyramid
-	grass     grassPasses
-	overlay   feature.FrameBuffer[OverlayVertex]
-	uniforms  [gpu.FramesInFlight]*gpu.Buffer
-	frameSets [gpu.FramesInFlight]*gpu.Set
+	ctx      *feature.Context
+	high     bool // the quality
+	daylight daylight
+	sizes    Sizes
+	air      air
+	post     post
+	temporal temporal
+	layers   layers
+	pyramid  pyramid
+	grass    grassPasses
+	overlay  feature.FrameBuffer[OverlayVertex]
+	uniforms *gpu.Buffer
+	frameSet *gpu.Set
 
 	views    map[View]*pipelines
 	shown    *pipelines
@@ -56,9 +60,9 @@ func New(b *feature.Builder, features Features, high bool) *Renderer {
 		Features: features, ctx: b.Context, high: high, views: map[View]*pipelines{},
 		overlay: feature.FrameBuffer[OverlayVertex]{Name: "overlay", Usage: gpu.Vertices},
 	}
-	for i := range r.uniforms {
-		r.uniforms[i] = b.Buffer(gpu.BufferDesc{Name: "frame uniforms", Size: int64(unsafe.Sizeof(uniforms{})), Usage: gpu.Uniform, Place: gpu.HostWrite})
-	}
+	r.temporal.motions = feature.FrameBuffer[models.Motion]{Name: "motions", Usage: gpu.Vertices}
+	r.uniforms = b.Buffer(gpu.BufferDesc{Name: "frame uniforms", Size: int64(unsafe.Sizeof(uniforms{})), Usage: gpu.Uniform})
+	r.air.open(b)
 	r.daylight.open(b, features.Horizon.Map)
 	r.post.open(b)
 	r.pyramid.open(b)
@@ -81,20 +85,18 @@ func (r *Renderer) Refresh() error {
 }
 
 func (r *Renderer) bindFrameSets(b *feature.Builder) {
-	for slot, buffer := range r.uniforms {
-		replace := func(set **gpu.Set, layer *gpu.Image) {
-			bindings := slices.Concat([]gpu.Binding{{Buffer: buffer}}, r.daylight.bindings(slot), []gpu.Binding{{Image: layer, Sampler: r.post.nearest}})
-			if made := b.Set(b.FrameLayout, "frame", bindings...); b.Err == nil {
-				(*set).Destroy()
-				*set = made
-			}
+	replace := func(set **gpu.Set, layer *gpu.Image) {
+		bindings := slices.Concat([]gpu.Binding{{Buffer: r.uniforms}}, r.daylight.bindings(), []gpu.Binding{{Image: layer, Sampler: r.post.nearest}}, r.air.bindings())
+		if made := b.Set(b.FrameLayout, "frame", bindings...); b.Err == nil {
+			(*set).Destroy()
+			*set = made
 		}
-		// Shaders that only mention a layer need some image in its place.
-		replace(&r.frameSets[slot], r.daylight.blank)
-		for i, depths := range r.layers.depths {
-			if depths != nil {
-				replace(&r.layers.sets[slot][i], depths)
-			}
+	}
+	// Shaders that only mention a layer need some image in its place.
+	replace(&r.frameSet, r.air.sunlight)
+	for i, depths := range r.layers.depths {
+		if depths != nil {
+			replace(&r.layers.sets[i], depths)
 		}
 	}
 }

@@ -12,63 +12,94 @@ import (
 // Targets are the images that a frame is drawn into.
 type Targets struct{ Colour, Feedback, Depth *gpu.Image }
 
-// A target is an image that has the picture's size, and where it is kept.
+// An Output is the finished picture, and its depth. These are the Targets' own images unless the frame is upscaled.
+type Output struct{ Colour, Depth *gpu.Image }
+
+// Sizes are the pixels in which the world is drawn, and those of the output. They may differ only at high quality.
+type Sizes struct{ Drawn, Output image.Point }
+
+func (s Sizes) upscaled() bool { return s.Drawn != s.Output }
+
+// Upscales reports whether the output may be larger than what is drawn.
+func (r *Renderer) Upscales() bool { return r.high }
+
+// A target is an image whose size follows the picture's, and where it is kept.
 type target struct {
 	gpu.ImageDesc
 	image **gpu.Image
 }
 
-func (r *Renderer) listTargets(width, height int) (list []target) {
-	add := func(image **gpu.Image, name string, format gpu.Format) {
-		list = append(list, target{gpu.ImageDesc{Name: name, Pool: Pool, Format: format, Width: width, Height: height, Target: true}, image})
+func (r *Renderer) listTargets(s Sizes) (list []target) {
+	add := func(to **gpu.Image, name string, format gpu.Format, size image.Point) {
+		list = append(list, target{gpu.ImageDesc{Name: name, Pool: Pool, Format: format, Width: size.X, Height: size.Y, Target: true}, to})
 	}
-	add(&r.Targets.Colour, "colour", gpu.RGBA8)
-	add(&r.Targets.Feedback, "feedback", gpu.RGBA8Uint)
-	add(&r.Targets.Depth, "depth", gpu.Depth32)
-	add(&r.post.light, "light", lightFormat(r.high))
+	add(&r.Targets.Colour, "colour", gpu.RGBA8, s.Drawn)
+	add(&r.Targets.Feedback, "feedback", gpu.RGBA8Uint, s.Drawn)
+	add(&r.Targets.Depth, "depth", gpu.Depth32, s.Drawn)
+	add(&r.post.light, "light", lightFormat(r.high), s.Drawn)
 	if r.high {
-		add(&r.post.spare, "occluded light", spareFormat)
+		add(&r.post.occlusion, "occlusion", gpu.RGBA16Float, s.Drawn.Add(image.Pt(1, 1)).Div(2))
+		add(&r.post.shaded, "shaded light", shadedFormat, s.Drawn)
+		add(&r.temporal.history, "history", gpu.RGBA8, s.Output)
+	}
+	if s.upscaled() {
+		add(&r.Output.Colour, "upscaled colour", gpu.RGBA8, s.Output)
+		add(&r.Output.Depth, "upscaled depth", gpu.Depth32, s.Output)
 	}
 	for i := 0; i < glsl.BlendLayers && r.blends(); i++ {
-		add(&r.layers.depths[i], fmt.Sprintf("depth of blended layer %d", i), gpu.Depth16)
+		add(&r.layers.depths[i], fmt.Sprintf("depth of blended layer %d", i), gpu.Depth16, s.Drawn)
 	}
 	return list
 }
 
-// TargetBytes returns the memory that pictures of a size take.
-func (r *Renderer) TargetBytes(width, height int) (total int64, err error) {
-	for _, t := range r.listTargets(width, height) {
+func waterTilesDesc(pixels image.Point) gpu.BufferDesc {
+	const alignment = 4096
+	return gpu.BufferDesc{Name: "water tiles", Pool: Pool, Size: int64(4*waterTiles(pixels)+alignment-1) &^ (alignment - 1), Usage: gpu.Storage}
+}
+
+// TargetBytes returns the memory that pictures of some sizes take.
+func (r *Renderer) TargetBytes(s Sizes) (total int64, err error) {
+	for _, t := range r.listTargets(s) {
 		bytes, err := r.ctx.Device.ImageBytes(t.ImageDesc)
 		if err != nil {
 			return 0, err
 		}
 		total += bytes
 	}
-	plants, err := r.grass.bytes(r.ctx.Device, image.Pt(width, height))
-	return total + plants + pyramidBytes(image.Pt(width, height)), err
+	if r.high {
+		total += waterTilesDesc(s.Drawn).Size
+	}
+	plants, err := r.grass.bytes(r.ctx.Device, s.Drawn)
+	return total + plants + pyramidBytes(s.Drawn), err
 }
 
 // FreeTargets frees the targets. The GPU must be idle, and Resize must follow before the next frame.
 func (r *Renderer) FreeTargets() {
-	for _, t := range r.listTargets(0, 0) {
+	for _, t := range r.listTargets(r.sizes) {
 		(*t.image).Destroy()
 	}
+	r.post.set.Destroy()
+	r.post.waterTiles.Destroy()
 	r.pyramid.free()
 	r.grass.Free()
 }
 
 // Resize makes new targets. The GPU must be idle.
-func (r *Renderer) Resize(width, height int) (err error) {
+func (r *Renderer) Resize(s Sizes) (err error) {
 	r.FreeTargets()
-	for _, t := range r.listTargets(width, height) {
+	r.sizes, r.temporal.valid = s, false
+	for _, t := range r.listTargets(s) {
 		if *t.image, err = r.ctx.Device.NewImage(t.ImageDesc); err != nil {
 			return err
 		}
 	}
+	if !s.upscaled() {
+		r.Output = Output{r.Targets.Colour, r.Targets.Depth}
+	}
 	b := r.ctx.Builder()
-	r.post.bind(b, &r.Targets, r.daylight.linear)
+	r.bindPost(b)
 	r.pyramid.allocate(b, r.Targets.Depth, r.post.nearest)
-	r.grass.allocate(b, image.Pt(width, height))
+	r.grass.allocate(b, s.Drawn)
 	r.bindFrameSets(b)
 	if b.Err != nil {
 		return b.Err
@@ -78,14 +109,14 @@ func (r *Renderer) Resize(width, height int) (err error) {
 
 // ReadColour waits for the last frame and returns its picture.
 func (r *Renderer) ReadColour() (*image.RGBA, error) {
-	pixels, err := r.ctx.Device.ReadImage(r.Targets.Colour, 0, 0)
+	pixels, err := r.ctx.Device.ReadImage(r.Output.Colour, 0, 0)
 	if err != nil {
 		return nil, err
 	}
 	for i := 3; i < len(pixels); i += 4 {
 		pixels[i] = 255
 	}
-	width, height := r.Targets.Colour.Size(0)
+	width, height := r.Output.Colour.Size(0)
 	return &image.RGBA{Pix: pixels, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}, nil
 }
 

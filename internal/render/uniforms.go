@@ -2,7 +2,10 @@ package render
 
 import (
 	"cmp"
+	"image"
 	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/lod"
@@ -19,29 +22,31 @@ type uniforms struct {
 	cellPhase            [2]float32
 	cellSize, clearance  float32
 	cell                 [2]int32
-	hazeBase, hazeRange  float32
+	jitter               [2]float32
 	focal, height        float32
-	curvature, _         float32
+	curvature, phase     float32
+	perPixel             [2]float32
+	lowest, _            float32
 }
 
-func uniformsOf(v *lod.View, w *assets.World, clearance float32) uniforms {
-	size := w.Size()
+func uniformsOf(v *lod.View, w *assets.World, clearance float32, s sample, pixels image.Point) uniforms {
 	axis := func(a [3]float64, w float64) [4]float32 {
 		return [4]float32{float32(a[0]), float32(a[1]), float32(a[2]), float32(w)}
 	}
 	u := uniforms{
 		right: axis(v.Right, v.TanX), up: axis(v.Up, v.TanY), forward: axis(v.Forward, NearPlane),
 		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearance: cmp.Or(clearance, -1e12), focal: float32(v.Focal),
-		curvature: float32(v.Curvature),
-		// The air is clearer in a larger world, so that its far side can still be seen.
-		hazeBase: float32(w.Heights[0]), hazeRange: float32(min(max(1.2*max(size[0], size[1]), 16e3), 90e3)),
+		lowest: float32(w.Heights[0]), curvature: float32(v.Curvature), phase: s.phase, perPixel: [2]float32{2 / float32(pixels.X), 2 / float32(pixels.Y)},
 	}
 	for c, metres := range [2]float64{v.Position[0], v.Position[2]} {
 		step, last := math.Ldexp(w.Spacing[c], lod.FinestLevel), (w.Samples[c]-1)<<-lod.FinestLevel
 		point := min(max(math.Round(metres/step), 0), float64(last))
 		u.gridCamera[c], u.gridLast[c], u.gridStep[c], u.gridOffset[c] = int32(point), int32(last), float32(step), float32(point*step-metres)
+		u.jitter[c] = s.jitter[c] * u.perPixel[c]
 		cell := math.Floor(metres / w.CellSize)
 		u.cell[c], u.cellPhase[c] = int32(math.Mod(cell, 8)), float32(metres/w.CellSize-cell)
 	}
 	return u
 }
+
+func single(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -85,6 +85,7 @@ func (r *Renderer) compileBasics(b *feature.Builder, p *pipelines) {
 	}
 	if p.style.Daylit {
 		p.backdrop = r.Horizon.Compile(b, &p.style, r.Pages.Layout())
+		r.air.compile(b)
 		p.post = r.post.compile(b, &p.style)
 	}
 	p.overlay = compileOverlay(b, &p.style)
@@ -106,7 +107,7 @@ func blendedTargets(style *feature.Style) []gpu.Target {
 	case style.View == glsl.ViewIDs:
 		return nil // leaves hide what is behind them only from one place, so the zone bake lets them hide nothing
 	case style.High:
-		format = spareFormat
+		format = shadedFormat
 	}
 	return []gpu.Target{{Format: format, Blend: true}, {Format: gpu.RGBA8Uint, Keep: gpu.AllChannels}}
 }

@@ -1,28 +1,37 @@
-// The sky, and the same air in front of the land. Both tend to deepAir, so the horizon has no seam.
+// The sky, and the same air in front of the land. Both come from the air table, so the horizon has no seam.
 
-// The colour of air too deep to see through: brighter and warmer towards the sun, where dust scatters forwards.
-vec3 deepAir(vec3 direction) {
-    float fromSun = 1.0 - dot(direction, SUN);
-    return vec3(0.50, 0.62, 0.86) + vec3(0.085, 0.062, 0.030) / (0.09 + fromSun * fromSun * 1.6 + fromSun * 0.3);
+layout(set = 0, binding = 5) uniform sampler2D airTable;
+
+// A direction's place in the table's first slice, in texels. They are closest together near the horizon.
+vec2 airTexel(vec3 direction) {
+    float sunward = dot(direction.xz, daylight.sunAzimuth) * inversesqrt(dot(direction.xz, direction.xz) + 1e-12);
+    float rise = (direction.y - daylight.skyline) / (1.0 - daylight.skyline);
+    vec2 at = sqrt(clamp(vec2(0.5 - 0.5 * sunward, abs(rise)), 0.0, 1.0));
+    return vec2(at.x, 0.5 + 0.5 * sign(rise) * at.y) * vec2(AIR_COLUMNS - 1, AIR_ROWS - 1) + 0.5;
 }
 
-// The clear sky. Air scatters blue five times as much as red, so a short way through it is blue and a long one white.
+vec4 airAt(vec2 texel, float slice) {
+    return textureLod(airTable, vec2(texel.x + slice * float(AIR_COLUMNS), texel.y) / vec2(AIR_COLUMNS * AIR_SLICES, AIR_ROWS), 0.0);
+}
+
 vec3 clearSky(vec3 direction) {
-    const vec3 ZENITH_DEPTH = vec3(0.058, 0.145, 0.40);
-    float thin = 1.0 / (1.0 + max(frame.height - frame.hazeBase, 0.0) / 7000.0), up = max(direction.y, 0.0);
-    float masses = thin / (up + 0.012);
-    vec3 depth = ZENITH_DEPTH * masses + 0.0022 * masses * masses; // dust lies low, and has no colour
-    return deepAir(direction) * (1.0 - 1.0 / (1.0 + depth * (1.0 + 0.5 * depth)));
+    if (!DAYLIT) return mix(vec3(0.5, 0.62, 0.86), vec3(0.08, 0.19, 0.48), sqrt(max(direction.y, 0.0)));
+    return airAt(airTexel(direction), float(AIR_SLICES - 1)).rgb;
 }
 
-// What the air does to the light from p: how much of it is replaced (a), and by what (rgb, premultiplied).
+// What the air does to the light from some metres away: how much of it is replaced (a), and by what (rgb, premultiplied).
+vec4 hazeAlong(vec3 direction, float range) {
+    const float LAST = float(AIR_SLICES - 1);
+    // A slice's distance grows as the fourth power of its number.
+    float place = min(range / (1000.0 * AIR_REACH), 0.999) * (LAST * LAST * LAST * LAST), slice = floor(sqrt(sqrt(place)));
+    vec2 ends = vec2(slice, slice + 1.0), texel = airTexel(direction);
+    ends *= ends * ends * ends;
+    return mix(airAt(texel, slice), airAt(texel, slice + 1.0), (place - ends.x) / (ends.y - ends.x));
+}
+
 vec4 haze(vec3 p) {
-    const float SCALE_HEIGHT = 1800.0;
+    if (!DAYLIT) return vec4(0.0);
+    p = bend(p);
     float range = max(length(p), 1e-3);
-    // Density at the two ends and the middle of the ray: Simpson's rule.
-    vec3 heights = max(frame.height - frame.hazeBase + p.y * vec3(0.0, 0.5, 1.0), 0.0);
-    float density = dot(exp(-heights / SCALE_HEIGHT), vec3(1.0, 4.0, 1.0) / 6.0);
-    float amount = 1.0 - exp(-range * density / frame.hazeRange);
-    // Thin haze is bluer than thick.
-    return vec4(deepAir(p / range) * mix(vec3(0.30, 0.46, 0.72), vec3(1.0), amount) * amount, amount);
+    return hazeAlong(p / range, range);
 }

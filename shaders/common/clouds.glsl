@@ -1,32 +1,48 @@
-// Fair-weather clouds: one layer of noise, which stands still above the highest peak.
+// Fair-weather clouds: one layer above the highest peak, which the wind moves as the time of day passes.
 
-const float CLOUD_METRES = 2600.0, CLOUD_EDGE = 0.60;
+layout(set = 0, binding = 6) uniform sampler2D cloudNoise;
 
-// Above CLOUD_EDGE there is cloud. at is in metres from the camera. Octaves that are left out count as their mean.
-float cloudField(vec2 at, int octaves) {
-    vec2 p = (at + daylight.camera) / CLOUD_METRES + vec2(17.3, 41.7);
-    float sum = 0.5, weight = 0.55;
-    for (int i = 0; i < octaves; i++, weight *= 0.48, p = OCTAVE * p) sum += weight * (smoothNoise(p) - 0.5);
-    return sum;
-}
+const float CLOUD_EDGE = 0.675;
 
-// The share of the sun that reaches p.
+// at is in metres from the camera.
+vec2 cloudCoordinates(vec2 at) { return at / CLOUD_PERIOD + daylight.cloudOffset; }
+
+float cloudMass(vec2 uv) { return textureLod(cloudNoise, uv, 0.0).r - CLOUD_EDGE; }
+
+float billows(vec2 uv) { return textureLod(cloudNoise, mat2(3.0, 1.0, -1.0, 3.0) * uv, 0.0).g - 0.5; }
+
+// The layer would show to be flat from near its own height, so it fades there.
+float cloudsSeen() { return smoothstep(100.0, 900.0, daylight.cloudBase); }
+
+// The share of the sun that reaches p. A low sun shines in beneath the clouds.
 float cloudShadow(vec3 p) {
-    float field = cloudField(p.xz + SUN.xz * ((daylight.cloudBase - p.y) / SUN.y), 3);
-    return 1.0 - 0.8 * smoothstep(CLOUD_EDGE, CLOUD_EDGE + 0.09, field);
+    float mass = cloudMass(cloudCoordinates(p.xz + SUN.xz * ((daylight.cloudBase - p.y) / max(SUN.y, 0.1))));
+    return 1.0 - 0.7 * smoothstep(0.1, 0.35, SUN.y) * cloudsSeen() * smoothstep(0.02, 0.14, mass);
 }
 
-// The sky with its clouds, seen from a point. They fade as that nears their height, where they would show to be flat.
+// The clouds that are seen from a point: their light, premultiplied by the share of the sky that they hide (a).
+vec4 clouds(vec3 from, vec3 direction) {
+    // The layer curves with the earth, and so comes down to the horizon.
+    float above = max(daylight.cloudBase - from.y, 1.0), rise = max(direction.y, 0.0);
+    float range = 2.0 * above / (rise + sqrt(rise * rise + 2.0 * above / (1000.0 * EARTH_RADIUS)));
+    vec2 uv = cloudCoordinates(from.xz + direction.xz * range);
+    float detail = 0.3 / (1.0 + range * range / 3e9), thickness = max(cloudMass(uv) + detail * billows(uv), 0.0);
+
+    // The sun's light has come through what lies towards it. From afar the near side of a cloud is its flank, which stands in
+    // the light, and the far side its base. The few samples below stand for both.
+    vec2 apart = (SUN.xz * 240.0 - direction.xz * 300.0) / CLOUD_PERIOD;
+    float near = max(cloudMass(uv + 0.4 * apart) + detail * billows(uv + 0.4 * apart), 0.0), far = max(cloudMass(uv + 1.5 * apart) + 0.02, 0.0);
+    float depth = 9.0 * near + 7.0 * far + 4.0 * thickness * SUN.y, cosine = dot(direction, SUN);
+    // Light that has been scattered once goes forwards, and makes a silver lining. The rest spreads evenly, and further.
+    float lining = 0.06 / (1.07 - cosine) * exp(-14.0 * thickness - depth);
+    vec3 light = daylight.cloudLight * (0.50 * exp(-depth) + 0.16 / (1.0 + 0.5 * depth) + lining) + SKY_LIGHT * (0.45 + 0.35 * exp(-6.0 * thickness));
+
+    vec4 air = hazeAlong(direction, range);
+    float cover = cloudsSeen() * smoothstep(0.0, 0.05, direction.y) * (1.0 - exp(-thickness * (5.0 + 260.0 * thickness)));
+    return vec4(light * (1.0 - air.a) + air.rgb, 1.0) * cover;
+}
+
 vec3 cloudySky(vec3 from, vec3 direction) {
-    vec3 sky = clearSky(direction);
-    float above = daylight.cloudBase - from.y, range = above / max(direction.y, 1e-3);
-    float visible = smoothstep(200.0, 900.0, above) * smoothstep(0.015, 0.10, direction.y) * exp(-abs(range) / 70e3);
-    vec2 at = from.xz + direction.xz * range;
-    float thickness = max(cloudField(at, 7) - CLOUD_EDGE, 0.0);
-    // What is seen is lit by as much sun as gets through the cloud above it and beside it. Seen from afar, the near
-    // side of a cloud is its flank, which stands in the light, and the far side its base.
-    float towards = max(cloudField(at + SUN.xz * 260.0 - direction.xz * 380.0, 4) - CLOUD_EDGE + 0.02, 0.0);
-    float sunlit = exp(-9.0 * towards - 2.5 * thickness);
-    vec3 cloud = vec3(0.33, 0.39, 0.52) + deepAir(direction) * 0.12 + vec3(1.45, 1.32, 1.12) * sunlit;
-    return mix(sky, cloud, visible * (1.0 - exp(-thickness * (8.0 + 500.0 * thickness))));
+    vec4 cloud = clouds(from, direction);
+    return clearSky(direction) * (1.0 - cloud.a) + cloud.rgb;
 }

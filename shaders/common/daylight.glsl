@@ -1,4 +1,4 @@
-// The time of day and the weather, which never change, and where the camera is in them.
+// The light of the time of day, and where the camera is in it. The colours are those of sky.Light in internal/render/sky.
 
 // How to read the horizon map: see horizon.glsl.
 struct Horizon {
@@ -11,7 +11,13 @@ struct Horizon {
 };
 
 layout(set = 0, binding = 1) uniform Daylight {
-    vec3 sun;        float unused;
+    vec3 sunLight;   float night;   // from 0 to 1
+    vec3 skyLight;   float skyline; // the sine of the horizon's elevation in the air table
+    vec3 bounceLight;
+    vec3 cloudLight;
+    vec2 sunAzimuth;  // the true sun's, also at night, as a unit vector in x and z
+    vec2 cloudOffset; // the camera's place in the clouds' texture
+    vec3 sun;
     vec3 sunRight;   float hasShadows;  // the shadow map's axes are these two and the sun
     vec3 sunUp;      float seconds;     // that the water has been moving, modulo WAVE_SECONDS
     vec4 cascades[CASCADES];            // each one's middle along those axes, and its texel, in metres
@@ -22,11 +28,12 @@ layout(set = 0, binding = 1) uniform Daylight {
     Horizon horizon;
 } daylight;
 
+// At night these are the moon's.
 #define SUN daylight.sun // the unit vector towards it
+#define SUN_LIGHT daylight.sunLight
 
-const vec3 SUN_LIGHT = vec3(2.75, 2.38, 1.85);
-const vec3 SKY_LIGHT = vec3(0.38, 0.50, 0.74);
-const vec3 BOUNCE_LIGHT = vec3(0.44, 0.41, 0.30);
+#define SKY_LIGHT daylight.skyLight
+#define BOUNCE_LIGHT daylight.bounceLight
 
 // A point along the shadow map's axes, in metres.
 vec3 fromSun(vec3 p) { return vec3(dot(p, daylight.sunRight), dot(p, daylight.sunUp), dot(p, SUN)); }

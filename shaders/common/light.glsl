@@ -68,7 +68,7 @@ vec4 display(vec3 light) {
 
 vec3 undoDisplay(vec3 shown) { return pow(max(TONE_MIDDLE * shown / (TONE_GAIN - shown), 1e-9), vec3(4.0 / 3.0)); }
 
-// The lit view is drawn as light, and tone.frag takes it to the screen. The debug views go there at once.
+// The lit view is drawn as light, and a later pass takes it to the screen. The debug views go there at once.
 vec3 toTarget(vec3 light) { return DAYLIT ? max(light, 0.0) : display(light).rgb; }
 
 // Light beyond this looks no different, and a floating-point target holds 64 times as much.
@@ -78,7 +78,7 @@ const float BRIGHTEST = 1000.0;
 vec3 dithered(vec3 light, vec2 pixel) { return light * (1.0 + (scatterAt(pixel) - 0.25) / vec3(64.0, 64.0, 32.0)); }
 
 // A pixel of the main pass: the light that leaves a surface, seen through the air. At high quality its alpha tells the
-// later passes about it. From 1 down to 0.5, more of that light is the sun's; from there down to 0, more of it is water.
+// later passes about it. From 1 down to 0.5, more of that light is the sun's; from there down to 0, it is water.
 vec4 finish(vec3 light, float sunShare, vec4 air) {
     return vec4(toTarget(light * (1.0 - air.a) + air.rgb), HIGH ? 1.0 - 0.49 * sunShare : 1.0);
 }
@@ -86,8 +86,11 @@ vec4 finish(vec3 light, float sunShare, vec4 air) {
 // The alpha of what shines by itself, which nothing can shade.
 const float ALPHA_OF_GLOW = 2.0;
 
-float alphaOfWater(float cover) { return 0.49 * (1.0 - cover); }
+// Water is 1 once it covers a pixel, and goes on to 4 at the outer edge of the surf.
+float alphaOfWater(float water) { return 0.49 - 0.12 * water; }
 
-float waterIn(float alpha) { return max(1.0 - alpha / 0.49, 0.0); }
+float waterIn(float alpha) { return max((0.49 - alpha) / 0.12, 0.0); }
+
+bool isWater(float alpha) { return alpha < 0.49; }
 
 float sunShareIn(float alpha) { return alpha < 0.5 ? 0.0 : min((1.0 - alpha) / 0.49, 1.0); }

@@ -28,8 +28,9 @@ bool occluded(vec3 centre, float radius) {
     if (z - radius <= pyramid.nearPlane) return false;
 
     // The tangents from the camera bound it on screen (Mara and McGuire, 2D Polyhedral Bounds of a Clipped, Perspective-Projected 3D Sphere, 2013).
+    // Half a pixel more allows for that picture's jitter.
     vec2 t = sqrt(c * c + z * z - radius * radius), size = vec2(pyramid.pixels), perTangent = 0.5 * size / vec2(pyramid.tanX, pyramid.tanY);
-    vec2 from = (c * t - z * radius) / (z * t + c * radius) * perTangent + 0.5 * size, to = (c * t + z * radius) / (z * t - c * radius) * perTangent + 0.5 * size;
+    vec2 from = (c * t - z * radius) / (z * t + c * radius) * perTangent + 0.5 * size - 0.5, to = (c * t + z * radius) / (z * t - c * radius) * perTangent + 0.5 * size + 0.5;
     if (any(lessThan(to, vec2(0.0))) || any(greaterThan(from, size))) return false;
     ivec2 low = ivec2(clamp(from, vec2(0.0), size - 1.0)) / PYRAMID_PIXELS, high = ivec2(clamp(to, vec2(0.0), size - 1.0)) / PYRAMID_PIXELS;
 

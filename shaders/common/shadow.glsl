@@ -6,7 +6,7 @@ layout(set = 0, binding = 3) uniform sampler2DShadow shadowMap;
 float nearShadow(vec3 p, vec3 normal) {
     if (!HIGH) return 1.0;
     // Towards a cascade's edge, more and more pixels take the next, so that no line shows between them.
-    float edge = 0.98 - 0.12 * scatterAt(gl_FragCoord.xy);
+    float edge = 0.98 - 0.12 * fract(scatterAt(gl_FragCoord.xy) + frame.phase);
     vec3 seen = fromSun(p);
     int strip = CASCADES - 1;
     for (int i = CASCADES - 2; i >= 0; i--) {

@@ -11,14 +11,15 @@ float fresnel(float headOn, float cosine) {
 float waterMirrors(float cosine) { return fresnel(0.025, 0.07 + 0.93 * cosine); }
 
 // What water mirrors at low quality: the sky, from as high up as those waves show it.
-vec3 stillMirror(vec3 toEye) { return mix(vec3(0.36, 0.50, 0.76), vec3(0.07, 0.16, 0.38), min(2.5 * abs(toEye.y), 1.0)); }
+vec3 stillMirror(vec3 toEye) { return SKY_LIGHT * mix(vec3(1.2, 1.3, 1.35), vec3(0.25, 0.42, 0.65), min(2.5 * abs(toEye.y), 1.0)); }
 
 // Where a pattern of so many cells to the metre has drifted to. It has come a whole number of periods in WAVE_SECONDS.
 vec2 drift(vec2 cells, vec2 quartersPerSecond) { return cells + quartersPerSecond * (daylight.seconds * 256.0 / float(WAVE_SECONDS)); }
 
 struct Shore {
     vec3 albedo;
-    float water; // the share of the pixel that is open water
+    float water; // the share of the pixel that is water
+    float surf;  // how far out it lies, from 0 at the shoreline to 1 beyond the surf
 };
 
 // The paint's blueness rises smoothly from the beach into the deep. A threshold on it, as on a distance field, gives a
@@ -27,20 +28,8 @@ Shore findShore(vec3 albedo, vec3 p, float range) {
     const float WATERLINE = 0.2;
     float blueness = (albedo.b - albedo.r) / (albedo.b + albedo.r + 0.004);
     float low = clamp(3.0 - (p.y - daylight.water) / (0.4 + range * 2.0 / frame.focal), 0.0, 1.0);
-    float inward = blueness - WATERLINE, foam = 0.0;
-    if (HIGH) {
-        vec2 at = p.xz + daylight.nearby;
-        float near = clamp(1.5 - range * 6.0 / frame.focal, 0.0, 1.0), perPixel = fwidth(inward) + 0.004;
-        float lap = sin(6.2832 * (daylight.seconds / 4.0 + 1.5 * smoothNoise(at * 0.25)));
-        float lace = 0.6 * smoothNoise(drift(at * 4.0, vec2(1.0, 0.0))) + 0.4 * smoothNoise(drift(OCTAVE * at * 8.0, vec2(0.0, -2.0)));
-        inward += near * (0.04 * lap + 0.06 * (lace - 0.5));
-        foam = near * smoothstep(0.0, 0.35, lace - 0.22 - 4.0 * inward) * 0.7;
-        inward /= perPixel;
-    } else {
-        inward *= 8.0;
-    }
-    float water = low * clamp(inward + 0.5, 0.0, 1.0);
+    float inward = blueness - WATERLINE, water = low * clamp((HIGH ? inward / (fwidth(inward) + 0.004) : 8.0 * inward) + 0.5, 0.0, 1.0);
     // The paint stands for water with the sky in it. Without that it is darker, and the deep more so.
     vec3 body = albedo * mix(vec3(0.85, 0.80, 0.62), vec3(0.42, 0.50, 0.46), clamp(3.0 * (blueness - 0.35), 0.0, 1.0));
-    return Shore(mix(albedo, mix(body, vec3(0.62), foam), water), water * (1.0 - foam));
+    return Shore(mix(albedo, body, water), water, clamp(inward / 0.2, 0.0, 1.0));
 }

@@ -14,7 +14,7 @@ struct Surface {
 
 // Tilts a normal by a texel of the normal map. Where the mesh has no tangents, the ways in which u and v grow over the
 // surface follow from how they, and the place, change from pixel to pixel.
-vec3 bend(vec3 normal, vec2 texel) {
+vec3 tiltNormal(vec3 normal, vec2 texel) {
     vec3 dx = dFdx(place), dy = dFdy(place), acrossY = cross(dy, normal), acrossX = cross(normal, dx);
     float handedness = sign(dot(dx, acrossY));
     vec3 right = handedness * (acrossY * dFdx(uv.x) + acrossX * dFdy(uv.x)), up = -handedness * (acrossY * dFdx(uv.y) + acrossX * dFdy(uv.y));
@@ -68,7 +68,7 @@ Surface objectSurface() {
     s.occlusion = hasMap(SURFACE_MAP) ? mix(1.0, channels.r, materials[m].occlusion) : 1.0;
     s.metalness = materials[m].metalness * channels.b;
     s.smoothNormal = normalize(normalAndOpenness.xyz + 1e-6);
-    s.normal = hasMap(NORMAL_MAP) ? bend(s.smoothNormal, bump) : s.smoothNormal;
+    s.normal = hasMap(NORMAL_MAP) ? tiltNormal(s.smoothNormal, bump) : s.smoothNormal;
 
     // A normal that turns within the pixel spreads the lobe, or glints would sparkle (Kaplanyan and others, 2016).
     vec3 dx = dFdx(s.smoothNormal), dy = dFdy(s.smoothNormal);

@@ -4,4 +4,6 @@
 #include "common/light.glsl"
 #include "render/screen.glsl"
 
-void main() { colour = min(display(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb), 1.0); }
+layout(location = 0) out vec4 colour;
+
+void main() { colour = min(display(texelFetch(shaded, ivec2(gl_FragCoord.xy), 0).rgb), 1.0); }

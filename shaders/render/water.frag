@@ -1,9 +1,11 @@
 #version 460
-// Adds to the water's pixels what they mirror: the sun, the sky, and whatever else is in the picture.
+// Adds to the water's pixels what they mirror: the sun, the sky, and whatever else is in the picture. Near the shore it adds foam.
 #include "common/frame.glsl"
 #include "common/light.glsl"
 #include "render/screen.glsl"
 #include "common/water.glsl"
+
+layout(location = 0) out vec4 colour;
 
 // The slope of the ripples (xy), and the mean square of those too small for the pixel to show (z).
 vec3 ripples(vec2 p, float pixel) {
@@ -43,11 +45,19 @@ vec4 trace(vec3 p, vec3 direction) {
     return vec4(min(textureLod(picture, uv, 0.0).rgb, 4.0), smoothstep(0.0, 0.08, uv.y));
 }
 
+// The share of the water that foam covers. It comes and goes with the waves.
+float foamAt(vec2 p, float surf, float range) {
+    vec2 at = p + daylight.nearby;
+    float lap = sin(6.2832 * (daylight.seconds / 4.0 + 1.5 * smoothNoise(at * 0.25)));
+    float lace = 0.6 * smoothNoise(drift(at * 4.0, vec2(1.0, 0.0))) + 0.4 * smoothNoise(drift(OCTAVE * at * 8.0, vec2(0.0, -2.0)));
+    return 0.7 * clamp(1.5 - range * 6.0 / frame.focal, 0.0, 1.0) * smoothstep(0.0, 0.35, 0.8 * lace - 0.2 - 0.8 * surf - 0.12 * lap);
+}
+
 void main() {
     vec4 pixel = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
     float water = waterIn(pixel.a);
     if (water == 0.0) discard;
-    vec3 p = ray * (frame.nearPlane / max(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r, 1e-9));
+    vec3 p = pointAt(gl_FragCoord.xy, texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
     float range = length(p);
     vec3 toEye = -p / range;
 
@@ -61,9 +71,12 @@ void main() {
     vec3 halfway = normalize(SUN + toEye);
     vec2 tilt = halfway.xz / halfway.y + waves.xy;
     float spread = 0.0004 + 2.0 * waves.z;
-    seen += SUN_LIGHT * (landLight(unbend(p)).x * 0.05 / spread * exp(-dot(tilt, tilt) / spread));
+    vec2 land = landLight(unbend(p));
+    seen += SUN_LIGHT * (land.x * 0.05 / spread * exp(-dot(tilt, tilt) / spread));
 
-    vec4 air = haze(unbend(p));
-    vec3 light = mix(pixel.rgb, seen * (1.0 - air.a) + air.rgb, water * waterMirrors(dot(normal, toEye)));
+    vec4 air = hazeAlong(-toEye, range);
+    float cover = min(water, 1.0), foam = foamAt(p.xz, max(water - 1.0, 0.0) / 3.0, range);
+    vec3 light = mix(pixel.rgb, seen * (1.0 - air.a) + air.rgb, cover * waterMirrors(dot(normal, toEye)));
+    light = mix(light, 0.62 * total(illuminate(vec3(0.0, 1.0, 0.0), 1.0, land)), cover * foam);
     colour = vec4(dithered(light, gl_FragCoord.xy), 1.0);
 }

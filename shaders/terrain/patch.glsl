@@ -93,6 +93,6 @@ Vertex patchVertex() {
     precise float y = h - frame.height;
     // No branch: Mesa 22.3's lavapipe compiles a shader anew, and leaks it, whenever uniforms that it branches on change.
     y = min(y, max(sqrt(ground.x * ground.x + ground.y * ground.y) - frame.clearance, 0.0) * CLEARANCE_SLOPE - CLEARANCE_DEPTH);
-    y = gl_VertexIndex < PATCH_SKIRT ? y : min(y, min(frame.hazeBase - frame.height, 0.0) - 2.0 * CLEARANCE_DEPTH);
+    y = gl_VertexIndex < PATCH_SKIRT ? y : min(y, min(frame.lowest - frame.height, 0.0) - 2.0 * CLEARANCE_DEPTH);
     return Vertex(vec3(ground.x, y, ground.y), v, point, sampled);
 }

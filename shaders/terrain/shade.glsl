@@ -36,5 +36,5 @@ vec4 shadeGround(Terrain t, vec3 position, vec4 air) {
 
     // The water pass adds what the water mirrors.
     vec4 pixel = finish(light + SUN_LIGHT * (lit.sun * sheen(normal, toEye, t.roughness) * (1.0 - shore.water)), sunShare(lit), air);
-    return vec4(pixel.rgb, shore.water > 0.02 ? alphaOfWater(shore.water) : pixel.a);
+    return vec4(pixel.rgb, shore.water > 0.02 ? alphaOfWater(shore.water < 1.0 ? shore.water : 1.0 + 3.0 * shore.surf) : pixel.a);
 }

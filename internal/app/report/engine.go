@@ -13,7 +13,7 @@ import (
 var passNames = [...]string{
 	"upload", "compose", "culling", "casters", "shadows", "objects", "terrain", "proxies", "depth pyramid", "late culling", "late objects",
 	"horizon", "backdrop", "grass scatter", "grass", "atmosphere", "motion",
-	"sky", "occlusion", "water", "blended objects", "tone mapping", "anti-aliasing", "feedback", "texture feedback", "HUD", "other",
+	"sky", "occlusion", "water", "blended objects", "tone mapping", "upscale", "anti-aliasing", "feedback", "texture feedback", "HUD", "other",
 }
 
 // ThumbnailPass is the benchmark's own pass. It is no part of the engine's time.
@@ -119,7 +119,7 @@ func settingsOf(e *farfield.Engine) Settings {
 		out.Switches[w.Name] = s.On(w.Technique)
 	}
 	for _, key := range farfield.Keys() {
-		if slices.Contains([]string{"composed", "radius", "margin", "freeze", "decode"}, key.Name) && key.Value(s) != key.Value(&defaults) {
+		if slices.Contains([]string{"composed", "radius", "margin", "freeze", "decode", "time"}, key.Name) && key.Value(s) != key.Value(&defaults) {
 			out.Other[key.Name] = key.Value(s)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 
 // switchKeys follow farfield.Switches.
 var switchKeys = [len(farfield.Switches)]window.Key{
-	window.KeyF2, window.KeyF3, window.KeyF4, window.KeyF5, window.KeyF6, window.KeyF7, window.KeyF8, window.KeyF9, window.KeyF10, 'N', 'Y', ';', '/',
+	window.KeyF2, window.KeyF3, window.KeyF4, window.KeyF5, window.KeyF6, window.KeyF7, window.KeyF8, window.KeyF9, window.KeyF10, 'N', 'Y', ';', '/', '\\', '\'',
 }
 
 func help() [][2]string {
@@ -41,7 +41,8 @@ func help() [][2]string {
 		{"Tab", "free the mouse, or take it again"},
 		{"click", "why that pixel looks as it does"},
 		{"1 to 9, 0", strings.Join(farfield.ViewNames()[:10], ", ")},
-		{"F2 to F10, N Y ; /", strings.Join(switches, ", ")},
+		{"F2 to F10, N Y ; / \\ '", strings.Join(switches, ", ")},
+		{"T", "run the clock, or stop it; with Shift it runs backwards"},
 		{"F", "freeze streaming, while the camera moves on"},
 		{"H", "the HUD: full, brief, none"},
 		{"P", "save a screenshot"},
@@ -96,6 +97,8 @@ func (v *viewer) press(key window.Key) {
 		overlay.Console, v.prompt.skipTyped = true, true
 	case 'F':
 		settings.Frozen = !settings.Frozen
+	case 'T':
+		v.toggleClock()
 	case 'H':
 		overlay.Detail = (overlay.Detail + 1) % hud.Details
 	case 'R':

@@ -48,8 +48,9 @@ type viewer struct {
 	teleported bool
 	quit       bool
 	shifted    bool
-	commands   []string // waiting to run
-	shoot      bool     // save the next frame
+	commands   []string      // waiting to run
+	clockRate  time.Duration // of the time of day, in each second
+	shoot      bool          // save the next frame
 }
 
 var errQuit = errors.New("the window was closed")
@@ -124,6 +125,7 @@ func (v *viewer) step(ctx context.Context) error {
 func (v *viewer) move(in *window.Input) {
 	now := process.Since(v.started).Seconds()
 	seconds := min(now-v.seconds, 0.5) // a stall should not fling the camera away
+	v.runClock(seconds)
 	var walk [2]float64
 	var jump bool
 	switch {

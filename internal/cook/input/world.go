@@ -76,7 +76,7 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
 		w.Placer = placer
 	}
-	w.ID, w.Named = spelling.Fold(m.ID), placer.Named()
+	w.ID, w.Named, w.Sun = spelling.Fold(m.ID), placer.Named(), m.Sun
 	return nil
 }
 

@@ -28,6 +28,7 @@ type World struct {
 	Water *float64
 	// Curved has the world drawn with the earth's curve.
 	Curved bool
+	Sun    *assets.Sun // nil for the default
 
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter

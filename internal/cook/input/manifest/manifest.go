@@ -11,8 +11,9 @@ import (
 // A Manifest is a world.toml whose keys and values have the right forms. Whether the names and the positions in it
 // make sense is for those who know the models and the terrain.
 type Manifest struct {
-	ID         string // of [world]
-	Terrain    *Table // whose keys are the flags of cook build
+	ID         string      // of [world]
+	Terrain    *Table      // whose keys are the flags of cook build
+	Sun        *assets.Sun // nil without [sun]
 	Places     []NamedPlace
 	Materials  []Material
 	Roads      []Road
@@ -113,6 +114,7 @@ var sections = []section{
 		"imagery", "cell_size", "texel_size", "water_level", "curvature", "allow_outside", "lossless",
 	}},
 	{"[world]", []string{"id"}},
+	{"[sun]", []string{"time", "latitude"}},
 	{"[places]", nil},
 	{"[[model]]", []string{"name", "file", "levels", "scale", "kind", "importance"}},
 	{"[[place]]", []string{"model", "at", "yaw", "pitch", "roll", "scale", "align", "lift", "id"}},
@@ -155,6 +157,9 @@ func Read(r io.Reader, path string) (*Manifest, error) {
 	}
 	for _, t := range tables["world"] {
 		m.ID = t.Text("id")
+	}
+	for _, t := range tables["sun"] {
+		m.Sun = sun(t)
 	}
 	m.Terrain.Want(len(m.Terrain.Paths("heightmap")) > 0, "heightmap", "a file, a folder of tiles or a list of them")
 	return m, top.Err()

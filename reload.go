@@ -120,6 +120,7 @@ func (e *Engine) swap(world World, file block.Source) (changed map[string]int, e
 
 // stopStreaming waits for selection and for the GPU, and takes in what they have finished.
 func (e *Engine) stopStreaming() error {
+	e.scene.Save()
 	e.worker.join()
 	if e.worker.state == workerFinished {
 		e.collectSelection()

@@ -10,7 +10,7 @@ import (
 const MaxNamed = 4_000_000
 
 // A NamedObject says in which cell an object stands that has a name in the manifest. Such an object keeps its id wherever
-// it is moved, so a save needs this to find it again.
+// it is moved, so a save needs this to find it again. So it is for an object that the manifest edits, even if the edit removes it.
 type NamedObject struct {
 	ID           uint64 // of its first piece
 	CellX, CellZ int

@@ -17,6 +17,7 @@ type Edit struct {
 
 	before    []cellChange // the first is in the cell where the object was
 	keepState bool         // a later SetState survives the revert
+	reloads   int          // of the scene, before the edit
 }
 
 // A cellChange is the change that an object has in one cell.
@@ -129,7 +130,7 @@ func (c *Scene) Place(name string, x, z, yaw float64, serial uint64) (Edit, erro
 	}
 	id := mix(mix(mix(serial, math.Float64bits(x)), math.Float64bits(z)), uint64(model.Number))
 	after := cellChange{cell.key(), save.Change{ID: id, Present: true, Placed: true, Now: now}}
-	return Edit{Entity: c.describe(after.key, &after.Change), before: []cellChange{{cell.key(), save.Change{ID: id}}}}, c.commit(after)
+	return Edit{reloads: c.reloads, Entity: c.describe(after.key, &after.Change), before: []cellChange{{cell.key(), save.Change{ID: id}}}}, c.commit(after)
 }
 
 // Move sets an object of a live cell on the ground elsewhere. It keeps its transform, and so its lift and its alignment.
@@ -153,7 +154,7 @@ func (c *Scene) Move(id ID, x, z float64) (Edit, error) {
 		before, vacated = append(before, to), append(vacated, from.absent())
 	}
 	to.Present, to.Placed, to.State, to.Now = true, from.Placed, from.State, now
-	return Edit{Entity: c.describe(from.key, &to.Change), before: before, keepState: true}, c.commit(append(vacated, to)...)
+	return Edit{reloads: c.reloads, Entity: c.describe(from.key, &to.Change), before: before, keepState: true}, c.commit(append(vacated, to)...)
 }
 
 // SetTransform rotates, scales, aligns and lifts an object of a live cell. The object stays where it is, except that a new lift
@@ -169,7 +170,7 @@ func (c *Scene) SetTransform(id ID, t Transform) (Edit, error) {
 		c.pin(before.key)
 		return Edit{}, err
 	}
-	return Edit{Entity: c.describe(after.key, &after.Change), before: []cellChange{before}, keepState: true}, c.commit(after)
+	return Edit{reloads: c.reloads, Entity: c.describe(after.key, &after.Change), before: []cellChange{before}, keepState: true}, c.commit(after)
 }
 
 // Remove takes away an object of a live cell.
@@ -178,7 +179,7 @@ func (c *Scene) Remove(id ID) (Edit, error) {
 	if err != nil {
 		return Edit{}, err
 	}
-	edit := Edit{Entity: c.describe(before.key, &before.Change), before: []cellChange{before}}
+	edit := Edit{reloads: c.reloads, Entity: c.describe(before.key, &before.Change), before: []cellChange{before}}
 	edit.Removed = true
 	return edit, c.commit(before.absent())
 }
@@ -192,13 +193,16 @@ func (c *Scene) SetState(id ID, state uint32) (Edit, error) {
 	}
 	after := before
 	after.State = state
-	return Edit{Entity: c.describe(after.key, &after.Change), before: []cellChange{before}}, c.commit(after)
+	return Edit{reloads: c.reloads, Entity: c.describe(after.key, &after.Change), before: []cellChange{before}}, c.commit(after)
 }
 
 // Revert takes back an edit, and returns its object as it then is. Revert the edits of one object newest first.
 func (c *Scene) Revert(edit Edit) (Entity, error) {
 	if len(edit.before) == 0 {
 		return Entity{}, errors.New("that is not an edit that this scene has made")
+	}
+	if edit.reloads != c.reloads {
+		return c.revertAfterReload(edit)
 	}
 	if err := c.requireCells(edit.before); err != nil {
 		return Entity{}, err

@@ -33,9 +33,21 @@ func (c *Scene) migrate(saved *save.World, firstRelease bool) (complete bool, er
 	m := migration{c, saved, map[save.Key]*save.Record{}, map[save.Key][]assets.Object{}, map[uint64]bool{}, map[uint64]*save.Export{}, true}
 	c.migrating = &m
 	defer func() { c.migrating = nil }()
-	changes, actors, err := m.collect()
+	changes, actors, err := c.wholeChanges()
 	if err != nil {
 		return false, err
+	}
+	// Detached changes come last, so that newer ones take precedence.
+	changes, actors = append(changes, saved.Detached.Changes...), append(actors, saved.Detached.Actors...)
+	for _, key := range c.store.Keys(func(save.Key) bool { return true }) {
+		m.recordAt(key) // so that its file is deleted if nothing is filed under it again
+	}
+	edits := saved.Edits
+	saved.Edits = nil
+	for _, edit := range edits {
+		if cooked := m.find(edit.ID, [][2]float64{{edit.Was.Position[0], edit.Was.Position[2]}}, false); cooked != nil {
+			saved.Edits = append(saved.Edits, save.Edit{ID: edit.ID, Was: cooked.Was})
+		}
 	}
 	saved.Detached, saved.Overhangs, saved.Exports = save.Record{}, nil, slices.Clone(saved.Exports)
 	for _, change := range changes {
@@ -59,10 +71,13 @@ func (c *Scene) migrate(saved *save.World, firstRelease bool) (complete bool, er
 
 	var placed []save.Change
 	for _, change := range changes {
+		_, listed := c.world.FindNamed(change.ID)
 		switch export := m.exports[change.ID]; {
 		case !change.InFile:
 			placed = append(placed, change)
 		case m.follow(change):
+		case export == nil && !change.Present && listed && m.complete: // an [[edit]] has removed it too
+			c.cookedOut[change.ID] = true
 		case export == nil:
 			saved.Detached.Changes = append(saved.Detached.Changes, change)
 		default: // the world has lost the cooked copy of a placed object, which becomes a placed object again
@@ -96,16 +111,15 @@ func (c *Scene) migrate(saved *save.World, firstRelease bool) (complete bool, er
 	return m.complete, nil
 }
 
-// collect returns all that the save holds, with one change for each object: the halves of a move across a border are
-// joined, and the changes that format 1 had for a model's later pieces left out. Detached changes come last, so that newer ones take precedence.
-func (m *migration) collect() (changes []save.Change, actors []save.Actor, err error) {
+// wholeChanges returns all that the cells' records hold, with one change for each object: the halves of a move across a border are
+// joined, and the changes that format 1 had for a model's later pieces left out.
+func (c *Scene) wholeChanges() (changes []save.Change, actors []save.Actor, err error) {
 	arrivals := map[uint64]save.Change{}
-	for _, key := range m.store.Keys(func(save.Key) bool { return true }) {
-		record, err := m.store.Get(key)
+	for _, key := range c.store.Keys(func(save.Key) bool { return true }) {
+		record, err := c.store.Get(key)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%v: %w", cellAt(key.X, key.Z), err)
 		}
-		m.recordAt(key) // so that its file is deleted if nothing is filed under it again
 		actors = append(actors, record.Actors...)
 		for _, change := range record.Changes {
 			if strings.Contains(cmp.Or(change.Was.Model, change.Now.Model), "#") {
@@ -125,7 +139,7 @@ func (m *migration) collect() (changes []save.Change, actors []save.Actor, err e
 		}
 	}
 	changes = slices.DeleteFunc(changes, func(change save.Change) bool { return !change.InFile && joined[change.ID] })
-	return append(changes, m.saved.Detached.Changes...), append(actors, m.saved.Detached.Actors...), nil
+	return changes, actors, nil
 }
 
 // follow files a change to one of the world's objects, if the world still has that object.

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -211,6 +212,9 @@ type edition struct {
 	exported                                string // the text that has been appended
 }
 
+// editTables are left out of an edition, so that the save alone must keep those changes. writeback_test.go cooks them in.
+var editTables = regexp.MustCompile(`\[\[edit\]\]\n(\w.*\n)*`)
+
 func (e edition) cook() *assets.World {
 	lodge := fmt.Sprintf("id = \"lodge\"\nmodel = \"hut\"\nat = [%d, 120]", e.LodgeX)
 	if e.LodgeX == 0 {
@@ -220,7 +224,7 @@ func (e edition) cook() *assets.World {
 		"density = 60", fmt.Sprint("density = ", e.Density), "density = 25", fmt.Sprint("density = ", e.Density/2),
 		"cell_size = 64", fmt.Sprint("cell_size = ", e.CellSize), "water_level = 0", fmt.Sprint("water_level = ", e.Water),
 		"id = \"lodge\"\nmodel = \"hut\"\nat = [120, 120]", lodge,
-	)+e.exported, 33, func(i, j float64) float64 {
+	)+editTables.ReplaceAllString(e.exported, ""), 33, func(i, j float64) float64 {
 		return island(i, j) + float64(e.Mound)*max(0, 1-math.Hypot(i-15, j-15)/7)
 	})
 }

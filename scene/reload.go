@@ -15,9 +15,9 @@ import (
 // were stay, and the streamer loads the others again.
 
 // Reload follows a new version of the world, which has taken the place of the old one in the *assets.World that the scene was made with.
-// No worker may be running. The engine calls it; programs call the engine's Reload.
+// Save must have come before that, and no worker may be running. The engine calls it; programs call the engine's Reload.
 func (c *Scene) Reload(changes *block.Changes) {
-	c.stage()
+	c.reloads++
 	c.dropRoute()
 	for _, cell := range c.live {
 		c.dropNav(cell)

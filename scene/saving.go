@@ -15,7 +15,9 @@ type saving struct {
 	store        *save.Store
 	unstaged     bool // there has been an edit since the last stage
 	encodeRecord func() []byte
-	placedIDs    map[uint64]ID // of the placed objects that have been cooked in, by their ids in the world
+	placedIDs    map[uint64]ID   // of the placed objects that have been cooked in, by their ids in the world
+	cookedOut    map[uint64]bool // the objects whose removal has been exported and cooked in during this run
+	reloads      int
 }
 
 // OpenSave takes up the game in a folder, or begins one there. Call it before the first Update, and Close in the end.

@@ -69,7 +69,7 @@ type Scene struct {
 
 // New returns a scene with no cell live, whose changes last as long as it does. It reads the coarsest heights.
 func New(w *assets.World, s *streamer.Streamer, index *block.Index) *Scene {
-	c := &Scene{saving: saving{store: save.InMemory()}}
+	c := &Scene{saving: saving{store: save.InMemory(), cookedOut: map[uint64]bool{}}}
 	c.open(w, s, index)
 	return c
 }

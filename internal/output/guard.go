@@ -146,7 +146,7 @@ func (g *Guard) Allow(path string, kind *Kind) error {
 }
 
 func (g *Guard) check(t target, others []target) error {
-	if i := slices.IndexFunc(g.inputs, t.is); i >= 0 {
+	if i := slices.IndexFunc(g.inputs, t.is); i >= 0 && !t.accumulates() {
 		return refusef("%s would overwrite the input %s; choose another name", t.path, g.inputs[i].path)
 	}
 	if isStream(t.info) && !t.kind.seeks {
@@ -181,6 +181,10 @@ func (g *Guard) otherWriter(t target, others []target) string {
 		}
 	}
 	return ""
+}
+
+func (t target) accumulates() bool {
+	return t.kind.Accumulates && t.info != nil && (t.info.Size() == 0 || t.holdsItsKind())
 }
 
 func (t target) holdsItsKind() bool {

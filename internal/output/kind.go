@@ -16,6 +16,8 @@ type Kind struct {
 	Name string // for messages, with its article: "a screenshot"
 	// Recognise reports whether a file's content, which is not empty, is that of this kind of output.
 	Recognise func(content *io.SectionReader) bool
+	// Accumulates says that a new output keeps all that the old one held. It may then replace an input of the run that is of its kind.
+	Accumulates bool
 
 	suffix string // that its name must have, if any
 	seeks  bool   // it is not written in order, so it cannot go into a pipe

@@ -115,7 +115,7 @@ func commands() []command {
 		{"undo", "Take back the last of those edits", (*Session).undo},
 		{"quests", "The accepted quests, and the coins", (*Session).quests},
 		{"route X Z X Z", "A way on foot over the loaded cells", (*Session).route},
-		{"export FILE", "Write the placed objects as tables for a world.toml", (*Session).export},
+		{"export FILE", "Write the placed and edited objects as tables for a world.toml", (*Session).export},
 		{"save", "Answer once everything so far is on the disk", (*Session).save},
 		{"source add X Z RADIUS", "Keep the cells round a further place loaded", (*Session).addSource},
 		{"source ready ID", "Whether they are", (*Session).sourceReady},

@@ -40,13 +40,14 @@ func (s *Session) save(ctx context.Context, _ *arguments) (result, error) {
 type exported struct {
 	File    string `json:"file"`
 	Objects int    `json:"objects"`
+	Edits int `json:"edits"`
 }
 
 func (e exported) Lines() []string {
-	return []string{fmt.Sprintf("%d objects are in %s", e.Objects, e.File)}
+	return []string{fmt.Sprintf("%d placed objects and %d edits are in %s", e.Objects, e.Edits, e.File)}
 }
 
-var exportKind = &output.Kind{Name: "an export", Recognise: func(file *io.SectionReader) bool { return readExport(file) != nil }}
+var exportKind = &output.Kind{Name: "an export", Accumulates: true, Recognise: func(file *io.SectionReader) bool { return readExport(file) != nil }}
 
 // readExport returns the text of an earlier export, or nil if the file holds anything else.
 func readExport(file io.Reader) []byte {
@@ -81,6 +82,7 @@ func (s *Session) export(ctx context.Context, args *arguments) (result, error) {
 		if text, e.Objects, err = addTo(text); err != nil {
 			return err
 		}
+		e.Edits = scene.CountEdits(text)
 		return output.Write(e.File, func(w *bufio.Writer) error {
 			_, err := w.Write(text)
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -28,6 +29,13 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 		return err
 	}); err != nil {
 		return err
+	}
+	for _, i := range m.Includes {
+		if err := b.readText(i.Path, func(r io.Reader) error { return m.ReadIncluded(r, i.Path) }); errors.Is(err, fs.ErrNotExist) {
+			return i.Errorf("%w", err)
+		} else if err != nil {
+			return err
+		}
 	}
 	keys, err := terrainKeys(m.Terrain)
 	if err != nil {
@@ -72,6 +80,9 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 		if low, high := b.land.metres(b.land.stats.Low), b.land.metres(b.land.stats.High); s.Height[1] < low || s.Height[0] > high {
 			b.opener.Say(s.Errorf("warning: the rule scatters nothing, as the ground lies from %.6g to %.6g m; change its height", low, high).Error())
 		}
+	}
+	if err := placer.Edit(m.Edits, b.opener.Say); err != nil {
+		return err
 	}
 	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
 		w.Placer = placer

@@ -94,6 +94,12 @@ type Export struct {
 	Cooked     uint64             // the id of its copy in the world, or 0 while there is none
 }
 
+// An Edit notes that a change to one of the world's objects has been exported, so that the next export can undo it.
+type Edit struct {
+	ID  uint64
+	Was Object // as the world has it
+}
+
 // A World is what a save holds that belongs to no cell, besides the application's record.
 type World struct {
 	identity.Fingerprint
@@ -101,6 +107,7 @@ type World struct {
 	Checksum uint64   `json:"checksum,omitempty"` // of the world file that the cells' records describe
 	Detached Record   `json:"detached,omitzero"`  // what that file has no object or model for; a change is whole, and in no order
 	Exports  []Export `json:"exports,omitempty"`
+	Edits    []Edit   `json:"edits,omitempty"` // of the last export
 
 	Overhangs []assets.Overhang `json:"overhangs,omitempty"` // that changed objects give to their cells
 }

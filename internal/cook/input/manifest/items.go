@@ -91,7 +91,17 @@ func model(t *Table) Model {
 	return m
 }
 
+const atValue = "[x, z] on the ground, or [x, y, z], in metres"
+
 func placement(t *Table) Placement {
+	p := placementKeys(t)
+	t.Want(p.Model != "", "model", "the name of a [[model]]")
+	t.Want(t.Has("at"), "at", atValue)
+	return p
+}
+
+// placementKeys reads those that are there.
+func placementKeys(t *Table) Placement {
 	p := Placement{Line: t.Line, Model: t.Text("model"), ID: t.Text("id")}
 	p.Yaw, p.Pitch, p.Roll = t.number("yaw", 0), t.number("pitch", 0), t.number("roll", 0)
 	p.Align, p.Lift = t.onGround()
@@ -99,10 +109,8 @@ func placement(t *Table) Placement {
 	if p.Scale[0] == p.Scale[1] && p.Scale[1] == p.Scale[2] {
 		p.Factor = p.Scale[0]
 	}
-	const what = "[x, z] on the ground, or [x, y, z], in metres"
-	t.Want(p.Model != "", "model", "the name of a [[model]]")
-	at := t.Numbers("at", 2, 3, what)
-	if t.Want(at != nil, "at", what); at != nil {
+	at := t.Numbers("at", 2, 3, atValue)
+	if at != nil {
 		p.At = Point{at[0], at[len(at)-1]}
 	}
 	if len(at) == 3 {

@@ -19,6 +19,8 @@ type Manifest struct {
 	Roads      []Road
 	Models     []Model
 	Placements []Placement
+	Edits      []Edit
+	Includes   []Include
 	Lists      []List
 	Scatters   []Scatter
 	Active     []Active
@@ -118,6 +120,8 @@ var sections = []section{
 	{"[places]", nil},
 	{"[[model]]", []string{"name", "file", "levels", "scale", "kind", "importance"}},
 	{"[[place]]", []string{"model", "at", "yaw", "pitch", "roll", "scale", "align", "lift", "id"}},
+	{"[[edit]]", []string{"object", "was", "remove", "at", "yaw", "pitch", "roll", "scale", "align", "lift"}},
+	{"[[include]]", []string{"file"}},
 	{"[[placements]]", []string{"file", "model"}},
 	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "align", "lift", "tilt", "seed", "name"}},
 	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "texture_size", "layer"}},
@@ -155,6 +159,7 @@ func Read(r io.Reader, path string) (*Manifest, error) {
 		Models: each(tables["model"], model), Placements: each(tables["place"], placement), Lists: each(tables["placements"], placements),
 		Scatters: each(tables["scatter"], scatter), Places: slices.Concat(each(tables["places"], places)...), Active: each(tables["active"], active),
 	}
+	m.Edits, m.Includes = each(tables["edit"], edit), each(tables["include"], include)
 	for _, t := range tables["world"] {
 		m.ID = t.Text("id")
 	}

@@ -26,6 +26,9 @@ func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 
 	for z := cells.Min.Y; z < cells.Max.Y; z++ {
 		for x := cells.Min.X; x < cells.Max.X; x++ {
+			if omitted := p.omitted[image.Pt(x, z)]; omitted != nil {
+				h.Add(x, z, omitted)
+			}
 			if listed := p.listed[image.Pt(x, z)]; len(listed) > 0 {
 				h.Add(x, z, listed)
 				for _, o := range listed {

@@ -28,10 +28,12 @@ type Placer struct {
 	Water    *float64
 	Roads    *paint.Roads
 
-	listed map[image.Point][]object   // by cell
-	named  map[field.Seed]image.Point // the cells of those that have an id
-	rules  []rule
-	taken  map[field.Seed]int // how often each description has come up
+	listed  map[image.Point][]object   // by cell
+	named   map[field.Seed]image.Point // the cells of those that have an id
+	omitted map[image.Point][]uint64   // the ids that edits have taken out of each cell
+	edited  map[uint64]image.Point     // the cells in which they have listed them again
+	rules   []rule
+	taken   map[field.Seed]int // how often each description has come up
 }
 
 type object struct {
@@ -40,7 +42,10 @@ type object struct {
 	at    field.Point
 	y     *float64
 	assets.Transform
+	editedID uint64 // in place of id, for a scattered object that an edit has listed
 }
+
+func (o *object) cookedID() uint64 { return cmp.Or(o.editedID, uint64(o.id.At(0, 0))) }
 
 // identify returns the id of a description, and how many had the same one before. Twins are told apart by that.
 func (p *Placer) identify(description string) (id field.Seed, twins int) {
@@ -99,14 +104,17 @@ func (p *Placer) Add(o manifest.Placement, m model.Entry) error {
 	if o.ID != "" {
 		p.named[id] = p.cellOf(at)
 	}
-	p.listed[p.cellOf(at)] = append(p.listed[p.cellOf(at)], object{id, m, at, o.Y, o.Transform})
+	p.listed[p.cellOf(at)] = append(p.listed[p.cellOf(at)], object{id, m, at, o.Y, o.Transform, 0})
 	return nil
 }
 
-// Named returns the objects that have an id in the manifest, as assets.Info lists them.
+// Named returns the objects that have an id or an edit in the manifest, as assets.Info lists them.
 func (p *Placer) Named() (named []assets.NamedObject) {
 	for id, cell := range p.named {
 		named = append(named, assets.NamedObject{ID: uint64(id.At(0, 0)), CellX: cell.X, CellZ: cell.Y})
+	}
+	for id, cell := range p.edited {
+		named = append(named, assets.NamedObject{ID: id, CellX: cell.X, CellZ: cell.Y})
 	}
 	slices.SortFunc(named, func(a, b assets.NamedObject) int { return cmp.Compare(a.ID, b.ID) })
 	return named
@@ -131,14 +139,20 @@ type cell struct {
 
 // Place implements source.Placer.
 func (p *Placer) Place(dst []assets.Object, x, z int) ([]assets.Object, error) {
-	c := cell{p, image.Pt(x, z), field.Point{X: float64(x) * p.CellSize, Z: float64(z) * p.CellSize}, ground.Probe{Field: p.Ground}, dst}
+	c := p.cellAt(image.Pt(x, z))
+	c.objects = dst
 	for _, o := range p.listed[c.index] {
 		c.objects = append(c.objects, c.stand(o))
 	}
+	listed := len(c.objects)
 	for i := range p.rules {
 		if err := c.scatter(&p.rules[i]); err != nil {
 			return nil, err
 		}
+	}
+	if omitted := p.omitted[c.index]; omitted != nil {
+		kept := slices.DeleteFunc(c.objects[listed:], func(o assets.Object) bool { return slices.Contains(omitted, o.ID) })
+		c.objects = c.objects[:listed+len(kept)]
 	}
 	if n, limit := len(c.objects)-len(dst), assets.CellCapacity(c.objects[len(dst):]); n > limit {
 		return nil, fmt.Errorf("%s: the cell at %g, %g would hold %d objects, and the limit is %d; lower a density or the cell_size",
@@ -174,7 +188,7 @@ func (c *cell) stand(o object) assets.Object {
 		y = c.surface(o.at.X, o.at.Z)
 	}
 	placed := assets.Object{
-		ID: uint64(o.id.At(0, 0)), Model: uint32(o.model.Index),
+		ID: o.cookedID(), Model: uint32(o.model.Index),
 		Position: [3]float32{float32(o.at.X - c.corner.X), float32(y + o.Lift), float32(o.at.Z - c.corner.Z)},
 	}
 	placed.SetTransform(o.Transform)

@@ -83,7 +83,7 @@ func (c *cell) scatter(r *rule) error {
 			if r.mask != nil && !dice.Chance(mask.At(at.X/texel[0]-0.5, at.Z/texel[1]-0.5)) || !c.suits(r, at) || slices.ContainsFunc(roads, blocked) {
 				continue
 			}
-			o := c.stand(object{id, model, at, nil, assets.Transform{Scale: [3]float64{scale, scale, scale}, Align: r.Align, Lift: r.Lift}})
+			o := c.stand(object{id, model, at, nil, assets.Transform{Scale: [3]float64{scale, scale, scale}, Align: r.Align, Lift: r.Lift}, 0})
 			o.Yaw = float32(yaw)
 			if r.Tilt > 0 {
 				o.Pitch, o.Roll = lean(id.For("tilt").Rand(), r.Tilt*math.Pi/180)

@@ -33,7 +33,7 @@ type Reloaded struct {
 // drive to read the changes that are resident. The scene's changes are fitted to the new world as after a cook. Settings, sources,
 // models and instances stay.
 //
-// If the terrain has another size, range or water level, or the cells another size, the engine restarts. Each Pass is then opened again,
+// If the terrain has another size, spacing or water level, or the cells another size, the engine restarts. Each Pass is then opened again,
 // and GPU, Streamer, Index and VirtualTexture return new values. Scene does not.
 //
 // The engine closes the world when it has no more use for it. After an error it goes on showing the old one, if it can.

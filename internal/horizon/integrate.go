@@ -172,6 +172,9 @@ func (h *heights) setResident(id uint64, resident bool) {
 // Compare implements block.Reloader.
 func (h *heights) Compare(changes *block.Changes, id uint64) (streamer.Item, streamer.Change) {
 	b, change := changes.Block(h.source(block.Address(id)))
+	if change == streamer.Unchanged && changes.Before.Heights != changes.After.Heights { // of which the texels are shares
+		change = streamer.Changed
+	}
 	return block.TileItem(id, b), change
 }
 

@@ -241,7 +241,8 @@ func (c *Scene) export(earlier []byte) (text []byte, tables int, err error) {
 		if was := part.table.transform(); was != transform && (transformed && exported || slices.Contains(e.Transforms, was)) {
 			keys = append(keys, "yaw", "pitch", "roll", "scale", "align", "lift")
 		}
-		if file.texts[part.text], err = setKeys(file.texts[part.text], &table, atLine, keys...); err != nil {
+		file.texts[part.text], err = setKeys(file.texts[part.text], &table, atLine, keys...)
+		if err != nil {
 			return nil, 0, err
 		}
 	}

@@ -48,7 +48,8 @@ func (c *Scene) RaycastObjects(origin, direction mgl64.Vec3, maxDistance float64
 				if !body.MayHit(m, origin, direction, limit) {
 					return
 				}
-				if body.Mesh = c.mesh(m, 1); body.Mesh == nil {
+				body.Mesh = c.mesh(m, 1)
+				if body.Mesh == nil {
 					complete = false
 					return
 				}
@@ -61,7 +62,8 @@ func (c *Scene) RaycastObjects(origin, direction mgl64.Vec3, maxDistance float64
 		if toCentre.Cross(direction).Len() > float64(m.radius*o.Scale) {
 			return
 		}
-		if body.Shape = c.shape(m.Model, 1); body.Shape == nil {
+		body.Shape = c.shape(m.Model, 1)
+		if body.Shape == nil {
 			complete = false
 			return
 		}

@@ -84,7 +84,10 @@ func (c *Scene) gatherBodies(x, z, reach float64) (loaded bool) {
 		body, m := c.bodyOf(cell, o), c.modelIn(cell.models, o.Model)
 		if near := reach + float64(m.reach*o.Scale); math.Abs(body.Position[0]-x) > near || math.Abs(body.Position[2]-z) > near {
 			c.shape(m.Model, prefetchPriority)
-		} else if body.Shape = c.shape(m.Model, streamer.Critical); body.Shape != nil {
+			return
+		}
+		body.Shape = c.shape(m.Model, streamer.Critical)
+		if body.Shape != nil {
 			c.obstacles.Bodies = append(c.obstacles.Bodies, body)
 		} else {
 			loaded = false
@@ -114,7 +117,8 @@ func (c *Scene) gatherTriangles(body *collide.MeshBody, m *assets.Model, x, z, r
 		}
 		return true
 	}
-	if body.Mesh = c.mesh(m, streamer.Critical); body.Mesh == nil {
+	body.Mesh = c.mesh(m, streamer.Critical)
+	if body.Mesh == nil {
 		return false
 	}
 	c.obstacles.Triangles = body.Gather(c.obstacles.Triangles, low, high)

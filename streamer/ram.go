@@ -52,7 +52,8 @@ func (s *Streamer) divideRAM() (err error) {
 	}
 	s.ram.staging = buffers != nil
 	end := s.ram.scratch + chunks*chunkBytes
-	if s.ram.arena, err = mapMemory(end + poolBytes - int64(len(buffers))); err != nil {
+	s.ram.arena, err = mapMemory(end + poolBytes - int64(len(buffers)))
+	if err != nil {
 		return fmt.Errorf("the system refuses a RAM budget of %dMiB (%w); lower it", o.RAM>>20, err)
 	}
 	if buffers == nil {

@@ -63,7 +63,8 @@ type decodeMark struct {
 func (d *decoder) isOpen() bool { return d.pipelines[shaderCount-1] != nil }
 
 func (d *decoder) open(dev *gpu.Device) (err error) {
-	if d.scratch, err = dev.NewBuffer(gpu.BufferDesc{Name: "decoder scratch", Size: DecodeBytes, Usage: gpu.Storage}); err != nil {
+	d.scratch, err = dev.NewBuffer(gpu.BufferDesc{Name: "decoder scratch", Size: DecodeBytes, Usage: gpu.Storage})
+	if err != nil {
 		return err
 	}
 	layout, err := dev.NewSetLayout("decode", gpu.StorageBuffer, gpu.StorageBuffer, gpu.StorageBuffer)

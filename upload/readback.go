@@ -25,7 +25,8 @@ func NewReadback[Tag any](q *Queue, name string, size int64) (*Readback[Tag], er
 	r := &Readback[Tag]{q: q}
 	for i := range r.slots {
 		var err error
-		if r.slots[i].buffer, err = q.dev.NewBuffer(gpu.BufferDesc{Name: name, Size: size, Place: gpu.HostRead}); err != nil {
+		r.slots[i].buffer, err = q.dev.NewBuffer(gpu.BufferDesc{Name: name, Size: size, Place: gpu.HostRead})
+		if err != nil {
 			r.Destroy()
 			return nil, err
 		}

@@ -75,7 +75,8 @@ func arrive(ctx context.Context, e *farfield.Engine, view flight.Pose, drawEvery
 			return a, err
 		}
 		if frame == approachFrames {
-			if a.picture, err = pictureOf(e); err != nil {
+			a.picture, err = pictureOf(e)
+			if err != nil {
 				return a, err
 			}
 		}

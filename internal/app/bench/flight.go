@@ -80,7 +80,8 @@ func (f *Flight) Run(ctx context.Context) (result *Result, err error) {
 	if f.Poll != nil {
 		r.hud.Detail, options.Passes = hud.Full, append(options.Passes, &r.hud)
 	}
-	if r.e, err = options.Open(); err != nil {
+	r.e, err = options.Open()
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, r.e.Close()) }()
@@ -88,7 +89,8 @@ func (f *Flight) Run(ctx context.Context) (result *Result, err error) {
 		return nil, fmt.Errorf("--capture: %w", gpu.ErrNoRenderDoc)
 	}
 	if f.Roamers > 0 {
-		if r.game, err = game.New(options.World.World, r.e.Scene()); err != nil {
+		r.game, err = game.New(options.World.World, r.e.Scene())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -125,11 +125,13 @@ func ramToFill(vram, ram int64) int64 {
 // memory is worth.
 func (s *Suite) flyHeavy(ctx context.Context, allowed int64) (err error) {
 	f := Flight{Engine: s.Engine, PathName: "storm", FPS: 60, Progress: s.Progress}
-	if f.Engine.World, err = farfield.OpenWorld(ctx, "sample:"+s.Heavy.sample(), s.Progress); err != nil {
+	f.Engine.World, err = farfield.OpenWorld(ctx, "sample:"+s.Heavy.sample(), s.Progress)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, f.Engine.World.Close()) }()
-	if f.Path, err = flight.Named(f.PathName, f.Engine.World.World); err != nil {
+	f.Path, err = flight.Named(f.PathName, f.Engine.World.World)
+	if err != nil {
 		return err
 	}
 	f.Engine.Save, f.Engine.FixedClock = "", s.page.Device.Software // a save belongs to the suite's own world

@@ -16,7 +16,8 @@ type Judge struct {
 // Add judges an engine's last frame.
 func (j *Judge) Add(e *farfield.Engine) (err error) {
 	if j.ground == nil {
-		if j.ground, err = judge.NewGround(e.World().World); err != nil {
+		j.ground, err = judge.NewGround(e.World().World)
+		if err != nil {
 			return err
 		}
 	}

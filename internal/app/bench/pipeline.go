@@ -55,11 +55,13 @@ func Pipeline(ctx context.Context, o launch.Config) (r *PipelineReport, err erro
 	if err := p.listBlocks(); err != nil {
 		return nil, err
 	}
-	if p.file, err = block.Open(o.World.World, o.Cold); err != nil {
+	p.file, err = block.Open(o.World.World, o.Cold)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, p.file.Close()) }()
-	if p.device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate}); err != nil {
+	p.device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate})
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -68,10 +70,12 @@ func Pipeline(ctx context.Context, o launch.Config) (r *PipelineReport, err erro
 			err = errors.Join(err, fmt.Errorf("the validation layer reported: %v", p.device.ValidationMessages()))
 		}
 	}()
-	if p.uploads, err = upload.New(p.device, upload.Options{FrameBytes: sinkBytes}); err != nil {
+	p.uploads, err = upload.New(p.device, upload.Options{FrameBytes: sinkBytes})
+	if err != nil {
 		return nil, err
 	}
-	if p.sink, err = p.device.NewBuffer(gpu.BufferDesc{Name: "sink", Size: sinkBytes + codedSinkBytes, Usage: gpu.Storage}); err != nil {
+	p.sink, err = p.device.NewBuffer(gpu.BufferDesc{Name: "sink", Size: sinkBytes + codedSinkBytes, Usage: gpu.Storage})
+	if err != nil {
 		return nil, err
 	}
 	r = &PipelineReport{World: o.World.Name, Device: p.device.Info().Name, Cold: o.Cold, Cores: runtime.GOMAXPROCS(0)}

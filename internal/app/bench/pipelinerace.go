@@ -43,7 +43,8 @@ func (a *atlas) next(side int) gpu.Rect {
 // measureGPU is measureTogether with decoding on the GPU.
 func (p *pipeline) measureGPU(ctx context.Context, r *PipelineReport) (err error) {
 	for i, format := range [...]gpu.Format{assets.BC1: gpu.BC1, assets.BC3: gpu.BC3, assets.BC5: gpu.BC5} {
-		if p.atlases[i].image, err = p.device.NewImage(gpu.ImageDesc{Name: "picture sink", Format: format, Width: atlasSide, Height: atlasSide}); err != nil {
+		p.atlases[i].image, err = p.device.NewImage(gpu.ImageDesc{Name: "picture sink", Format: format, Width: atlasSide, Height: atlasSide})
+		if err != nil {
 			return err
 		}
 	}

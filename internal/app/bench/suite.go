@@ -206,7 +206,8 @@ func (s *Suite) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.page.Sweep, err = (&Sweep{Engine: s.Engine, Views: views}).Run(ctx); s.page.Sweep != nil {
+	s.page.Sweep, err = (&Sweep{Engine: s.Engine, Views: views}).Run(ctx)
+	if s.page.Sweep != nil {
 		s.page.Failed = max(s.page.Failed, s.page.Sweep.Sweep.Failed())
 	}
 	return cmp.Or(err, ctx.Err())

@@ -47,7 +47,8 @@ func (s *Sweep) Run(ctx context.Context) (*report.SweepPage, error) {
 
 func (s *Sweep) run(ctx context.Context) (err error) {
 	p := &s.page
-	if p.Device, s.allowed, err = probe(s.Engine); err != nil {
+	p.Device, s.allowed, err = probe(s.Engine)
+	if err != nil {
 		return err
 	}
 	p.DrawEvery = 1
@@ -59,7 +60,8 @@ func (s *Sweep) run(ctx context.Context) (err error) {
 		ample = max(ample, 2*min(budget, s.allowed))
 	}
 	ample, p.DeviceFull = min(int64(units.Size(ample).RoundUp()), s.allowed), ample >= s.allowed
-	if p.Reference, err = s.measure(ctx, ample); err != nil {
+	p.Reference, err = s.measure(ctx, ample)
+	if err != nil {
 		if small, ok := errors.AsType[*farfield.VRAMError](err); ok {
 			small.ByDriver = true
 		}

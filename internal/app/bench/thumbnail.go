@@ -34,16 +34,20 @@ type thumbnailTag struct {
 func (t *thumbnails) Open(e *farfield.Engine) (err error) {
 	const name, bytes = "thumbnail", 4 * thumbnailWidth * thumbnailHeight
 	d, uploads := e.GPU()
-	if t.layout, err = d.NewSetLayout(name, gpu.Texture, gpu.StorageBuffer); err != nil {
+	t.layout, err = d.NewSetLayout(name, gpu.Texture, gpu.StorageBuffer)
+	if err != nil {
 		return err
 	}
-	if t.pipeline, err = d.NewCompute(gpu.ComputeDesc{Name: name, Code: shaders.SPIRV("app/thumbnail.comp"), Sets: []*gpu.SetLayout{t.layout}}); err != nil {
+	t.pipeline, err = d.NewCompute(gpu.ComputeDesc{Name: name, Code: shaders.SPIRV("app/thumbnail.comp"), Sets: []*gpu.SetLayout{t.layout}})
+	if err != nil {
 		return err
 	}
-	if t.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: name, Linear: true}); err != nil {
+	t.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: name, Linear: true})
+	if err != nil {
 		return err
 	}
-	if t.buffer, err = d.NewBuffer(gpu.BufferDesc{Name: name, Size: bytes, Usage: gpu.Storage}); err != nil {
+	t.buffer, err = d.NewBuffer(gpu.BufferDesc{Name: name, Size: bytes, Usage: gpu.Storage})
+	if err != nil {
 		return err
 	}
 	t.readback, err = upload.NewReadback[thumbnailTag](uploads, "thumbnail readback", bytes)

@@ -79,7 +79,8 @@ func (s *Session) export(ctx context.Context, args *arguments) (result, error) {
 			text = readExport(file)
 			_ = file.Close() // it was only read
 		}
-		if text, e.Objects, err = addTo(text); err != nil {
+		text, e.Objects, err = addTo(text)
+		if err != nil {
 			return err
 		}
 		e.Edits = scene.CountEdits(text)

@@ -85,7 +85,8 @@ func readRow(table *textio.Table) (t float64, pose Pose, err error) {
 		if value == &pose.Y {
 			text, pose.AboveGround = strings.CutPrefix(text, "~")
 		}
-		if *value, err = table.NumberIn(poseNames[i], text); err != nil {
+		*value, err = table.NumberIn(poseNames[i], text)
+		if err != nil {
 			return t, pose, err
 		}
 	}

@@ -46,7 +46,8 @@ func (p *Pose) UnmarshalText(text []byte) error {
 	parts[1], pose.AboveGround = strings.CutPrefix(strings.TrimSpace(parts[1]), "~")
 	for i, value := range pose.values() {
 		var err error
-		if *value, err = strconv.ParseFloat(strings.TrimSpace(parts[i]), 64); err != nil {
+		*value, err = strconv.ParseFloat(strings.TrimSpace(parts[i]), 64)
+		if err != nil {
 			return fmt.Errorf("%s in %q is not a number; %s", poseNames[i], text, cure)
 		}
 	}

@@ -76,7 +76,8 @@ func (r *Recorder) write(t float64, pose Pose) {
 
 func (r *Recorder) flush() {
 	if r.err == nil {
-		if _, r.err = r.file.Write(r.waiting); r.err == nil {
+		_, r.err = r.file.Write(r.waiting)
+		if r.err == nil {
 			r.written += int64(len(r.waiting))
 		} else {
 			_ = r.file.Truncate(r.written) // a full disk may have taken half a row

@@ -22,7 +22,8 @@ func storm(l *terrain) *Path {
 	// With a lap before and a lap after, smoothing leaves no corner where the laps meet.
 	floor := l.floor(append(route[:n:n], route[0]))[:n]
 	for i, p := range route {
-		if floor[i] += stormHeight; !onRoad {
+		floor[i] += stormHeight
+		if !onRoad {
 			floor[i] = max(floor[i], l.highestObject(p, distance(p, route[(i+1)%n])+2)+2)
 		}
 	}

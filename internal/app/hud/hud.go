@@ -33,18 +33,22 @@ func (h *HUD) Open(e *farfield.Engine) (err error) {
 	const quadBytes = int(unsafe.Sizeof(quad{}))
 	d, _ := e.GPU()
 	h.engine, h.quads = e, make([]quad, 0, maxQuads)
-	if h.bindings, err = d.NewSetLayout("HUD", gpu.Texture, gpu.Texture); err != nil {
+	h.bindings, err = d.NewSetLayout("HUD", gpu.Texture, gpu.Texture)
+	if err != nil {
 		return err
 	}
-	if h.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: "HUD"}); err != nil {
+	h.sampler, err = d.NewSampler(gpu.SamplerDesc{Name: "HUD"})
+	if err != nil {
 		return err
 	}
-	if h.sheet, err = d.NewImage(gpu.ImageDesc{Name: "HUD glyphs", Format: gpu.R8, Width: sheetWidth, Height: sheetHeight, Layers: 1}); err != nil {
+	h.sheet, err = d.NewImage(gpu.ImageDesc{Name: "HUD glyphs", Format: gpu.R8, Width: sheetWidth, Height: sheetHeight, Layers: 1})
+	if err != nil {
 		return err
 	}
 	for i := range h.buffers {
 		desc := gpu.BufferDesc{Name: "HUD quads", Size: int64(maxQuads * quadBytes), Usage: gpu.Vertices, Place: gpu.HostWrite}
-		if h.buffers[i], err = d.NewBuffer(desc); err != nil {
+		h.buffers[i], err = d.NewBuffer(desc)
+		if err != nil {
 			return err
 		}
 	}
@@ -63,7 +67,8 @@ func (h *HUD) Resize(t farfield.Targets) (err error) {
 	h.width, h.height = t.Colour.Size(0)
 	_, uploads := h.engine.GPU()
 	if pixels := fontPixels(h.width, h.height); h.font == nil || h.font.pixels != pixels {
-		if h.font, err = newTypeface(pixels); err != nil {
+		h.font, err = newTypeface(pixels)
+		if err != nil {
 			return err
 		}
 		if !uploads.InlineRect(h.sheet, gpu.Rect{Width: sheetWidth, Height: sheetHeight}, h.font.sheet.Pix) {

@@ -43,7 +43,8 @@ func (p *SweepPage) recommend() {
 		return
 	}
 	point := &s[enough]
-	if point.Recommended = point.VRAM; point.VRAM == p.Least || enough > 0 && closeTo(s[enough-1].VRAM, point.VRAM) {
+	point.Recommended = point.VRAM
+	if point.VRAM == p.Least || enough > 0 && closeTo(s[enough-1].VRAM, point.VRAM) {
 		point.Recommended = (point.VRAM*9/8 + mebibyte - 1) / mebibyte * mebibyte
 	}
 }

@@ -87,7 +87,8 @@ func (p *SweepPage) section() (s *sweepSection, err error) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(deciding.views[a].psnr, deciding.views[b].psnr) })
 	s.Worst = p.Views[order[0]]
-	if s.Crops, err = p.crops(order[0]); err != nil {
+	s.Crops, err = p.crops(order[0])
+	if err != nil {
 		return nil, err
 	}
 	const mostViews = 24

@@ -65,11 +65,13 @@ func Run(ctx context.Context, o Options) (err error) {
 		v.log.add(message)
 	}
 	v.Engine = o.Engine
-	if v.e, err = o.Engine.Open(); err != nil {
+	v.e, err = o.Engine.Open()
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, v.e.Close()) }()
-	if v.session, err = console.NewSession(v.e, &v.pilot.Motion, o.Resume); err != nil {
+	v.session, err = console.NewSession(v.e, &v.pilot.Motion, o.Resume)
+	if err != nil {
 		return err
 	}
 	v.session.Guard, v.session.Step, v.session.Live, v.session.Teleported = o.Guard, v.step, true, v.jumped

@@ -53,7 +53,8 @@ const sampleShare, gatherShare = 0.85, 0.12
 // and a journal beside it lets the same call resume.
 func Bake(ctx context.Context, w *assets.World, path string, o Options) (_ *Report, err error) {
 	b := &bake{Options: o, world: w, grid: pvs.Grid{Radius: o.Radius}, blocks: newBlockLister(w, &o)}
-	if b.blocks.models, err = w.ReadModels(); err != nil {
+	b.blocks.models, err = w.ReadModels()
+	if err != nil {
 		return nil, err
 	}
 	b.zones, err = b.grid.Plan(&w.Info, b.blocks.height)
@@ -64,7 +65,8 @@ func Bake(ctx context.Context, w *assets.World, path string, o Options) (_ *Repo
 		return nil, fmt.Errorf("%s has no road and no active area to put zones over; add a [[road]] or an [[active]] table to its world.toml", w.Path())
 	}
 	b.points = planPoints(b.grid, b.zones, b.blocks.height)
-	if b.engine, err = openEngine(w, &o); err != nil {
+	b.engine, err = openEngine(w, &o)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, b.engine.Close()) }()
@@ -72,7 +74,8 @@ func Bake(ctx context.Context, w *assets.World, path string, o Options) (_ *Repo
 	if err != nil {
 		return nil, err
 	}
-	if b.journal, err = openJournal(JournalOf(path), b.identity()); err != nil {
+	b.journal, err = openJournal(JournalOf(path), b.identity())
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, b.journal.close(err == nil)) }()

@@ -38,7 +38,8 @@ func (s *Store) open(belongs func(*World) (bool, error)) (err error) {
 	if err := os.MkdirAll(s.folder.dir, 0o777); err != nil {
 		return unusable(err)
 	}
-	if s.lock, err = os.OpenFile(s.folder.path(lockFile), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
+	s.lock, err = os.OpenFile(s.folder.path(lockFile), os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
 		return unusable(err)
 	}
 	if heldElsewhere(s.lock) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"unsafe"
@@ -73,14 +74,11 @@ func waterTiles(pixels image.Point) int {
 // bindPost follows new targets.
 func (r *Renderer) bindPost(b *feature.Builder) {
 	p := &r.post
-	linear := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: m, Sampler: r.air.linear} }
-	nearest := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: m, Sampler: p.nearest} }
-	shaded := p.light
-	if r.high {
-		shaded = p.shaded
-		p.waterTiles = b.Buffer(waterTilesDesc(r.sizes.Drawn))
-	}
-	p.set = b.Set(p.layout, "screen", linear(p.light), nearest(r.Targets.Depth), nearest(p.occlusion), nearest(shaded), linear(r.temporal.history),
+	// The light stands in for the images that low quality lacks.
+	linear := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: cmp.Or(m, p.light), Sampler: r.air.linear} }
+	nearest := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: cmp.Or(m, p.light), Sampler: p.nearest} }
+	p.waterTiles = b.Buffer(waterTilesDesc(r.sizes.Drawn))
+	p.set = b.Set(p.layout, "screen", linear(p.light), nearest(r.Targets.Depth), nearest(p.occlusion), nearest(p.shaded), linear(r.temporal.history),
 		nearest(r.Targets.Feedback), linear(r.Targets.Colour), gpu.Binding{Buffer: p.waterTiles})
 	if r.sizes.upscaled() && p.upscale == nil {
 		desc := p.describe("upscale", gpu.RGBA8)

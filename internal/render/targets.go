@@ -66,11 +66,8 @@ func (r *Renderer) TargetBytes(s Sizes) (total int64, err error) {
 		}
 		total += bytes
 	}
-	if r.high {
-		total += waterTilesDesc(s.Drawn).Size
-	}
 	plants, err := r.grass.bytes(r.ctx.Device, s.Drawn)
-	return total + plants + pyramidBytes(s.Drawn), err
+	return total + plants + waterTilesDesc(s.Drawn).Size + pyramidBytes(s.Drawn), err
 }
 
 // FreeTargets frees the targets. The GPU must be idle, and Resize must follow before the next frame.

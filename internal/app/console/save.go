@@ -39,8 +39,8 @@ func (s *Session) save(ctx context.Context, _ *arguments) (result, error) {
 
 type exported struct {
 	File    string `json:"file"`
+	Edits   int    `json:"edits"`
 	Objects int    `json:"objects"`
-	Edits int `json:"edits"`
 }
 
 func (e exported) Lines() []string {

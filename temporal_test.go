@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -29,15 +30,16 @@ func speckled(texels int, red bool) farfield.Mesh {
 	return mesh
 }
 
-// meanDifference is over the channels of two pictures' pixels in a rectangle.
-func meanDifference(a, b *image.RGBA, within image.Rectangle) float64 {
-	sum := 0
+// difference returns the mean and the root of the mean square of what two pictures differ by, over the channels in a rectangle.
+func difference(a, b *image.RGBA, within image.Rectangle) (mean, rms float64) {
+	n := float64(3 * within.Dx() * within.Dy())
 	for y := within.Min.Y; y < within.Max.Y; y++ {
 		for i := a.PixOffset(within.Min.X, y); i < a.PixOffset(within.Max.X, y); i++ {
-			sum += max(int(a.Pix[i])-int(b.Pix[i]), int(b.Pix[i])-int(a.Pix[i]))
+			d := float64(a.Pix[i]) - float64(b.Pix[i])
+			mean, rms = mean+math.Abs(d)/n, rms+d*d/n
 		}
 	}
-	return float64(sum) / float64(3*within.Dx()*within.Dy())
+	return mean, math.Sqrt(rms)
 }
 
 func drawn(e *farfield.Engine, camera farfield.Camera) *image.RGBA {
@@ -82,7 +84,7 @@ func TestTemporalAntiAliasing(t *testing.T) {
 			now, rest := moving.RGBAAt(x, y), still.RGBAAt(x, y)
 			redness = max(redness, int(now.R)-int(now.G)-int(rest.R)+int(rest.G))
 		}
-		blur := meanDifference(moving, still, inside)
+		blur, _ := difference(moving, still, inside)
 		t.Logf("the trail is at most %d redder than at rest, and the card differs by %.2f", redness, blur)
 		if redness > 12 || blur > 2.5 {
 			t.Fail()
@@ -90,30 +92,47 @@ func TestTemporalAntiAliasing(t *testing.T) {
 	})
 }
 
-func TestTemporalAntiAliasingSteadiesAForest(t *testing.T) {
-	o := options(t)
-	o.Quality = farfield.QualityHigh
-	e, forest := open(t, o), tiny().Places["forest"]
-	camera := farfield.Camera{Position: mgl64.Vec3{forest[0], must(e.Ground(forest[0], forest[1])) + 2, forest[1]}, Pitch: 10}
-	flicker := func() (sum float64) {
+// forestFlicker returns how much consecutive frames differ as the camera drifts through a world's forest at 0.3 m/s: with TAA, as a
+// share of without. The first frames, which start from a still, are left out.
+func forestFlicker(e *farfield.Engine, skipped int) (mean, rms float64) {
+	forest := e.World().Places["forest"]
+	x, z := forest[0], forest[1]-40 // off the road
+	flicker := func(skipped int) (mean, rms float64) {
+		camera := farfield.Camera{Position: mgl64.Vec3{x, must(e.Ground(x, z)) + 1.7, z}, Yaw: 40, Pitch: 6}
 		check(e.Settle(camera))
 		var before *image.RGBA
-		for n, drifting := 0, camera; n < 8; n++ {
-			drifting.Position[0] += 0.002
-			now := drawn(e, drifting)
-			if n >= 3 {
-				sum += meanDifference(now, before, now.Rect) / 5
+		for n := range skipped + 4 {
+			camera.Position[0] += 0.005
+			now := drawn(e, camera)
+			if n >= skipped {
+				m, r := difference(now, before, now.Rect)
+				mean, rms = mean+m, rms+r
 			}
 			before = now
 		}
-		return sum
+		return mean, rms
 	}
-	with := flicker()
+	mean, rms = flicker(skipped)
 	turn(e, farfield.TAA, false)
-	without := flicker()
-	t.Logf("frames differ by %.2f with TAA, and by %.2f without", with, without)
-	if with > without/3 {
-		t.Fail()
+	meanOff, rmsOff := flicker(1)
+	return mean / meanOff, rms / rmsOff
+}
+
+func TestTemporalAntiAliasingSteadiesAForest(t *testing.T) {
+	o := options(t)
+	o.Quality, o.Settings.Grass = farfield.QualityHigh, farfield.GrassOff
+	if _, rms := forestFlicker(open(t, o), 14); rms > 1.0/3 {
+		t.Errorf("frames differ by %.2f of what they do without", rms)
+	}
+}
+
+func BenchmarkForestFlicker(b *testing.B) {
+	for b.Loop() {
+		e := must(farfield.Open("sample", farfield.Options{Width: 640, Height: 360, Quality: farfield.QualityHigh, FixedClock: true}))
+		mean, rms := forestFlicker(e, 32)
+		b.ReportMetric(mean, "mean/off")
+		b.ReportMetric(rms, "rms/off")
+		check(e.Close())
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	BC3                       // sRGB colour with eight bits of alpha
 	RGBA16Float               // half floats
 	RGB11Float                // floats of 11, 11 and 10 bits, without a sign
+	RGB10A2                   // normalized, with two bits of alpha
 	R16                       // normalized
 )
 
@@ -39,6 +40,7 @@ var formats = [...]struct {
 
 	R16:         {vk.FormatR16, vk.AspectColour, 1, 2},
 	RGBA16Float: {vk.FormatRGBA16Float, vk.AspectColour, 1, 8},
+	RGB10A2:     {vk.FormatRGB10A2, vk.AspectColour, 1, 4},
 	RGB11Float:  {vk.FormatRGB11Float, vk.AspectColour, 1, 4},
 }
 

@@ -247,6 +247,19 @@ func TestWindowResizesAndKeepsAHardBudget(t *testing.T) {
 	v.quit()
 }
 
+func TestWindowUpscalesAFrameThatAHardBudgetHasMadeSmaller(t *testing.T) {
+	c := newCall(t)
+	budget := c.least("--vram", "shot sample:tiny -o shot.png --quality high --set grass=off --size 480x270") + 2
+	v := c.visit(fmt.Sprintf("--validate --quality high --set grass=off --pose 100,2000,100,0,60 --vram %dMiB", budget))
+	v.resize(640, 360)
+	v.said("drawn at")
+	xtest.Until(t, "a picture of the window's size", func() bool { return v.screenshot().Bounds().Size() == image.Pt(640, 360) })
+	if r := ask[report.Report](v, "stats"); r.Settings.Size == "640x360" || r.VRAM.AllocatedPeak > int64(budget)*mib {
+		t.Errorf("it is drawn at %s in %dMiB: %+v", r.Settings.Size, budget, r.VRAM)
+	}
+	v.quit()
+}
+
 func TestWindowShowsABenchWithoutChangingIt(t *testing.T) {
 	xtest.Start(t)
 	c := newCall(t)

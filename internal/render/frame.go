@@ -45,10 +45,10 @@ func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
 	var s sample
 	switch {
 	case !f.Temporal || !r.HasTemporal():
-		r.temporal.valid = false
+		r.temporal.samples = 0
 	case f.Exact:
 		// The last sample is in the middle of its pixels, so the depth and the feedback are those of a frame without jitter.
-		r.temporal.valid = false
+		r.temporal.samples = 0
 		for n := uint8(StillSamples - 1); n > 0; n-- {
 			if err := r.recordSample(r.begin(c, f, sampleAt(n)), f, true); err != nil {
 				return err

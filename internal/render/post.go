@@ -20,7 +20,8 @@ type post struct {
 	light, occlusion, shaded *gpu.Image
 	waterTiles               *gpu.Buffer
 	layout                   *gpu.SetLayout
-	set                      *gpu.Set // of shaders/render/screen.glsl
+	sets                     [2]*gpu.Set // of shaders/render/screen.glsl, with each history
+	latest                   int         // the history that has the last frame
 	nearest                  *gpu.Sampler
 	upscale                  *gpu.Pipeline // nil until there is an output that needs it
 }
@@ -54,6 +55,8 @@ func (p *post) compile(b *feature.Builder, style *feature.Style) postPipelines {
 	if !style.High {
 		return postPipelines{tone: tone}
 	}
+	temporal := p.describe("temporal", gpu.RGBA8)
+	temporal.Targets = append(temporal.Targets, gpu.Target{Format: gpu.RGB10A2})
 	// Only the far faces of a box are drawn, so that the camera may be inside it.
 	motion := p.describe("motion", lightFormat(true))
 	motion.Cull, motion.Streams = gpu.CullBack, []gpu.Stream{{Stride: int(unsafe.Sizeof(models.Motion{})), PerInstance: true}}
@@ -61,9 +64,10 @@ func (p *post) compile(b *feature.Builder, style *feature.Style) postPipelines {
 		motion.Streams[0].Attributes = append(motion.Streams[0].Attributes, gpu.Attribute{Location: row, Type: gpu.Vec4, Offset: 16 * row})
 	}
 	return postPipelines{
-		occlusion: fullScreen("occlusion", gpu.RGBA16Float), darken: fullScreen("darken", shadedFormat), temporal: fullScreen("temporal", gpu.RGBA8), tone: tone,
-		water:  b.Graphics(style, "render/water.vert", "render/water.frag", 0, p.describe("water", shadedFormat)),
-		motion: b.Graphics(style, "render/motion.vert", "render/motion.frag", 0, motion),
+		occlusion: fullScreen("occlusion", gpu.RGBA16Float), darken: fullScreen("darken", shadedFormat), tone: tone,
+		temporal: b.Graphics(style, "render/sky.vert", "render/temporal.frag", 0, temporal),
+		water:    b.Graphics(style, "render/water.vert", "render/water.frag", 0, p.describe("water", shadedFormat)),
+		motion:   b.Graphics(style, "render/motion.vert", "render/motion.frag", 0, motion),
 	}
 }
 
@@ -78,8 +82,10 @@ func (r *Renderer) bindPost(b *feature.Builder) {
 	linear := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: cmp.Or(m, p.light), Sampler: r.air.linear} }
 	nearest := func(m *gpu.Image) gpu.Binding { return gpu.Binding{Image: cmp.Or(m, p.light), Sampler: p.nearest} }
 	p.waterTiles = b.Buffer(waterTilesDesc(r.sizes.Drawn))
-	p.set = b.Set(p.layout, "screen", linear(p.light), nearest(r.Targets.Depth), nearest(p.occlusion), nearest(p.shaded), linear(r.temporal.history),
-		nearest(r.Targets.Feedback), linear(r.Targets.Colour), gpu.Binding{Buffer: p.waterTiles})
+	for i, history := range r.temporal.histories {
+		p.sets[i] = b.Set(p.layout, "screen", linear(p.light), nearest(r.Targets.Depth), nearest(p.occlusion), nearest(p.shaded), linear(history),
+			nearest(r.Targets.Feedback), linear(r.Targets.Colour), gpu.Binding{Buffer: p.waterTiles})
+	}
 	if r.sizes.upscaled() && p.upscale == nil {
 		desc := p.describe("upscale", gpu.RGBA8)
 		desc.Depth = gpu.DepthWrite
@@ -153,7 +159,7 @@ func (r *Renderer) recordUpscale(rec *feature.Recorder) {
 func (p *post) begin(rec *feature.Recorder, pipeline *gpu.Pipeline, to gpu.Rendering) {
 	rec.BeginRendering(to)
 	rec.Bind(pipeline)
-	rec.BindSet(1, p.set)
+	rec.BindSet(1, p.sets[p.latest])
 }
 
 // fill runs such a pipeline for every pixel.

@@ -40,7 +40,8 @@ func (r *Renderer) listTargets(s Sizes) (list []target) {
 	if r.high {
 		add(&r.post.occlusion, "occlusion", gpu.RGBA16Float, s.Drawn.Add(image.Pt(1, 1)).Div(2))
 		add(&r.post.shaded, "shaded light", shadedFormat, s.Drawn)
-		add(&r.temporal.history, "history", gpu.RGBA8, s.Output)
+		add(&r.temporal.histories[0], "history A", gpu.RGB10A2, s.Output)
+		add(&r.temporal.histories[1], "history B", gpu.RGB10A2, s.Output)
 	}
 	if s.upscaled() {
 		add(&r.Output.Colour, "upscaled colour", gpu.RGBA8, s.Output)
@@ -75,7 +76,9 @@ func (r *Renderer) FreeTargets() {
 	for _, t := range r.listTargets(r.sizes) {
 		(*t.image).Destroy()
 	}
-	r.post.set.Destroy()
+	for _, set := range r.post.sets {
+		set.Destroy()
+	}
 	r.post.waterTiles.Destroy()
 	r.pyramid.free()
 	r.grass.Free()
@@ -84,7 +87,7 @@ func (r *Renderer) FreeTargets() {
 // Resize makes new targets. The GPU must be idle.
 func (r *Renderer) Resize(s Sizes) (err error) {
 	r.FreeTargets()
-	r.sizes, r.temporal.valid = s, false
+	r.sizes, r.temporal.samples = s, 0
 	for _, t := range r.listTargets(s) {
 		if *t.image, err = r.ctx.Device.NewImage(t.ImageDesc); err != nil {
 			return err

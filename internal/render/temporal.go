@@ -16,8 +16,6 @@ const (
 	StillSamples = 8
 	// jitterPeriod is the number of frames after which the samples fall in the same places again.
 	jitterPeriod = 16
-	// historySamples is the most that the history counts for against a new sample. With more it is steadier, but follows light slowly.
-	historySamples = 13
 	// A camera that has moved by more than jumpMetres in a frame starts a new history.
 	jumpMetres = 200
 )
@@ -41,18 +39,18 @@ func sampleAt(n uint8) sample {
 
 // temporal is the state of temporal anti-aliasing: see shaders/render/temporal.frag.
 type temporal struct {
-	history *gpu.Image
-	valid   bool     // it holds the last frame
-	view    lod.View // of that frame
-	frames  uint8
-	movers  models.MotionTracker
-	motions feature.FrameBuffer[models.Motion]
+	histories [2]*gpu.Image // one is read, and the other written
+	samples   int           // in the history; 0 if it does not have the last frame
+	view      lod.View      // of that frame
+	frames    uint8
+	movers    models.MotionTracker
+	motions   feature.FrameBuffer[models.Motion]
 }
 
 // temporalConstants is the Before of shaders/render/temporal.glsl.
 type temporalConstants struct {
 	right   [3]float32
-	kept    float32
+	samples float32
 	up      [3]float32
 	still   float32
 	forward [3]float32
@@ -67,15 +65,14 @@ func (t *temporal) nextSample() sample {
 
 func (t *temporal) constants(f *Frame) temporalConstants {
 	moved := f.View.Position.Sub(t.view.Position)
-	if !t.valid || moved.Len() > jumpMetres {
-		t.valid, t.view, moved = false, f.View.View, mgl64.Vec3{}
+	if t.samples == 0 || moved.Len() > jumpMetres {
+		t.samples, t.view, moved = 0, f.View.View, mgl64.Vec3{}
 	}
 	v := &t.view
-	c := temporalConstants{right: single(v.Right.Mul(1 / v.TanX)), up: single(v.Up.Mul(1 / v.TanY)), forward: single(v.Forward), moved: single(moved)}
-	if t.valid {
-		c.kept, c.still = historySamples, float32(feature.Word(f.Exact))
+	return temporalConstants{
+		right: single(v.Right.Mul(1 / v.TanX)), up: single(v.Up.Mul(1 / v.TanY)), forward: single(v.Forward), moved: single(moved),
+		samples: float32(t.samples), still: float32(feature.Word(f.Exact)),
 	}
-	return c
 }
 
 // recordTemporal blends the frame with its history into the output, and keeps that as the next history.
@@ -84,7 +81,7 @@ func (r *Renderer) recordTemporal(rec *feature.Recorder, f *Frame) error {
 	constants := t.constants(f)
 	if r.Models != nil {
 		motions := t.movers.Update(r.Models, f.Movers, f.View.Position)
-		if len(motions) > 0 && t.valid {
+		if len(motions) > 0 && t.samples > 0 {
 			constants.movers = 1
 			if err := r.recordMotion(rec, motions, &constants); err != nil {
 				return err
@@ -92,15 +89,12 @@ func (r *Renderer) recordTemporal(rec *feature.Recorder, f *Frame) error {
 		}
 	}
 	rec.BeginPass("anti-aliasing")
-	r.post.begin(rec, r.shown.post.temporal, gpu.Rendering{Colour: [2]*gpu.Image{r.Output.Colour}})
+	r.post.begin(rec, r.shown.post.temporal, gpu.Rendering{Colour: [2]*gpu.Image{r.Output.Colour, t.histories[1-r.post.latest]}})
 	rec.Push(gpu.AsBytes(&constants))
 	rec.Draw(3)
 	rec.EndRendering()
-	rec.Barrier(gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, t.history) // the blending has read it
-	rec.CopyMips(t.history, r.Output.Colour, gpu.MipCopy{})
-	rec.Barrier(gpu.StageCopy, gpu.StageDraw, t.history)
 	rec.EndPass()
-	t.valid, t.view = true, f.View.View
+	t.samples, t.view, r.post.latest = t.samples+1, f.View.View, 1-r.post.latest
 	return nil
 }
 

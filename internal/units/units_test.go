@@ -45,6 +45,18 @@ func TestRates(t *testing.T) {
 	}
 }
 
+func TestTimesOfDay(t *testing.T) {
+	for typed, want := range map[string]string{
+		"18:30": "18:30", " 7:05 ": "07:05", "6:30 PM": "18:30", "12am": "00:00", "9": "09:00", "24:00": "00:00", "0:00": "00:00", "18:30:15": "18:30:15",
+		"": "", "25:00": "", "18:60": "", "18.5": "", "-1": "", "noonish": "",
+	} {
+		var got TimeOfDay
+		if err := got.UnmarshalText([]byte(typed)); (err != nil) != (want == "") || err == nil && (got == 0 || got.String() != want) {
+			t.Errorf("%q gave %v, %v", typed, got, err)
+		}
+	}
+}
+
 func TestDims(t *testing.T) {
 	for _, text := range []string{"640x360", "640X360", " 640 × 360 "} {
 		var got Dims

@@ -3,8 +3,7 @@
 // Each frame samples another place in its pixels. This pass adds those samples to the history of the same surface, which it finds
 // by the surface's motion. The result may have more pixels than the frame, which upscales it.
 //
-// It blends the colours that the screen is sent, so that one bright sample cannot outweigh the rest. Its alpha is the weight
-// that a pixel has gathered, over MOST_SAMPLES, or 0 on a moving instance.
+// It blends the colours that the screen is sent, so that one bright sample cannot outweigh the rest.
 #include "common/frame.glsl"
 #include "common/light.glsl"
 #include "render/screen.glsl"
@@ -12,7 +11,11 @@
 
 layout(location = 0) out vec4 colour;
 
-const float MOST_SAMPLES = 16.0;
+// The history's alpha has two bits, which say how long it has been gathering at that pixel. They are 0 on a moving instance.
+layout(location = 1) out vec4 nextHistory;
+
+// The samples that a history of each age counts for. With more it is steadier, but follows the light more slowly.
+float samplesOfAge(float age) { return age * (1.0 + age * age); }
 
 vec3 toYCoCg(vec3 c) { return vec3(dot(c, vec3(0.25, 0.5, 0.25)), 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b)); }
 
@@ -43,7 +46,7 @@ void main() {
         ivec2 at = clamp(ivec2(place) + ivec2(i % 3, i / 3) - 1, ivec2(0), pixels - 1);
         vec3 c = toYCoCg(min(display(texelFetch(shaded, at, 0).rgb).rgb, 1.0));
         vec2 off = (vec2(at) + 0.5 - place) * scale;
-        float weight = 1.0 / (1.0 + dot(off, off));
+        float weight = 1.0 / (1.0 + 1.5 * dot(off, off));
         weight *= weight;
         fresh += vec4(c, 1.0) * (weight * weight);
         mean += c / 9.0;
@@ -59,17 +62,28 @@ void main() {
 
     // The history is worth less the more often it has been resampled. Where a moving instance was, it is worth nothing to what
     // that has uncovered.
-    vec4 counts = textureGather(history, was, 3) * MOST_SAMPLES;
-    float travel = length((was - uv) * size), count = mix(min(min(counts.x, counts.y), min(counts.z, counts.w)), 5.0, motion.z);
-    count = mix(min(count, mix(before.kept, 5.0, min(travel / 3.0, 1.0))), texelFetch(history, ivec2(gl_FragCoord.xy), 0).a * MOST_SAMPLES, before.still);
-    count = min(count, before.kept) * float(was == clamp(was, 0.0, 1.0));
+    vec4 ages = textureGather(history, was, 3) * 3.0;
+    float age = max(max(ages.x, ages.y), max(ages.z, ages.w)) * min(min(min(ages.x, ages.y), min(ages.z, ages.w)), 1.0);
+    age = mix(age, 2.0, motion.z) * float(was == clamp(was, 0.0, 1.0)) * min(before.samples, 1.0);
+    float travel = length((was - uv) * size), count = min(min(samplesOfAge(age), before.samples), 5.0 + 25.0 / (1.0 + travel * travel));
+    // Blades of grass sway, and have no motion vectors.
+    if (texelFetch(feedbackImage, min(ivec2(place), pixels - 1), 0).w == PIXEL_GRASS) count = min(count, 8.0);
+    count = mix(count, before.samples, before.still);
 
     // A history that lies outside the spread of the new samples shows something else, and is drawn in towards them.
-    vec3 old = toYCoCg(readHistory(was, size)) - mean;
-    vec3 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(1.6, 1.0, min(travel, 1.0)) + 0.004 + before.still, outside = abs(old) / spread;
+    vec3 remembered = readHistory(was, size), old = toYCoCg(remembered) - mean;
+    vec3 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(2.5, 1.1, min(travel, 1.0)) + 0.004 + before.still, outside = abs(old) / spread;
     old = mean + old / max(max(outside.x, outside.y), max(outside.z, 1.0));
 
-    // Rounding at random keeps small changes from being lost in eight bits.
-    vec3 blended = fromYCoCg((old * count + fresh.rgb) / (count + fresh.a)) + (fract(scatterAt(gl_FragCoord.xy) + frame.phase) - 0.5) / 255.0;
-    colour = vec4(blended, (count + fresh.a) / MOST_SAMPLES * (1.0 - motion.z));
+    // Rounding at random keeps small changes from being lost in ten bits. Likewise a pixel ages by chance, ever more slowly.
+    float random = fract(scatterAt(gl_FragCoord.xy) + frame.phase);
+    colour = vec4(fromYCoCg((old * count + fresh.rgb) / (count + fresh.a)), 1.0);
+    age = max(age + step(random, 1.0 / (1.0 + 3.0 * age * age)), 3.0 * before.still);
+    nextHistory = vec4(colour.rgb + (random - 0.5) / 1023.0, age / 3.0 * (1.0 - motion.z));
+
+    // Following the motion softens the history, so what is shown gets back some of its contrast. A still has lost none.
+    vec3 around = vec3(0.0);
+    for (int i = 0; i < 4; i++) around += 0.25 * textureLod(history, was + (vec2(i & 1, i >> 1) * 1.2 - 0.6) / size, 0.0).rgb;
+    float sharpening = 0.6 * min(count / 5.0, 1.0) * (1.0 - before.still) / max(max(outside.x, outside.y), max(outside.z, 1.0));
+    colour.rgb += clamp(remembered - around, -0.08, 0.08) * sharpening + (scatterAt(gl_FragCoord.xy) - 0.5) / 255.0;
 }

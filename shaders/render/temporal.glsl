@@ -2,7 +2,7 @@
 
 layout(push_constant) uniform Before {
     // That camera's axes, with right and up divided by their tangents, and how far the camera has come since.
-    vec3 right;   float kept;    // the most samples that the history may count for; 0 starts afresh
+    vec3 right;   float samples; // that the history has had; 0 starts afresh
     vec3 up;      float still;   // 1 if nothing has changed, so that the history is to be trusted
     vec3 forward; float movers;  // 1 if the motion vectors have been drawn
     vec3 moved;

@@ -46,6 +46,15 @@ func TestColumnsThatLookLikeAPlacementsGetAWarning(t *testing.T) {
 	}
 }
 
+func TestTheSunTakesATimeInAnyFormOfTOML(t *testing.T) {
+	for value, valid := range map[string]bool{`"18:30"`: true, `18:30:00`: true, `18:30`: true, `"6:30 pm"`: true, `18.5`: false, `"dusk"`: false} {
+		m, err := Read(strings.NewReader("[terrain]\nheightmap = 'a.tif'\n[sun]\nlatitude = -33.9\ntime = "+value), "a.toml")
+		if valid && (err != nil || m.Sun.Time.Hours() != 18.5 || m.Sun.Latitude != -33.9) || !valid && (err == nil || !strings.Contains(err.Error(), "18:30")) {
+			t.Errorf("time = %s gave %+v, %v", value, m, err)
+		}
+	}
+}
+
 func TestManifestErrorsNameTheCause(t *testing.T) {
 	const terrain = "[terrain]\nheightmap = 'a.tif'"
 	for text, want := range map[string]string{

@@ -117,6 +117,9 @@ func (c *benchCommand) flight(o launch.Config, streams cli.Streams) (*bench.Flig
 		return nil, cli.Usagef("--from %g is not on the path, which lasts %g s", c.From, path.Duration())
 	}
 	o.VRAM, o.FixedClock, o.Cold, o.NoVSync, o.Trace = c.bytes(), c.Clock == "fixed", c.Cold, c.VSync == "off", trace.New(0)
+	if c.Judge {
+		o.Settings.Off |= farfield.TAA // whose jitter would count as error
+	}
 	f := &bench.Flight{
 		Engine: o, Path: path, PathName: c.Path, From: c.From, FPS: c.FPS, Dump: c.Dump, Capture: c.Capture, Judge: c.Judge, Roamers: c.Roamers, Progress: streams.Err,
 	}

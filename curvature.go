@@ -11,7 +11,8 @@ import (
 type Curvature int
 
 const (
-	// CurvatureAuto leaves it to the world, which is curved if it was cooked from a georeferenced heightmap.
+	// CurvatureAuto leaves it to the world, which is curved if it was cooked from a georeferenced heightmap. The clay view stays
+	// flat, since it is there to be compared with the heightmap.
 	CurvatureAuto Curvature = iota
 	// CurvatureOn lowers all that is drawn by the square of its distance, as on a sphere of the earth's radius.
 	CurvatureOn
@@ -40,7 +41,7 @@ func setCurvature(s *Settings, value string) error {
 
 // curvature returns lod.View.Curvature for the present settings.
 func (e *Engine) curvature() float64 {
-	if c := e.Settings.Curvature; c == CurvatureOn || c == CurvatureAuto && e.world.Curved {
+	if c := e.Settings.Curvature; c == CurvatureOn || c == CurvatureAuto && e.world.Curved && e.Settings.View != ViewClay {
 		return 1 / lod.EarthRadius
 	}
 	return 0

@@ -47,7 +47,7 @@ func Keys() []Key {
 		Key{"time", "The local solar time, as in 18:30, which places the sun. auto is the world's own", getTime, setTime},
 		Key{"decode", "Where pages, mips, clusters and tiles are decoded: auto, cpu or gpu. auto is cpu on a software driver", func(s *Settings) string { return s.Decode.String() }, setDecode},
 		Key{"grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality", func(s *Settings) string { return s.Grass.String() }, setGrass},
-		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
+		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap, except in the clay view", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
 		Key{"view", "What is shown: " + strings.Join(ViewNames(), ", "), func(s *Settings) string { return s.View.String() }, setView},
 	)
 }

@@ -46,10 +46,10 @@ func (r ridges) Tile(level, x, z int, _ float32) *Tile {
 }
 
 // firstHit returns where a ray first comes down to the ground, within the world.
-func firstHit(from, along [3]float64, size [2]float64) (x, z float64, hit bool) {
+func firstHit(from, along [3]float64, size [2]float64, curvature float64) (x, z float64, hit bool) {
 	at := func(d float64) (x, z, above float64) {
 		x, z = from[0]+d*along[0], from[2]+d*along[2]
-		return x, z, from[1] + d*along[1] - ridgeHeight(x, z)
+		return x, z, from[1] + d*along[1] + curvature/2*d*d*(along[0]*along[0]+along[2]*along[2]) - ridgeHeight(x, z)
 	}
 	speed := math.Abs(along[1]) + 2.2*math.Hypot(along[0], along[2]) // the fastest that the ground can come nearer
 	for d, wasAbove := 0.0, false; d < 1e4; {
@@ -73,11 +73,13 @@ func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
 		eye := [3]float64{x, ridgeHeight(x, z) + 1 + 200*math.Pow(random.Float64(), 3), z}
 		yaw, pitch, roll, fov := random.Float64()*360, random.Float64()*80-55, float64(random.IntN(2))*random.Float64()*360, 30+random.Float64()*60
 		view := NewRolledView(eye, yaw, pitch, roll, fov, height*16/9, height)
+		view.Curvature = float64(random.IntN(2)) / 10e3 // a planet so small that ignoring its curve would lose much
 		selected := view
 		if random.IntN(2) == 0 { // the cut is made for a forecast that was a little off
 			metres, degrees := 20*random.Float64(), 10*random.Float64()
 			off := mgl64.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Normalize()
 			forecast := NewRolledView(view.Position.Add(off.Mul(0.999*metres)), yaw+0.7*degrees*off[0], pitch+0.7*degrees*off[1], roll, fov, height*16/9, height)
+			forecast.Curvature = view.Curvature
 			if selected = forecast.Widen(metres, degrees); !selected.Contains(&view) || forecast.Contains(&view) {
 				t.Fatal("the widened view must contain the real one, and the forecast alone must not")
 			}
@@ -91,7 +93,7 @@ func TestTheHorizonHidesMuchButNothingThatARayMeets(t *testing.T) {
 		drawn += len(cut.Patches)
 	rays:
 		for range 400 {
-			x, z, hit := firstHit(eye, view.Ray(random.IntN(height*16/9), random.IntN(height)), [2]float64{3996, 3600})
+			x, z, hit := firstHit(eye, view.Ray(random.IntN(height*16/9), random.IntN(height)), [2]float64{3996, 3600}, view.Curvature)
 			const grid = 1 << -FinestLevel / 4 // points to the metre
 			for _, p := range cut.Patches {
 				if x0, z0, x1, z1 := span(cut, p); float64(x0) <= x*grid && x*grid <= float64(x1) && float64(z0) <= z*grid && z*grid <= float64(z1) {

@@ -143,7 +143,7 @@ func (m *Map) Uniforms(v *feature.View, sun mgl64.Vec3, exact bool) Uniforms {
 	return Uniforms{
 		perMetre: [2]float32{float32(1 / (texel[0] * float64(l.side))), float32(1 / (texel[1] * float64(l.side)))}, halfTexel: 0.5 / float32(l.side),
 		// A shadow's edge is blurred over most of a texel of level ground.
-		softness: float32(min(0.02+0.8*math.Tan(max(elevationOf(sun), 0)), 0.4)),
+		softness: float32(min(0.005+0.45*math.Tan(max(elevationOf(sun), 0)), 0.2)),
 		focus:    [3]float32{float32(focus[0]), float32(focus[1]), float32(focus[2])}, perRadius: float32(1 / (l.radius() * min(texel[0], texel[1]))),
 		finest: float32(m.shown), levels: float32(l.levels), perTexel: float32(1 / texel[0]),
 		middleHeight: float32(w.Heights[0] + relief(w)/2 - v.Position[1]), halfRelief: float32(relief(w) / 2),

@@ -11,7 +11,7 @@ vec2 mountainLightOn(float level, vec3 p) {
     vec4 texel = textureLod(horizonMap, vec3((p.xz + daylight.camera) * h.perMetre * scale + h.halfTexel, level), 0.0);
     // A gully that is too small for this level is lit as its rim is. So is what only the rounding of a half float puts above it.
     float metres = max(p.y - h.middleHeight - (texel.w + 0.0005) * h.halfRelief, 0.0);
-    float sun = smoothstep(min(texel.x, texel.y) - h.softness, texel.x, metres * h.perTexel * scale);
+    float sun = smoothstep(min(texel.x, texel.y) - h.softness, texel.x + h.softness, metres * h.perTexel * scale);
     return level < h.levels ? vec2(sun, mix(texel.z, 1.0, metres / (metres + 300.0))) : vec2(1.0);
 }
 

@@ -57,14 +57,14 @@ float skyShare(vec2 at, float ground, vec3 displaced) {
     vec2 direction = vec2(0.9239, 0.3827);
     for (int i = 0; i < 8; i++, direction = mat2(0.70711, 0.70711, -0.70711, 0.70711) * direction) {
         float steepest = 0.0;
-        for (float reach = 1.5; reach < 14.0; reach *= 3.0) {
+        for (float reach = 1.0; reach <= 16.0; reach *= 4.0) {
             vec2 way = direction * job.texel * reach;
             steepest = max(steepest, (groundAt(at + way, displaced) - ground) / length(way));
         }
         hidden += steepest * inversesqrt(1.0 + steepest * steepest) / 8.0;
     }
     // The coarser level sees what is farther away, but blurs ridges into their valleys.
-    return hasCoarser() ? min(1.0 - hidden, mix(1.0 - hidden, coarserAt(at).z, 0.7)) : 1.0 - hidden;
+    return hasCoarser() ? min(1.0 - hidden, mix(1.0 - hidden, coarserAt(at).z, 0.9)) : 1.0 - hidden;
 }
 
 void main() {

@@ -18,8 +18,11 @@ import (
 // impostors; the meshes; the mips of each size; the pages of each large texture; then proxies, cells, tiles and pages, coarse levels first
 // and each level along a Morton curve; then the list of models and the whole index.
 func (w *Writer) Finish(ctx context.Context, dst io.WriterAt) error {
+	return w.finish(newOutput(ctx, dst, w.scratch), dst)
+}
+
+func (w *Writer) finish(out *output, dst io.WriterAt) error {
 	c := &contents{Info: w.info}
-	out := newOutput(ctx, dst, w.scratch)
 	for tails := range slices.Chunk(w.tails, TailsPerBlock) {
 		c.Tails = append(c.Tails, out.add(slices.Concat(tails...)))
 	}
@@ -42,7 +45,7 @@ func (w *Writer) addRest(c *contents, out *output, residentModels int) error {
 			}
 		}
 	}
-	out.addTexturePages(c.Textures, w.texturePages)
+	out.addTexturePages(c.Textures, w.TexturePages)
 	for _, t := range []Table{Proxies, Cells, Tiles, Pages} {
 		if err := w.moveTable(out, t); err != nil {
 			return err
@@ -81,6 +84,9 @@ func addMeshes(models []Model, out *output) {
 
 // finish ends the file with its sections, and then gives it its header.
 func (o *output) finish(c *contents, dst io.WriterAt) error {
+	if o.err == nil && o.revision != nil && o.revision.isRepeat(c) {
+		return nil
+	}
 	tail, h := encodeContents(c, o.offset)
 	if o.write(tail); o.err != nil {
 		return o.err
@@ -167,6 +173,8 @@ type output struct {
 	buf    []byte
 	err    error
 
+	revision *revision // for Revise
+
 	// For Repack.
 	moved   map[*Block]bool
 	places  map[Address]int64 // of the pages of the index that lie among the blocks
@@ -200,6 +208,9 @@ func (o *output) move(b *Block) {
 	if o.moved != nil {
 		o.moved[b] = true
 	}
+	if o.revision != nil && o.revision.findMoved(b) {
+		return
+	}
 	stored := o.buf[:b.Stored]
 	if _, o.err = o.source.ReadAt(stored, b.Offset); o.err == nil && checksum(stored) != b.CRC {
 		o.err = errChecksum
@@ -213,8 +224,19 @@ func (o *output) move(b *Block) {
 		*b = o.add(raw)
 		return
 	}
-	b.Offset = o.offset
-	o.write(stored)
+	b.Offset = o.place(stored, b.Offset)
+}
+
+// place writes a block's stored bytes, and returns where they lie. from is their offset in the source, or -1 if they are new.
+func (o *output) place(stored []byte, from int64) int64 {
+	offset := o.offset
+	if o.revision != nil {
+		offset = o.revision.place(stored, from, o.offset)
+	}
+	if offset == o.offset {
+		o.write(stored)
+	}
+	return offset
 }
 
 // add compresses a new block into the file.
@@ -226,7 +248,5 @@ func (o *output) add(raw []byte) Block {
 	p := packers.Get().(*packer)
 	defer packers.Put(p)
 	stored := p.pack(raw)
-	b := Block{Offset: o.offset, Stored: uint32(len(stored)), Size: uint32(len(raw)), CRC: checksum(stored)}
-	o.write(stored)
-	return b
+	return Block{Offset: o.place(stored, -1), Stored: uint32(len(stored)), Size: uint32(len(raw)), CRC: checksum(stored)}
 }

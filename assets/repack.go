@@ -34,7 +34,7 @@ func (w *World) Repack(ctx context.Context, dst io.WriterAt, zones Zones, lists 
 	if c.Overhangs, err = w.readOverhangs(); err != nil {
 		return err
 	}
-	from := &Writer{info: c.Info, texturePages: w.file, index: map[Address]*IndexPage{}}
+	from := &Writer{info: c.Info, TexturePages: w.readTexturePages, index: map[Address]*IndexPage{}}
 	if err := w.readIndex(from.index); err != nil {
 		return err
 	}

@@ -1,9 +1,7 @@
 package assets
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"math/bits"
 	"slices"
 )
@@ -137,57 +135,40 @@ func encodePageIndex(pages []Block) []byte {
 	return raw
 }
 
-// A PageWriter parks the pages of textures in a scratch space of its own, since they are made before it is known which textures
-// a world keeps. Its methods may be called from several goroutines at once.
-type PageWriter struct{ parked Writer }
-
-// NewPageWriter returns a PageWriter whose scratch must last until the world is finished.
-func NewPageWriter(scratch Scratch) *PageWriter {
-	return &PageWriter{Writer{scratch: scratch, Lossy: true}}
-}
-
-// PutPage parks a page: as a coded picture if that is smaller, unless it must be lossless.
-func (p *PageWriter) PutPage(raw []byte, f TextureFormat, lossless bool) (Block, error) {
-	return p.parked.parkMip(raw, PageSide, f, lossless)
-}
-
-// PutIndex takes what PutPage returned for each page of a texture, and returns the texture's PageIndex.
-func (p *PageWriter) PutIndex(pages []Block) (index []Block, err error) {
-	for part := range slices.Chunk(pages, PagesPerIndexBlock) {
-		b, err := p.parked.park(encodePageIndex(part))
+// readTexturePages returns where the pages of a texture lie.
+func (w *World) readTexturePages(texture int) ([]Block, error) {
+	t := &w.Textures[texture]
+	pages := make([]Block, t.Paged.Pages())
+	for k, b := range t.PageIndex {
+		raw, err := w.Read(b)
+		if err == nil {
+			err = w.DecodePageIndex(pages[k*PagesPerIndexBlock:][:t.Paged.IndexEntries(k)], raw, t.Format)
+		}
 		if err != nil {
 			return nil, err
 		}
-		index = append(index, b)
 	}
-	return index, nil
+	return pages, nil
 }
 
-// UsePages names the PageWriter that the PageIndex of each texture comes from.
-func (w *Writer) UsePages(p *PageWriter) { w.texturePages = p.parked.scratch }
-
-// addTexturePages copies the pages of one texture after another from a source: the coarse levels first, each along a Morton curve, and
-// then the texture's index.
-func (o *output) addTexturePages(textures []Texture, source io.ReaderAt) {
-	others, moved := o.source, o.moved
-	o.source, o.moved = source, nil
-	defer func() { o.source, o.moved = others, moved }()
+// addTexturePages copies the pages of one texture after another: the coarse levels first, each along a Morton curve, and then the
+// texture's index.
+func (o *output) addTexturePages(textures []Texture, locate func(texture int) ([]Block, error)) {
+	moved := o.moved
+	o.moved = nil
+	defer func() { o.moved = moved }()
 	for i := range textures {
 		t := &textures[i]
-		pages, index := make([]Block, t.Paged.Pages()), t.PageIndex
-		for k, b := range index {
-			stored, raw := make([]byte, b.Stored), make([]byte, b.Size)
-			_, err := source.ReadAt(stored, b.Offset)
-			o.err = cmp.Or(o.err, err, Unpack(raw, stored, b.CRC, b.Migration))
-			decodePageIndex(pages[k*PagesPerIndexBlock:][:t.Paged.IndexEntries(k)], raw)
+		if t.Paged.Levels() == 0 || o.err != nil {
+			continue
+		}
+		var pages []Block
+		if pages, o.err = locate(i); o.err != nil {
+			return
 		}
 		for level := t.Paged.Levels() - 1; level >= 0; level-- {
 			for x, y := range morton(t.Paged.Grid(level)) {
-				b := &pages[t.Paged.Number(level, x, y)]
-				if b.Stored == 0 || b.Stored > MaxBlockBytes {
-					o.err = cmp.Or(o.err, errBlock)
-				}
-				o.move(b)
+				o.move(&pages[t.Paged.Number(level, x, y)])
 			}
 		}
 		t.PageIndex = nil

@@ -25,8 +25,11 @@ type Writer struct {
 	// Lossy has pages and mips stored as coded pictures, wherever that makes them smaller. Set it before the first Put.
 	Lossy bool
 
-	scratch      Scratch
-	texturePages io.ReaderAt // what the textures' PageIndex points into
+	// TexturePages returns where in the scratch space the pages of a paged texture lie, by their numbers. Finish asks for one texture
+	// at a time, so that the places of all pages need not be in memory.
+	TexturePages func(texture int) ([]Block, error)
+
+	scratch Scratch
 
 	mu     sync.Mutex
 	info   Info // until Finish, the offsets in it and in index are those in scratch
@@ -34,6 +37,8 @@ type Writer struct {
 	tails  [][]byte // by texture
 	sheets []byte
 	end    int64
+
+	entries []FragmentEntry // in place of index, for a Writer of a Fragment
 }
 
 // NewWriter starts a world, or names the limit that info passes. info has a Model for each mesh to come and the Name,
@@ -136,38 +141,16 @@ func (w *Writer) PutCell(x, z int, objects []Object) error {
 }
 
 // PutMesh adds the geometry of a model.
-func (w *Writer) PutMesh(model int, mesh *Mesh) (err error) {
-	g := mesh.Geometry
-	if model >= ResidentModels && len(g.Parts) > maxStreamedParts {
-		return fmt.Errorf("model %q has %d parts, and the limit after a world's first %d models is %d; use fewer materials, or list it earlier",
-			w.info.Models[model].Name, len(g.Parts), ResidentModels, maxStreamedParts)
-	}
-	g.Pages = slices.Clone(g.Pages)
-	for i, raw := range mesh.RawPages {
-		if g.Pages[i].Block, err = w.park(raw); err != nil {
-			return err
-		}
-	}
-	g.Collision, err = w.park(mesh.RawCollision)
-	w.info.Models[model].Geometry = g
-	return err
+func (w *Writer) PutMesh(model int, mesh *Mesh) error {
+	g, err := w.PackMesh(mesh)
+	return cmp.Or(err, w.AddMesh(model, g, 0))
 }
 
 // PutTexture adds a texture's mips, one after the other from the top down to side 4.
 func (w *Writer) PutTexture(texture int, mips []byte) error {
-	t := &w.info.Textures[texture]
-	if size := t.Format.ChainBytes(t.Side); len(mips) != size {
-		return fmt.Errorf("texture %q has %d bytes of mips instead of %d", t.Name, len(mips), size)
-	}
-	for side := t.Side; side > TailSide; side /= 2 {
-		b, err := w.parkMip(mips[:t.Format.MipBytes(side)], side, t.Format, t.Lossless)
-		if err != nil {
-			return err
-		}
-		t.Mips, mips = append(t.Mips, b), mips[t.Format.MipBytes(side):]
-	}
-	copy(w.tails[texture], mips)
-	return nil
+	packed, err := w.PackTexture(&w.info.Textures[texture], mips)
+	w.AddTexture(texture, packed, 0)
+	return err
 }
 
 // PutImpostor adds one of the ImpostorCount sheets.
@@ -186,8 +169,17 @@ func (w *Writer) put(a Address, raw []byte, low, high float32, pictures ...lossy
 	if err != nil {
 		return err
 	}
+	return w.enter(a, Entry{b, low, high})
+}
+
+// enter records a block that is in the scratch space.
+func (w *Writer) enter(a Address, e Entry) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.index == nil {
+		w.entries = append(w.entries, FragmentEntry{a, e})
+		return nil
+	}
 	page, slot := a.locate()
 	if w.index[page] == nil {
 		w.index[page] = new(IndexPage)
@@ -195,9 +187,9 @@ func (w *Writer) put(a Address, raw []byte, low, high float32, pictures ...lossy
 	if w.index[page][slot] != (Entry{}) {
 		return errors.New(a.String() + " was put twice")
 	}
-	w.index[page][slot] = Entry{b, low, high}
+	w.index[page][slot] = e
 	if a.Table == Tiles {
-		w.info.Heights = [2]float64{min(w.info.Heights[0], float64(low)), max(w.info.Heights[1], float64(high))}
+		w.info.Heights = [2]float64{min(w.info.Heights[0], float64(e.Low)), max(w.info.Heights[1], float64(e.High))}
 	}
 	return nil
 }

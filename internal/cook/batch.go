@@ -1,17 +1,16 @@
 package cook
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/remesh"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 const (
@@ -23,61 +22,93 @@ const (
 
 // batch merges the small upright props of each cell whose models have no other object. Instancing does nothing for those:
 // each would be a draw, and a read, of its own.
-func (c *cooker) batch(ctx context.Context) error {
-	var cells []image.Point
-	byCell := map[image.Point][]int{}
-	for i, m := range c.src.Models {
-		u, bounds := c.usage[i], &c.info.Models[i]
-		if u.Objects == 1 && m.Kind == assets.KindProp && u.only.Plain() && u.spare && !c.models[i].ofSheets() &&
-			mgl32.Vec3(bounds.Max).Sub(bounds.Min).Len()*u.MaxScale <= smallProp {
+func (c *cooker) batch() error {
+	cells, byCell, err := c.batchable()
+	if err == nil && len(cells) > 0 {
+		err = c.deduplicate() // so that an atlas holds no texture twice
+	}
+	if err != nil {
+		return err
+	}
+	for _, cell := range cells {
+		var members []remesh.Member
+		for _, i := range byCell[cell] {
+			m := c.models[i]
+			levels, err := m.sampledLevels()
+			if err != nil {
+				return err
+			}
+			members = append(members, remesh.Member{Object: c.usage[i].only, Levels: withMaps(levels, func(used *assets.Map) {
+				used.Texture = uint32(c.keepers[m.textures[used.Texture]])
+			})})
+		}
+		for _, group := range remesh.Group(members) {
+			if len(group) < fewestMembers {
+				continue
+			}
+			if err := c.addBatch(cell, group); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// batchable returns the cells that have enough such props for a batch, and the models of those.
+func (c *cooker) batchable() (cells []image.Point, byCell map[image.Point][]int, err error) {
+	byCell = map[image.Point][]int{}
+	for i, u := range c.usage {
+		if m := c.models[i]; u.Objects != 1 || m.Kind != assets.KindProp || !u.only.Plain() || !u.spare || m.ofSheets() {
+			continue
+		}
+		m, err := c.buildHierarchy(i)
+		if err != nil {
+			return nil, nil, err
+		}
+		if m.high.Sub(m.low).Len()*u.MaxScale <= smallProp {
 			if byCell[u.cell] == nil {
 				cells = append(cells, u.cell)
 			}
 			byCell[u.cell] = append(byCell[u.cell], i)
 		}
 	}
-	atlases := len(c.textures.list)
-	for _, cell := range cells {
-		var members []remesh.Member
-		for _, i := range byCell[cell] {
-			members = append(members, remesh.Member{Object: c.usage[i].only, Levels: c.models[i].Levels})
-		}
-		for _, group := range remesh.Group(members) {
-			if len(group) >= fewestMembers {
-				c.addBatch(cell, group)
-			}
-		}
-	}
-	return c.textures.fill(ctx, nil, atlases)
+	cells = slices.DeleteFunc(cells, func(cell image.Point) bool { return len(byCell[cell]) < fewestMembers })
+	return cells, byCell, nil
 }
 
-func (c *cooker) addBatch(cell image.Point, members []remesh.Member) {
+func (c *cooker) addBatch(cell image.Point, members []remesh.Member) error {
 	name := fmt.Sprintf("#batch %d,%d/%d", cell.X, cell.Y, members[0].Model)
-	atlases := remesh.Pack(members, len(c.textures.list), func(texture int) source.Texture { return c.textures.list[texture].Texture })
+	atlases := remesh.Pack(members, len(c.textures), func(texture int) source.Texture { return c.textures[texture].Texture })
 	for _, a := range atlases {
-		tiles := make([]texture, len(a.Tiles))
+		var h step.Hasher
+		tiles := make([]*texture, len(a.Tiles))
 		for i, tile := range a.Tiles {
-			tiles[i] = c.textures.list[tile.Texture]
+			tiles[i] = c.textures[tile.Texture]
+			h.Add(tiles[i].key(), tile.At)
 		}
-		lossless := slices.ContainsFunc(tiles, func(t texture) bool { return t.lossless })
-		c.textures.list = append(c.textures.list, texture{cutout: a.Cutout, lossless: lossless, Texture: source.Texture{
-			Name: name, Side: a.Side, Draw: func(dst *image.NRGBA) error { return drawAtlas(dst, a.Tiles, tiles) },
+		lossless := slices.ContainsFunc(tiles, func(t *texture) bool { return t.lossless })
+		c.textures = append(c.textures, &texture{cutout: a.Cutout, lossless: lossless, Texture: source.Texture{
+			Name: name, Key: h.Key(), Side: a.Side, Draw: func(dst *image.NRGBA) error { return drawAtlas(dst, a.Tiles, tiles) },
 		}})
 	}
 	levels, position := remesh.Merge(members, atlases)
 	c.added[cell] = append(c.added[cell], assets.Object{
 		ID: deriveID("cluster", members[0].ID, 0), Position: position, Scale: 1, Model: uint32(len(c.models)),
 	})
-	batch := model{Model: source.Model{Name: name, Levels: levels}, isBatch: true}
+	batch, err := c.newModel(source.Model{Name: name, Levels: levels}, len(c.models))
+	if err != nil {
+		return err
+	}
 	for _, m := range members {
 		c.models[m.Model].batched = true
-		batch.Importance = max(batch.Importance, c.info.Models[m.Model].Importance)
+		batch.Importance = max(batch.Importance, c.models[m.Model].describe().Importance)
 	}
-	c.models = append(c.models, batch)
+	batch.isBatch, c.models = true, append(c.models, batch)
+	return nil
 }
 
 // drawAtlas repeats the first tile where there is none, so that coarse mips do not fade towards black.
-func drawAtlas(dst *image.NRGBA, tiles []remesh.Tile, textures []texture) error {
+func drawAtlas(dst *image.NRGBA, tiles []remesh.Tile, textures []*texture) error {
 	var picture image.NRGBA
 	for i, tile := range tiles {
 		if err := textures[i].draw(&picture); err != nil {

@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,189 +10,199 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/process"
 )
 
-// Version changes whenever the same source would cook to other bytes, and so retires the worlds in the cache.
-const Version = 29
+// Version changes whenever the same source would cook to other bytes, and so retires the whole worlds in the cache. Steps do not
+// rely on it: see step.Program.
+const Version = 30
 
 var le = binary.LittleEndian
 
-// A cooker is the state of one cook.
+// A cooker is the state of one cook, or of one shard of it.
 type cooker struct {
+	ctx   context.Context //nolint:containedctx // a cooker lives for one cook, and any step may have to run any other
 	src   *source.World
-	info  assets.Info
-	out   *assets.Writer
-	dir   string // for scratch files
+	store *step.Store
+	shard shard
 	meter meter
 
-	decals *decalIndex
+	// info has the world's sizes, which is all of an assets.Info that the steps of the ground may read.
+	info  assets.Info
+	lossy bool
+	// program is part of every key, and sizes of those of all regions. identity, unless it is zero, stands for all of the source.
+	program, sizes, identity step.Key
 
-	models   []model
-	usage    []usage // by model, without the batches
-	textures store
+	decals   *decalIndex
+	models   []*model
+	textures []*texture
+	usage    []usage                         // by model, without the batches
+	added    map[image.Point][]assets.Object // a cell holds the Placer's objects, and these
+	keepers  []int                           // by texture of the source: itself, or the one that takes its place
 	saved    savings
-	// A cell holds the Placer's objects, and those that were added.
-	added map[image.Point][]assets.Object
+
+	// These steps are needed by several others.
+	heights memo[image.Point, step.Result[heightSquares]]
+	painted memo[assets.Address, step.Result[paintedPages]]
+
+	// These limit the steps that run at once, of those that take much memory and all cores.
+	largeModels, pagedTextures chan struct{}
+
+	// A shard has no out.
+	mu     sync.Mutex
+	out    *assets.Writer
+	joined *step.Joined // the scratch space of out
 }
 
-// Cook writes src to path, on all cores. If it fails or ctx ends, path is as it was and no other file remains.
-// Scratch files lie beside path, where there must be room for the world anyway; the system's temporary folder is
-// often memory. progress may be nil.
+// Cook writes src to path, on all cores, and keeps nothing for another cook. If it fails or ctx ends, path is as it was and no other
+// file remains. progress may be nil.
 func Cook(ctx context.Context, src *source.World, path string, progress Progress) error {
-	_, err := cookWorld(ctx, src, path, progress)
+	_, err := stepCache{}.cook(ctx, src, path, progress)
 	return err
 }
 
-// cookAloud is Cook with a bar, which it closes, and then a line on what was saved, in it and before it.
-func cookAloud(ctx context.Context, src *source.World, path string, bar *Bar, before savings) error {
-	saved, err := cookWorld(ctx, src, path, bar.Report)
-	saved.copies, saved.bytes = saved.copies+before.copies, saved.bytes+before.bytes
-	if bar.Close(); err == nil && saved.bytes > 0 {
-		say(bar.out, "%v", saved)
-	}
-	return err
+// A result is what there is to say about a cook.
+type result struct {
+	saved       savings
+	ran, reused int64  // steps
+	note        string // for the user, about where the steps are
 }
 
-func cookWorld(ctx context.Context, src *source.World, path string, progress Progress) (savings, error) {
-	target, err := output.Destination(path)
-	if err != nil {
-		return savings{}, err
-	}
-	c := &cooker{src: src, dir: filepath.Dir(target), meter: meter{report: progress}}
-	err = c.cook(ctx, target)
+// writeWorld cooks src to path, with the steps in a store.
+func writeWorld(ctx context.Context, src *source.World, store *step.Store, path string, progress Progress) (r result, err error) {
+	err = withCooker(ctx, src, store, progress, func(c *cooker) error {
+		if err := c.assemble(new(step.Joined)); err != nil {
+			return err
+		}
+		defer c.joined.Close()
+		r.saved = c.saved
+		return output.Replace(path, func(file *os.File) error { return c.out.Finish(ctx, c.meteredFile(file)) })
+	})
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && output.IsTemporary(failed.Path) {
-		err = fmt.Errorf("%s cannot be written: %w; make room in its folder, or choose another", path, failed.Err)
+		err = fmt.Errorf("%s cannot be written: %w; make room in its folder, or choose another", filepath.Clean(path), failed.Err)
 	}
-	return c.saved, err
+	r.ran, r.reused = store.Counts()
+	return r, err
 }
 
-func (c *cooker) cook(ctx context.Context, path string) error {
-	c.adopt()
-	if slices.ContainsFunc(c.models, func(m model) bool { return m.isFetched() }) { // whose file stays in memory
+// withCooker calls work with a new cooker. If a stored step turns out to be damaged, it does so once more, and that cooker checks
+// every step before it is reused.
+func withCooker(ctx context.Context, src *source.World, store *step.Store, progress Progress, work func(*cooker) error) error {
+	if slices.ContainsFunc(src.Models, isFetched) { // whose file stays in memory
 		defer process.CollectOften()()
 	}
-	if err := c.describe(); err != nil {
-		return err
-	}
-	blocks, err := newScratch(c.dir)
-	if err != nil {
-		return err
-	}
-	defer blocks.discard()
-	pages, err := newScratch(c.dir)
-	if err != nil {
-		return err
-	}
-	defer pages.discard()
-	c.textures.pages = assets.NewPageWriter(pages)
-	// This Writer only checks the source, so that every pass can trust it.
-	if _, err := assets.NewWriter(c.info, blocks); err != nil {
-		return fmt.Errorf("the world cannot be cooked: %w", err)
-	}
-	c.meter.plan(&c.info, c.src.Placer != nil, c.sheetTriangles())
-
-	// Objects go first: they are quick, and most of what a user can get wrong is in them.
-	if err := c.cookObjects(ctx, blocks); err != nil {
-		return err
-	}
-	if err := c.cookGround(ctx); err != nil {
-		return err
-	}
-	return c.write(ctx, path, blocks, pages)
-}
-
-func (c *cooker) write(ctx context.Context, path string, sources ...scratch) error {
-	var parked int64
-	for _, file := range sources {
-		stat, err := file.Stat()
+	for {
+		c, err := newCooker(ctx, src, store)
 		if err != nil {
 			return err
 		}
-		parked += stat.Size()
+		c.meter.plan(src, progress)
+		if err = cmp.Or(c.checkSource(), ctx.Err()); err == nil {
+			err = work(c)
+		}
+		if err == nil {
+			c.meter.finish()
+		}
+		if store.Verify || !errors.Is(err, step.ErrDamaged) && !errors.Is(err, assets.ErrDamaged) {
+			return err
+		}
+		store.Verify = true
 	}
-	c.out.UsePages(c.textures.pages)
-	c.meter.begin(writing)
-	err := output.Replace(path, func(file *os.File) error {
-		// The other half of the stage is the wait for the drive.
-		return c.out.Finish(ctx, meteredFile{file, &c.meter, 0.5 / float64(parked)})
-	})
-	if err == nil {
-		c.meter.advance(1)
-	}
-	return err
 }
 
-// describe fills in c.info.
-func (c *cooker) describe() error {
-	s := c.src
-	c.info = assets.Info{
-		Samples: s.Samples, Spacing: s.Spacing, HeightBase: s.HeightBase, HeightStep: stepFor(s), Voids: s.Voids,
-		Water: s.Water, Curved: s.Curved, Sun: s.Sun, Texels: s.Texels, CellSize: s.CellSize, Places: s.Places, Road: s.Road, Routes: s.Routes, Areas: s.Areas,
-		ID: s.ID, Named: s.Named,
+func newCooker(ctx context.Context, src *source.World, store *step.Store) (c *cooker, err error) {
+	c = &cooker{
+		ctx: ctx, src: src, store: store, shard: whole, lossy: !src.Lossless, identity: src.Identity, added: map[image.Point][]assets.Object{},
+		info: assets.Info{
+			Samples: src.Samples, Spacing: src.Spacing, HeightBase: src.HeightBase, HeightStep: stepFor(src), Water: src.Water,
+			Texels: src.Texels, CellSize: src.CellSize,
+		},
+		largeModels: make(chan struct{}, 1), pagedTextures: make(chan struct{}, 2+runtime.GOMAXPROCS(0)/8),
 	}
-	return c.describeModels()
+	if store.IsTemporary() { // whose keys need only differ from each other
+		c.identity = step.KeyOf("temporary")
+	} else if c.program, err = step.Program(); err != nil {
+		return nil, fmt.Errorf("the program cannot read its own file, by which it tells its steps from those of another build: %w", err)
+	}
+	c.sizes = step.KeyOf(c.info, src.HeightStep, c.lossy)
+	return c, c.adopt()
 }
 
-// describeModels lists the models, materials and textures in c.info.
-func (c *cooker) describeModels() error {
-	for _, t := range c.textures.list {
-		c.info.Textures = append(c.info.Textures, t.describe())
-	}
-	listed := map[assets.ObjectMaterial]bool{}
-	list := func(m assets.ObjectMaterial) {
-		if !listed[m] {
-			listed[m], c.info.Materials = true, append(c.info.Materials, m)
-		}
-	}
-	for part := range c.parts {
-		list(part.Material)
-	}
-	c.info.Models = make([]assets.Model, len(c.models))
-	for i := range c.models {
-		for _, part := range c.models[i].parts { // the levels that are left of a continuous model may lack some
-			list(part.material)
-		}
-		var err error
-		if c.info.Models[i], err = c.models[i].describe(); err != nil {
-			return fmt.Errorf("model %q: %w", c.models[i].Name, err)
-		}
-	}
-	return nil
+// listing returns all of an assets.Info that comes straight from the source.
+func (c *cooker) listing() assets.Info {
+	s, info := c.src, c.info
+	info.Voids, info.Curved, info.Places, info.Road, info.Routes, info.Areas = s.Voids, s.Curved, s.Places, s.Road, s.Routes, s.Areas
+	info.ID, info.Named, info.Sun = s.ID, s.Named, s.Sun
+	return info
 }
 
-func (c *cooker) cookGround(ctx context.Context) error {
-	heights, err := newScratch(c.dir)
-	if err != nil {
-		return err
+// checkSource lets every step trust the source.
+func (c *cooker) checkSource() error {
+	info := c.listing()
+	for _, t := range c.textures {
+		info.Textures = append(info.Textures, t.describe())
 	}
-	defer heights.discard()
-	squares, err := newScratch(c.dir)
-	if err != nil {
-		return err
+	for _, m := range c.models {
+		info.Models = append(info.Models, m.describe())
+		for part := range partsOf(m.Levels) {
+			info.Materials = append(info.Materials, part.Material)
+		}
 	}
-	defer squares.discard()
-
-	f, err := c.readHeights(ctx, heights)
-	if err != nil {
-		return err
-	}
-	if err := c.cookTiles(ctx, f); err != nil {
-		return err
+	if _, err := assets.NewWriter(info, nil); err != nil {
+		return fmt.Errorf("the world cannot be cooked: %w", err)
 	}
 	c.decals = indexDecals(&c.info, c.src.Decals)
-	p := newPyramid(&c.info, squares)
-	if err := c.paint(ctx, f, p); err != nil {
+	return c.checkWater()
+}
+
+// assemble runs or finds every step, and leaves c.out ready to be finished.
+func (c *cooker) assemble(joined *step.Joined) error {
+	c.joined = joined
+	// Objects go first: they are quick, and most of what a user can get wrong is in them.
+	return inOrder(c.survey, c.cookTextures, c.buildHierarchies, c.batch, c.cookObjects, c.cookGround, c.unchanged)
+}
+
+// cookObjects makes all that is not ground, and starts c.out on the way: a Writer must know every model and texture, and which there
+// are depends on what the textures hold and on how the models are used.
+func (c *cooker) cookObjects() error {
+	info := c.listing()
+	meshes, err := c.describeAssets(&info)
+	if err != nil {
 		return err
 	}
-	heights.discard()
-	return c.cookPages(ctx, p)
+	sheets, err := c.chooseStandIns(&info)
+	if err != nil {
+		return err
+	}
+	if c.out, err = assets.NewWriter(info, readOnly{c.joined}); err != nil {
+		return fmt.Errorf("the world cannot be cooked: %w", err)
+	}
+	for i, mesh := range meshes {
+		if err := c.out.AddMesh(i, mesh.Value.Geometry, c.joined.Add(mesh.Data)); err != nil {
+			return err
+		}
+	}
+	c.addTextures()
+	if err := c.bakeImpostors(sheets); err != nil {
+		return err
+	}
+	return c.cookCells(&info)
 }
+
+func (c *cooker) cookGround() error { return inOrder(c.readHeights, c.cookTiles, c.paint, c.cookPages) }
+
+// readOnly is the scratch space of a Writer that only takes in what others have packed.
+type readOnly struct{ *step.Joined }
+
+func (readOnly) WriteAt([]byte, int64) (int, error) { return 0, errors.ErrUnsupported }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 

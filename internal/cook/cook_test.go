@@ -119,12 +119,12 @@ func TestBadSourcesAreNamed(t *testing.T) {
 		"column 550, row 7 is NaN": func(w *source.World) {
 			w.Ground = heightFunc(func(x, z int) float32 { return float32(math.Sqrt(math.Hypot(float64(x-550), float64(z-7)) - 0.5)) })
 		},
-		"--nodata":                      func(w *source.World) { w.Ground = heightFunc(func(int, int) float32 { return -math.MaxFloat32 }) },
-		"water at -9e+06 m":             func(w *source.World) { w.Water, w.HeightStep = &deep, 0.001 },
-		`"wall": level 0 names vertex`:  func(w *source.World) { w.Models[0].Levels[0].Parts[0].Indices[0] = 4 },
-		`material 0: it uses texture 2`: func(w *source.World) { w.Models[0].Levels[0].Parts[0].Material = assets.Matte(2) },
-		`"wall": it has no triangles`:   func(w *source.World) { w.Models[0].Levels = nil },
-		`"leaves": torn`:                func(w *source.World) { w.Textures[1].Draw = func(*image.NRGBA) error { return errors.New("torn") } },
+		"--nodata":                     func(w *source.World) { w.Ground = heightFunc(func(int, int) float32 { return -math.MaxFloat32 }) },
+		"water at -9e+06 m":            func(w *source.World) { w.Water, w.HeightStep = &deep, 0.001 },
+		`"wall": level 0 names vertex`: func(w *source.World) { w.Models[0].Levels[0].Parts[0].Indices[0] = 4 },
+		`"wall": it uses texture 2`:    func(w *source.World) { w.Models[0].Levels[0].Parts[0].Material = assets.Matte(2) },
+		`"wall": it has no triangles`:  func(w *source.World) { w.Models[0].Levels = nil },
+		`"leaves": torn`:               func(w *source.World) { w.Textures[1].Draw = func(*image.NRGBA) error { return errors.New("torn") } },
 		"cell 0,0: object": func(w *source.World) {
 			w.Placer = placeFunc(func(int, int) ([]assets.Object, error) { return []assets.Object{{Model: 9, Scale: 1}}, nil })
 		},

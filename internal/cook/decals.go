@@ -8,6 +8,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 const (
@@ -53,6 +54,20 @@ func indexDecals(info *assets.Info, all []source.Decal) *decalIndex {
 		}
 	}
 	return index
+}
+
+// depend adds the decals of some pages to a key.
+func (index *decalIndex) depend(h *step.Hasher, pages image.Rectangle) {
+	var list []source.Decal
+	for page := range points(pages) {
+		list = list[:0]
+		for _, i := range index.byPage[page] {
+			list = append(list, index.all[i])
+		}
+		if len(list) > 0 {
+			h.Add(page, list)
+		}
+	}
 }
 
 // fill gives a page its decals.

@@ -2,7 +2,6 @@ package cook
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"image"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 	"github.com/farfield/farfield/internal/units"
 )
 
@@ -133,72 +133,76 @@ func isMip(small, large *image.NRGBA, smallCutout, largeCutout bool) bool {
 	return sure >= 0
 }
 
-// deduplicate drops each texture that compresses to the same bytes as another, or is a mip of another, whatever their
-// names. It returns the new number of each old one.
-func (s *store) deduplicate(ctx context.Context, saved *savings) ([]int, error) {
-	keeper, first := make([]int, len(s.list)), map[xxh3.Uint128]int{}
-	var distinct []int
-	for i, t := range s.list {
-		if _, ok := first[t.hash]; !ok {
-			first[t.hash], distinct = i, append(distinct, i)
-		}
-		keeper[i] = first[t.hash]
+// deduplicate fills in c.keepers, unless that has been done. A texture is dropped if it compresses to the same bytes as another, or is a
+// mip of another, whatever their names.
+func (c *cooker) deduplicate() error {
+	if c.keepers != nil {
+		return nil
 	}
-	slices.SortStableFunc(distinct, func(a, b int) int { return cmp.Compare(s.list[b].Side, s.list[a].Side) })
-	if err := parallel.With(ctx, len(distinct), func(pictures *[2]image.NRGBA, k int) (err error) {
-		keeper[distinct[k]], err = s.findLarger(distinct[k], distinct, pictures)
+	list := c.textures[:len(c.src.Textures)]
+	if err := c.all(texturing, len(list), func(i int) error {
+		_, err := c.cookTexture(i)
 		return err
 	}); err != nil {
-		return nil, err
+		return err
 	}
-
-	renumbered := make([]int, len(s.list))
-	var kept []texture
-	for i, t := range s.list {
+	keeper, first := make([]int, len(list)), map[xxh3.Uint128]int{}
+	var distinct []int
+	for i, t := range list {
+		hash := t.packed.Value.hash
+		if _, ok := first[hash]; !ok {
+			first[hash], distinct = i, append(distinct, i)
+		}
+		keeper[i] = first[hash]
+	}
+	slices.SortStableFunc(distinct, func(a, b int) int { return cmp.Compare(list[b].Side, list[a].Side) })
+	if err := parallel.Each(c.ctx, len(distinct), func(k int) (err error) {
+		keeper[distinct[k]], err = c.findLarger(distinct[k], distinct)
+		return err
+	}); err != nil {
+		return err
+	}
+	c.keepers = make([]int, len(list))
+	for i, t := range list {
+		c.keepers[i] = i
+		for keeper[c.keepers[i]] != c.keepers[i] {
+			c.keepers[i] = keeper[c.keepers[i]]
+		}
 		switch {
 		case keeper[i] == i:
-			renumbered[i], kept = len(kept), append(kept, t)
 			continue
-		case s.list[keeper[i]].Side == t.Side:
-			saved.copies++
+		case list[keeper[i]].Side == t.Side:
+			c.saved.copies++
 		default:
-			saved.mips++
+			c.saved.mips++
 		}
 		listed := t.describe()
-		saved.bytes += listed.GPUBytes()
+		c.saved.bytes += listed.GPUBytes()
 	}
-	for i := range s.list {
-		k := i
-		for keeper[k] != k {
-			k = keeper[k]
-		}
-		renumbered[i] = renumbered[k]
-	}
-	s.list = kept
-	return renumbered, nil
+	return nil
 }
 
 // findLarger returns the first of the candidates, which come largest first, that has the texture for a mip; or itself.
-func (s *store) findLarger(index int, candidates []int, pictures *[2]image.NRGBA) (int, error) {
+func (c *cooker) findLarger(index int, candidates []int) (int, error) {
 	// A sketch that fits costs two drawings, and a thousand textures may differ only in their small print.
 	const maxTries = 4
-	small, tries := &s.list[index], 0
+	small, tries := c.textures[index], 0
 	for _, i := range candidates {
-		large := &s.list[i]
+		large := c.textures[i]
 		if large.Side <= small.Side || tries == maxTries {
 			break
 		}
-		if small.Format != assets.BC1 || large.Format != assets.BC1 || large.Paged.Levels() > 0 || !large.sketch.allows(small.sketch) {
+		if small.Format != assets.BC1 || large.Format != assets.BC1 || large.Paged.Levels() > 0 || !large.packed.Value.sketch.allows(small.packed.Value.sketch) {
 			continue
 		}
 		tries++
-		for k, t := range []*texture{small, large} {
-			if err := t.draw(&pictures[k]); err != nil {
-				return index, err
-			}
-		}
-		if isMip(&pictures[0], &pictures[1], small.cutout, large.cutout) {
-			return i, nil
+		r, err := run(c, c.key("is mip", small.key(), large.key()), func(*step.Output) (bool, error) {
+			var pictures [2]image.NRGBA
+			err := cmp.Or(small.draw(&pictures[0]), large.draw(&pictures[1]))
+			return err == nil && isMip(&pictures[0], &pictures[1], small.cutout, large.cutout), err
+		})
+		if err != nil || r.Value {
+			return i, err
 		}
 	}
 	return index, nil

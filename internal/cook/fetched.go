@@ -8,7 +8,11 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
+
+// batchTriangles is how many are fetched at a time.
+const batchTriangles = 4096
 
 // A fetchedMesh gives the hierarchy's builder the triangles of a model whose parts are source.Fetched.
 type fetchedMesh struct {
@@ -17,13 +21,12 @@ type fetchedMesh struct {
 	grid  cluster.Grid
 }
 
-func (m *model) isFetched() bool {
+func isFetched(m source.Model) bool {
 	return len(m.Levels) > 0 && len(m.Levels[0].Parts) > 0 && m.Levels[0].Parts[0].Fetched != nil
 }
 
 // measureFetched does in one pass what measure and join do for other models.
-func (m *model) measureFetched(ctx context.Context) (*fetchedMesh, error) {
-	const batchTriangles = 4096
+func (m *meshBuilder) measureFetched(ctx context.Context) (*fetchedMesh, error) {
 	f := &fetchedMesh{parts: m.Levels[0].Parts}
 	var (
 		extent cluster.Extent
@@ -51,6 +54,16 @@ func (m *model) measureFetched(ctx context.Context) (*fetchedMesh, error) {
 	}
 	m.low, m.high, f.grid = extent.Low, extent.High, extent.Grid()
 	return f, nil
+}
+
+func hashFetched(h *step.Hasher, f *source.Fetched) {
+	batch := make([][3]assets.Vertex, 0, batchTriangles)
+	for i := range f.Count {
+		if batch = append(batch, f.Corners(i)); len(batch) == cap(batch) || i == f.Count-1 {
+			h.Add(batch)
+			batch = batch[:0]
+		}
+	}
 }
 
 // emptyMesh keeps its memory.

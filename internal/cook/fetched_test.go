@@ -29,13 +29,14 @@ func TestFetchedTrianglesCookAsStoredOnesDo(t *testing.T) {
 		stored.Parts = append(stored.Parts, p)
 		fetched.Parts = append(fetched.Parts, source.Part{Material: material, Fetched: &source.Fetched{Count: len(p.Indices) / 3, Corners: corners}})
 	}
-	var built [2]model
+	var built [2]meshBuilder
 	for i, level := range []source.Level{stored, fetched} {
-		m := &built[i]
-		m.Levels = []source.Level{level}
-		if err := m.measure(); err != nil {
+		measured := &model{Model: source.Model{Levels: []source.Level{level}}}
+		if err := measured.measure(); err != nil {
 			t.Fatal(err)
 		}
+		m := &built[i]
+		*m = meshBuilder{Model: measured.Model, low: measured.low, high: measured.high}
 		if triangles, err := m.buildHierarchy(t.Context()); err != nil || triangles != 4*side*side {
 			t.Fatalf("%d triangles: %v", triangles, err)
 		}

@@ -1,13 +1,13 @@
 package cook
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"math"
 	"unsafe"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 const (
@@ -18,59 +18,73 @@ const (
 	// coarseStride is the spacing, in samples, of the first level that a block cannot give.
 	coarseStride = 1 << blockLevels
 
-	// stripSamples is the width of the columns in which heights lie on disk. With whole rows, a small square would be
-	// a hundred reads, far apart.
-	stripSamples = 128
-	stripBytes   = 4 * stripSamples
+	// squareSamples is the side of the squares in which a block's heights are stored. With whole rows, a small window would be a
+	// hundred reads, far apart.
+	squareSamples = 128
+	blockSquares  = blockQuads / squareSamples
+	// mostSquares is how many of them a step keeps in memory.
+	mostSquares = 64
 
 	// maxSteps leaves room for the difference of two heights.
 	maxSteps = 1 << 30
 )
 
-// A field is the world's heights, in steps. They are the bed's, where there is water.
-type field struct {
-	width, height int
-	file          scratch
+// heightSquares locates the heights of a block, in steps. They are the bed's, where there is water.
+type heightSquares [blockSquares][blockSquares]step.Span
 
-	// coarse keeps every coarseStride-th sample and the last one, which is all that the upper levels are made of.
-	coarse      []int32
-	coarseWidth int
+func (c *cooker) samples() image.Rectangle {
+	return image.Rect(0, 0, c.info.Samples[0], c.info.Samples[1])
 }
 
 // readHeights asks the source for each height once, since it may be dear to make.
-func (c *cooker) readHeights(ctx context.Context, file scratch) (*field, error) {
-	f := &field{width: c.info.Samples[0], height: c.info.Samples[1], file: file}
-	f.coarseWidth = ceilDiv(f.width-1, coarseStride) + 1
-	f.coarse = make([]int32, f.coarseWidth*(ceilDiv(f.height-1, coarseStride)+1))
-	if w := c.info.Water; w != nil && math.Abs(c.steps(*w)) >= maxSteps {
-		return nil, fmt.Errorf("water at %g m is too far from the ground, which is near %g m; check its level", *w, c.info.HeightBase)
-	}
-
-	type buffers struct {
-		metres []float32
-		steps  []int32
-		bytes  []byte
-	}
-	nx, nz := ceilDiv(f.width, blockQuads), ceilDiv(f.height, blockQuads)
-	c.meter.begin(reading)
-	return f, metered(ctx, &c.meter, nx*nz, func(b *buffers, i int) error {
-		r := square(i%nx, i/nx, blockQuads).Intersect(image.Rect(0, 0, f.width, f.height))
-		b.metres, b.steps = resize(b.metres, r.Dx()*r.Dy()), resize(b.steps, r.Dx()*r.Dy())
-		if err := c.src.Ground.Heights(b.metres, r); err != nil {
-			return err
-		}
-		for k, h := range b.metres {
-			steps := c.steps(float64(h))
-			if !(math.Abs(steps) < maxSteps && math.Abs(float64(h)) <= assets.MaxHeight) {
-				return fmt.Errorf("the height at column %d, row %d is %g m, which is out of range; if it marks a void, give it to --nodata",
-					r.Min.X+k%r.Dx(), r.Min.Y+k/r.Dx(), h)
-			}
-			b.steps[k] = int32(steps)
-		}
-		f.keepCoarse(b.steps, r)
-		b.bytes = resize(b.bytes, r.Dy()*stripBytes)
-		return f.write(b.steps, r, b.bytes)
+func (c *cooker) readHeights() error {
+	blocks := gridOf(c.info.Samples[0], c.info.Samples[1], blockQuads)
+	return c.own(reading, blocks.count(), func(i int) error {
+		_, err := c.heightBlock(blocks.at(i))
+		return err
 	})
+}
+
+// heightBlock is the step that rounds a block of heights.
+func (c *cooker) heightBlock(at image.Point) (step.Result[heightSquares], error) {
+	return c.heights.get(at, func() (step.Result[heightSquares], error) {
+		r := square(at.X, at.Y, blockQuads).Intersect(c.samples())
+		h := c.key("heights", c.sizes, r)
+		c.depend(h, c.src.Ground, r)
+		return run(c, h, func(out *step.Output) (squares heightSquares, err error) {
+			steps, err := c.askHeights(r)
+			if err != nil {
+				return squares, err
+			}
+			var rows []int32
+			for p := range points(gridOf(r.Dx(), r.Dy(), squareSamples).bounds()) {
+				part := square(p.X, p.Y, squareSamples).Intersect(r.Sub(r.Min))
+				rows = rows[:0]
+				for z := part.Min.Y; z < part.Max.Y; z++ {
+					rows = append(rows, steps[z*r.Dx():][part.Min.X:part.Max.X]...)
+				}
+				squares[p.Y][p.X] = out.Append(bytesOf(rows))
+			}
+			return squares, nil
+		})
+	})
+}
+
+// askHeights returns the source's samples in r, in steps.
+func (c *cooker) askHeights(r image.Rectangle) ([]int32, error) {
+	metres, rounded := make([]float32, r.Dx()*r.Dy()), make([]int32, r.Dx()*r.Dy())
+	if err := c.src.Ground.Heights(metres, r); err != nil {
+		return nil, err
+	}
+	for k, h := range metres {
+		steps := c.steps(float64(h))
+		if !(math.Abs(steps) < maxSteps && math.Abs(float64(h)) <= assets.MaxHeight) {
+			return nil, fmt.Errorf("the height at column %d, row %d is %g m, which is out of range; if it marks a void, give it to --nodata",
+				r.Min.X+k%r.Dx(), r.Min.Y+k/r.Dx(), h)
+		}
+		rounded[k] = int32(steps)
+	}
+	return rounded, nil
 }
 
 // steps rounds a height.
@@ -78,70 +92,58 @@ func (c *cooker) steps(metres float64) float64 {
 	return math.RoundToEven((metres - c.info.HeightBase) / c.info.HeightStep)
 }
 
-func square(x, z, side int) image.Rectangle {
-	return image.Rect(x*side, z*side, (x+1)*side, (z+1)*side)
-}
-
-func (f *field) keepCoarse(steps []int32, r image.Rectangle) {
-	for z := r.Min.Y; z < r.Max.Y; z++ {
-		if z%coarseStride != 0 && z != f.height-1 {
-			continue
-		}
-		for x := r.Min.X; x < r.Max.X; x++ {
-			if x%coarseStride == 0 || x == f.width-1 {
-				f.coarse[f.coarseIndex(x, z)] = steps[(z-r.Min.Y)*r.Dx()+x-r.Min.X]
-			}
-		}
-	}
-}
-
-// coarseIndex finds a sample of level blockLevels or above. Beyond the world, it finds the edge.
-func (f *field) coarseIndex(x, z int) int {
-	return ceilDiv(clamp(z, 0, f.height-1), coarseStride)*f.coarseWidth + ceilDiv(clamp(x, 0, f.width-1), coarseStride)
-}
-
-func (f *field) offset(strip, z int) int64 {
-	return (int64(strip)*int64(f.height) + int64(z)) * stripBytes
-}
-
-// bytesOf is in the machine's own order, which will do for a file that only this process reads.
 func bytesOf(steps []int32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(steps))), 4*len(steps))
 }
 
-// write stores a rectangle that begins with a strip. buf has room for the rectangle's rows of one strip.
-func (f *field) write(steps []int32, r image.Rectangle, buf []byte) error {
-	for x := r.Min.X; x < r.Max.X; x += stripSamples {
-		for z := range r.Dy() {
-			copy(buf[z*stripBytes:], bytesOf(steps[z*r.Dx()+x-r.Min.X:][:min(stripSamples, r.Max.X-x)]))
-		}
-		if _, err := f.file.WriteAt(buf, f.offset(x/stripSamples, r.Min.Y)); err != nil {
-			return err
-		}
+// A field reads stored heights for one step, whose key must have what the source's Ground depends on wherever it reads.
+type field struct {
+	width, height int
+	block         func(image.Point) (step.Result[heightSquares], error)
+	squares       map[image.Point][]int32
+}
+
+func (c *cooker) field() *field {
+	return &field{c.info.Samples[0], c.info.Samples[1], c.heightBlock, map[image.Point][]int32{}}
+}
+
+func (f *field) square(at image.Point) ([]int32, error) {
+	if steps, ok := f.squares[at]; ok {
+		return steps, nil
 	}
-	return nil
+	if len(f.squares) == mostSquares {
+		clear(f.squares)
+	}
+	block, err := f.block(at.Div(blockSquares))
+	if err != nil {
+		return nil, err
+	}
+	span := block.Value[at.Y%blockSquares][at.X%blockSquares]
+	f.squares[at] = make([]int32, span.Size()/4)
+	return f.squares[at], block.Read(bytesOf(f.squares[at]), span)
 }
 
 // A window is a rectangle of a field in memory.
 type window struct {
 	image.Rectangle
 	steps []int32 // row by row
-	bytes []byte
 }
 
 // load reads the part of r that is within the world.
 func (w *window) load(f *field, r image.Rectangle) error {
-	r = r.Intersect(image.Rect(0, 0, f.width, f.height))
-	w.Rectangle, w.steps, w.bytes = r, resize(w.steps, r.Dx()*r.Dy()), resize(w.bytes, r.Dy()*stripBytes)
-	for x := r.Min.X; x < r.Max.X; {
-		n := min(stripSamples-x%stripSamples, r.Max.X-x)
-		if _, err := f.file.ReadAt(w.bytes, f.offset(x/stripSamples, r.Min.Y)); err != nil {
+	world := image.Rect(0, 0, f.width, f.height)
+	r = r.Intersect(world)
+	w.Rectangle, w.steps = r, resize(w.steps, r.Dx()*r.Dy())
+	for at := range points(image.Rectangle{r.Min.Div(squareSamples), image.Pt(ceilDiv(r.Max.X, squareSamples), ceilDiv(r.Max.Y, squareSamples))}) {
+		steps, err := f.square(at)
+		if err != nil {
 			return err
 		}
-		for z := range r.Dy() {
-			copy(bytesOf(w.steps[z*r.Dx()+x-r.Min.X:][:n]), w.bytes[z*stripBytes+4*(x%stripSamples):])
+		stored := square(at.X, at.Y, squareSamples).Intersect(world)
+		part := stored.Intersect(r)
+		for z := part.Min.Y; z < part.Max.Y; z++ {
+			copy(w.row(part.Min.X, z), steps[(z-stored.Min.Y)*stored.Dx()+part.Min.X-stored.Min.X:][:part.Dx()])
 		}
-		x += n
 	}
 	return nil
 }

@@ -6,10 +6,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/cook/hierarchy"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 const (
@@ -21,28 +24,88 @@ const (
 	sampledTriangles = math.MaxUint16 / 3
 )
 
-// buildHierarchies makes the clusters of the continuous models, one after another, since each takes all cores. Their source
-// triangles then give way to a few coarse levels, which is all that the later passes need.
-func (c *cooker) buildHierarchies(ctx context.Context) error {
-	for i := range c.models {
-		m := &c.models[i]
-		if !m.Continuous || m.ofSheets() {
-			continue
-		}
-		triangles, err := m.buildHierarchy(ctx)
-		if err == nil {
-			err = m.sampleLevels(triangles)
-		}
-		if err != nil {
-			return fmt.Errorf("model %q: %w", m.Name, err)
-		}
+// A meshBuilder is what one step has of a model's triangles.
+type meshBuilder struct {
+	source.Model
+	low, high mgl32.Vec3
+	hierarchy *cluster.Model  // of a continuous model
+	parts     []part          // as its clusters number them
+	runs      []cluster.Level // where each level lies in the joined mesh
+}
+
+// A builtHierarchy is the clusters of a continuous model.
+type builtHierarchy struct {
+	low, high mgl32.Vec3
+	triangles int
+	parts     []part
+	plan      cluster.Plan
+	pages     []step.Span
+	cuts      step.Stored[[]source.Level] // a few coarse levels, for stand-ins and batches
+}
+
+func (c *cooker) buildHierarchies() error {
+	return c.own(building, len(c.models), func(i int) error {
+		_, err := c.buildHierarchy(i)
+		return err
+	})
+}
+
+func (m *model) hasHierarchy() bool { return m.Continuous && !m.ofSheets() }
+
+// buildHierarchy is the step that makes a model's clusters, if it is continuous. It returns the model, whose bounds are then known.
+func (c *cooker) buildHierarchy(number int) (*model, error) {
+	m := c.models[number]
+	if !m.hasHierarchy() {
+		return m, nil
 	}
-	return nil
+	m.once.Do(func() {
+		m.built, m.err = run(c, c.key("hierarchy", m.key), func(out *step.Output) (h builtHierarchy, err error) {
+			if m.isLarge() {
+				defer enter(c.largeModels)()
+			}
+			b := &meshBuilder{Model: m.Model, low: m.low, high: m.high}
+			var cuts []source.Level
+			if h.triangles, err = b.buildHierarchy(c.ctx); err == nil {
+				cuts, err = b.sampleLevels(h.triangles)
+			}
+			if err != nil {
+				return h, fmt.Errorf("model %q: %w", m.Name, err)
+			}
+			h.low, h.high, h.parts, h.plan, h.cuts = b.low, b.high, b.parts, b.hierarchy.Plan, step.Put(out, &cuts)
+			for _, page := range b.hierarchy.Pages {
+				h.pages = append(h.pages, out.Append(page))
+			}
+			return h, nil
+		})
+		m.low, m.high = m.built.Value.low, m.built.Value.high
+	})
+	return m, m.err
+}
+
+// isLarge reports whether building the model's hierarchy keeps all cores busy.
+func (m *model) isLarge() bool {
+	indices := 0
+	for p := range partsOf(m.Levels) {
+		indices += len(p.Indices)
+	}
+	return isFetched(m.Model) || indices > 3*sampledTriangles
+}
+
+// sampledLevels returns the model's levels. Those of a hierarchy, which must have been built, are cuts through it.
+func (m *model) sampledLevels() (levels []source.Level, err error) {
+	if !m.hasHierarchy() {
+		return m.Levels, nil
+	}
+	err = m.built.Value.cuts.Load(m.built.Data, &levels)
+	if m.built.Value.triangles <= sampledTriangles {
+		levels = slices.Concat(m.Levels, levels)
+	}
+	return levels, err
 }
 
 // buildHierarchy returns how many triangles the model has.
-func (m *model) buildHierarchy(ctx context.Context) (triangles int, err error) {
-	if !m.isFetched() {
+func (m *meshBuilder) buildHierarchy(ctx context.Context) (triangles int, err error) {
+	if !isFetched(m.Model) {
 		mesh := m.join()
 		triangles = mesh.Triangles()
 		m.hierarchy, err = hierarchy.Build(ctx, mesh)
@@ -57,7 +120,7 @@ func (m *model) buildHierarchy(ctx context.Context) (triangles int, err error) {
 }
 
 // join returns all of a model's levels as one mesh, and lists its parts.
-func (m *model) join() *cluster.Mesh {
+func (m *meshBuilder) join() *cluster.Mesh {
 	var attributes cluster.Attributes
 	vertices, indices := 0, 0
 	for _, level := range m.Levels {
@@ -106,24 +169,24 @@ func attributesOf(p *source.Part) (a cluster.Attributes) {
 	return a
 }
 
-// sampleLevels replaces the levels of a model of so many triangles with some cuts through its hierarchy.
-func (m *model) sampleLevels(triangles int) error {
+// sampleLevels returns some cuts through the hierarchy of a model of so many triangles.
+func (m *meshBuilder) sampleLevels(triangles int) (levels []source.Level, err error) {
 	limit := triangles / 4
 	if triangles > sampledTriangles {
-		m.Levels, limit = nil, sampledTriangles
+		limit = sampledTriangles
 	}
 	for ; limit >= 2*cluster.FewTriangles; limit /= 4 {
 		cut, metres, err := m.hierarchy.Extract(0, limit)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		m.Levels = append(m.Levels, source.Level{Error: metres, Parts: m.split(cut)})
+		levels = append(levels, source.Level{Error: metres, Parts: m.split(cut)})
 	}
-	return nil
+	return levels, nil
 }
 
 // split undoes join for a cut.
-func (m *model) split(cut *cluster.Mesh) []source.Part {
+func (m *meshBuilder) split(cut *cluster.Mesh) []source.Part {
 	parts, numbers := make([]source.Part, len(m.parts)), map[[2]uint32]uint16{}
 	for i, index := range cut.Indices {
 		number := cut.Materials[i/3]
@@ -159,43 +222,64 @@ func vertexOf(m *cluster.Mesh, i uint32) assets.Vertex {
 	return v
 }
 
-// packMeshes makes the pages and the collision mesh of each model that describeModels has listed, on all cores.
-func (c *cooker) packMeshes(ctx context.Context, put func(model int, mesh *assets.Mesh) error) error {
-	materials := map[assets.ObjectMaterial]uint32{}
-	for i, m := range c.info.Materials {
-		materials[m] = uint32(i)
+// A packedMesh is the pages and the collision mesh of a model.
+type packedMesh struct {
+	assets.Geometry
+	materials []assets.ObjectMaterial // by part
+}
+
+// packMesh is the step that makes one.
+func (c *cooker) packMesh(number int) (r step.Result[packedMesh], err error) {
+	m, err := c.buildHierarchy(number)
+	if err != nil {
+		return r, err
 	}
-	c.meter.begin(meshing)
-	return metered(ctx, &c.meter, len(c.models), func(_ *struct{}, i int) error {
+	var tolerance float32 // of the collision mesh
+	if m.hasHierarchy() && m.built.Value.plan.Levels[0].Triangles > fewCollisionFaces {
 		scale := float32(1)
-		if i < len(c.usage) {
-			scale = max(c.usage[i].MaxScale, 1)
+		if number < len(c.usage) {
+			scale = max(c.usage[number].MaxScale, 1)
 		}
-		mesh, err := c.models[i].pack(materials, scale)
+		tolerance = min(collisionMetres/scale, collisionShare*m.high.Sub(m.low).Len())
+	}
+	return run(c, c.key("mesh", m.key, tolerance), func(out *step.Output) (p packedMesh, err error) {
+		mesh, parts, err := m.pack(tolerance)
 		if err != nil {
-			return fmt.Errorf("model %q: %w", c.models[i].Name, err)
+			return p, fmt.Errorf("model %q: %w", m.Name, err)
 		}
-		return put(i, mesh)
+		for _, part := range parts {
+			p.materials = append(p.materials, part.material)
+		}
+		p.Geometry, err = c.writer(out).PackMesh(mesh)
+		return p, err
 	})
 }
 
-// pack is packMeshes for a model whose objects have up to some scale.
-func (m *model) pack(materials map[assets.ObjectMaterial]uint32, scale float32) (mesh *assets.Mesh, err error) {
-	if m.ofSheets() {
-		return m.packSheets(materials)
-	}
-	pages, tolerance := m.hierarchy, float32(0)
-	if pages == nil {
-		joined := m.join()
-		if pages, err = cluster.FromLevels(joined, m.runs); err != nil {
-			return nil, err
+func (m *model) pack(tolerance float32) (mesh *assets.Mesh, parts []part, err error) {
+	var pages *cluster.Model
+	switch {
+	case m.ofSheets():
+		pages, parts, tolerance, err = m.buildSheets()
+	case m.hasHierarchy():
+		built := &m.built.Value
+		pages, parts = &cluster.Model{Plan: built.plan, Pages: make([][]byte, len(built.pages))}, built.parts
+		for i := 0; i < len(built.pages) && err == nil; i++ {
+			pages.Pages[i] = make([]byte, built.pages[i].Size())
+			err = m.built.Read(pages.Pages[i], built.pages[i])
 		}
-	} else if pages.Levels[0].Triangles > fewCollisionFaces {
-		tolerance = min(collisionMetres/scale, collisionShare*m.high.Sub(m.low).Len())
+	default:
+		b := &meshBuilder{Model: m.Model}
+		joined := b.join()
+		pages, err = cluster.FromLevels(joined, b.runs)
+		parts = b.parts
 	}
-	parts := make([]assets.Part, len(m.parts))
-	for i, p := range m.parts {
-		parts[i] = assets.Part{Material: materials[p.material], UVPerMetre: p.uvPerMetre(), Error: p.error}
+	if err != nil {
+		return nil, nil, err
 	}
-	return assets.NewMesh(pages, parts, tolerance)
+	described := make([]assets.Part, len(parts))
+	for i, p := range parts {
+		described[i] = assets.Part{UVPerMetre: p.uvPerMetre(), Error: p.error}
+	}
+	mesh, err = assets.NewMesh(pages, described, tolerance)
+	return mesh, parts, err
 }

@@ -16,8 +16,9 @@ import (
 )
 
 func cookHeavy(t testing.TB, size int64) *assets.World {
+	t.Setenv("FARFIELD_CACHE", t.TempDir())
 	path := filepath.Join(t.TempDir(), "heavy.ffw")
-	if err := Generate(t.Context(), sample.Options{Name: "heavy", Size: size}, path, io.Discard); err != nil {
+	if err := (Recipe{Sample: &sample.Options{Name: "heavy", Size: size}}).Cook(t.Context(), path, io.Discard, nil); err != nil {
 		t.Fatal(err)
 	}
 	w, err := assets.Open(path)

@@ -1,128 +1,119 @@
 package cook
 
 import (
-	"context"
 	"fmt"
 	"image"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/far"
-	"github.com/farfield/farfield/internal/cook/parallel"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
-// A usage is what the survey found of one model.
+// A region of cells is one proxy of level cellLevels.
+const (
+	cellLevels  = 3
+	regionCells = 1 << cellLevels
+)
+
+// A usage is what has been found of one model.
 type usage struct {
 	far.Usage
+	model uint32
 	// If it has one object: that, its cell, and whether the cell has room for batches.
 	only  assets.Object
 	cell  image.Point
 	spare bool
 }
 
-// cookObjects makes all that is not ground, and starts c.out on the way: a Writer must know every model and texture,
-// and which there are depends on what the textures hold and on how the models are used.
-func (c *cooker) cookObjects(ctx context.Context, blocks scratch) error {
-	file, err := newScratch(c.dir)
-	if err != nil {
-		return err
+func (u *usage) add(more usage) {
+	if u.Objects == 0 {
+		*u = more
+	} else {
+		u.Usage = far.Usage{Objects: u.Objects + more.Objects, MaxScale: max(u.MaxScale, more.MaxScale)}
 	}
-	defer file.discard()
-	c.textures.file = file
-	c.meter.begin(surveying)
-	if err := c.survey(ctx, &c.meter); err != nil {
-		return err
-	}
-	for _, pass := range []func(context.Context) error{c.cookTextures, c.buildHierarchies, c.batch} {
-		if err := pass(ctx); err != nil {
-			return err
-		}
-	}
-	if err := c.describe(); err != nil {
-		return err
-	}
-	sheets, err := c.makeStandIns(ctx)
-	if err != nil {
-		return err
-	}
-	if c.out, err = assets.NewWriter(c.info, blocks); err != nil {
-		return fmt.Errorf("the world cannot be cooked: %w", err)
-	}
-	c.out.Lossy = !c.src.Lossless
-	if err := c.packMeshes(ctx, c.out.PutMesh); err != nil {
-		return err
-	}
-	if err := c.putTextures(ctx); err != nil {
-		return err
-	}
-	if err := parallel.Each(ctx, len(sheets), func(i int) error {
-		sheet, err := sheets[i].Bake()
-		if err == nil {
-			c.out.PutImpostor(i, sheet)
-		}
-		return err
-	}); err != nil {
-		return err
-	}
-	c.meter.begin(placing)
-	tree := far.Tree{Info: &c.info, Put: c.out.PutProxy}
-	return c.eachCell(ctx, &c.meter, func(cell image.Point, objects []assets.Object) error {
-		if err := c.out.PutCell(cell.X, cell.Y, objects); err != nil {
-			return err
-		}
-		return tree.Add(cell.X, cell.Y, objects) // which PutCell has checked and sorted
-	})
 }
 
-// eachCell visits the cells along a Morton curve, with the objects that the passes so far have left in them.
-// It asks the Placer every time, which is cheaper than keeping millions of objects.
-func (c *cooker) eachCell(ctx context.Context, m *meter, visit func(image.Point, []assets.Object) error) error {
+// A placedRegion is the objects that the source puts into a region of cells.
+type placedRegion struct {
+	usage []usage                        // of the models that have objects there, by number
+	cells step.Stored[[][]assets.Object] // row by row
+}
+
+// cellRegions returns the grid of the regions, which is empty for bare terrain.
+func (c *cooker) cellRegions() grid {
 	if c.src.Placer == nil {
-		return nil
+		return grid{}
 	}
 	nx, nz := c.info.Grid(assets.Cells, 0)
-	levels := c.info.Levels(assets.Proxies) - 1
-	return metered(ctx, m, nx*nz, func(buffer *[]assets.Object, i int) (err error) {
-		cell := image.Pt(mortonAt(i, nx, nz, levels))
-		if *buffer, err = c.src.Placer.Place((*buffer)[:0], cell.X, cell.Y); err != nil {
-			return err
-		}
-		for _, o := range *buffer {
-			if int64(o.Model) >= int64(len(c.src.Models)) || !o.Valid() {
-				return fmt.Errorf("cell %d,%d: object %+v needs a model that exists, finite numbers and a scale above 0", cell.X, cell.Y, o)
+	return gridOf(nx, nz, regionCells)
+}
+
+func (c *cooker) cellsOf(region image.Point) image.Rectangle {
+	nx, nz := c.info.Grid(assets.Cells, 0)
+	return square(region.X, region.Y, regionCells).Intersect(image.Rect(0, 0, nx, nz))
+}
+
+// place is the step that asks the source for the objects of a region.
+func (c *cooker) place(region image.Point) (step.Result[placedRegion], error) {
+	cells := c.cellsOf(region)
+	h := c.key("place", c.sizes, cells)
+	c.depend(h, c.src.Placer, cells)
+	r, err := run(c, h, func(out *step.Output) (placed placedRegion, err error) {
+		var lists [][]assets.Object
+		used := map[uint32]*usage{}
+		for cell := range points(cells) {
+			objects, err := c.src.Placer.Place(nil, cell.X, cell.Y)
+			if err != nil {
+				return placed, err
 			}
+			spare := len(objects) <= assets.CellCapacity(objects)/4*3
+			for _, o := range objects {
+				if !o.Valid() {
+					return placed, badObject(cell, o)
+				}
+				if used[o.Model] == nil {
+					used[o.Model] = new(usage)
+				}
+				used[o.Model].add(usage{far.Usage{Objects: 1, MaxScale: o.Scale}, o.Model, o, cell, spare})
+			}
+			lists = append(lists, objects)
 		}
-		return visit(cell, append(*buffer, c.added[cell]...))
+		for _, model := range slices.Sorted(maps.Keys(used)) {
+			placed.usage = append(placed.usage, *used[model])
+		}
+		placed.cells = step.Put(out, &lists)
+		return placed, nil
 	})
+	for _, u := range r.Value.usage {
+		if int64(u.model) >= int64(len(c.src.Models)) {
+			return r, badObject(u.cell, u.only)
+		}
+	}
+	return r, err
+}
+
+func badObject(cell image.Point, o assets.Object) error {
+	return fmt.Errorf("cell %d,%d: object %+v needs a model that exists, finite numbers and a scale above 0", cell.X, cell.Y, o)
 }
 
 // survey fills in c.usage.
-func (c *cooker) survey(ctx context.Context, m *meter) error {
+func (c *cooker) survey() error {
 	var mu sync.Mutex
-	c.usage = make([]usage, len(c.models))
-	return c.eachCell(ctx, m, func(cell image.Point, objects []assets.Object) error {
-		spare := len(objects) <= assets.CellCapacity(objects)/4*3
+	regions := c.cellRegions()
+	c.usage = make([]usage, len(c.src.Models))
+	return c.all(surveying, regions.count(), func(i int) error {
+		r, err := c.place(regions.at(i))
+		if err != nil {
+			return err
+		}
 		mu.Lock()
 		defer mu.Unlock()
-		for _, o := range objects {
-			u := &c.usage[o.Model]
-			*u = usage{far.Usage{Objects: u.Objects + 1, MaxScale: max(u.MaxScale, o.Scale)}, o, cell, spare}
+		for _, u := range r.Value.usage {
+			c.usage[u.model].add(u)
 		}
 		return nil
 	})
-}
-
-// makeStandIns decides how each model is shown from afar, and returns the jobs that bake the impostors.
-func (c *cooker) makeStandIns(ctx context.Context) ([]*far.Job, error) {
-	jobs := make([]far.Job, len(c.usage)) // which leaves out the batches
-	for i := range jobs {
-		jobs[i] = far.Job{Model: &c.info.Models[i], Levels: c.models[i].standInLevels, Usage: c.usage[i].Usage, Picture: c.textures.picture}
-	}
-	c.meter.begin(makingStandIns)
-	if err := metered(ctx, &c.meter, len(jobs), func(_ *struct{}, i int) error { return jobs[i].Choose() }); err != nil {
-		return nil, err
-	}
-	sheets := far.AssignSheets(jobs)
-	c.info.ImpostorCount = len(sheets)
-	return sheets, nil
 }

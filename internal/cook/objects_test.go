@@ -14,6 +14,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/cook/inspect"
+	"github.com/farfield/farfield/internal/cook/sample"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
@@ -116,7 +117,7 @@ func TestDuplicateTexturesAreDroppedAndReported(t *testing.T) {
 	}
 	src, path := withObjects(textures, models, nil), filepath.Join(t.TempDir(), "w.ffw")
 	var log strings.Builder
-	must(0, cookAloud(t.Context(), src, path, NewBar(&log, ""), savings{}))
+	Recipe{Sample: new(sample.Options)}.report(&log, src, must(stepCache{}.cook(t.Context(), src, path, nil)), nil)
 	if want := "dropped: 4 (copies: 3, mips of larger ones: 1), which saves 26.6"; !strings.Contains(log.String(), want) {
 		t.Errorf("the cook says %q, want %q in it", log.String(), want)
 	}

@@ -1,74 +1,92 @@
 package cook
 
 import (
-	"context"
+	"image"
 	"math"
+	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
-// runPages is how many pages of a row get their borders from one read of their neighbours.
-const runPages = 16
+// sharedLevels is how many levels of pages the shards make. The rest are a 64th of all, and each needs the work of many shards.
+const sharedLevels = regionLevels + 1
 
-// A run is some pages of one row, with all their neighbours.
-type run struct {
+// A neighbourhood is a region of pages, with all their neighbours.
+type neighbourhood struct {
 	nx, nz int // the level's grid
 	x, z   int // the first slot read, which may lie outside it
-	slots  [3][(runPages + 2) * slotBytes]byte
+	slots  [regionPages + 2][(regionPages + 2) * slotBytes]byte
 	page   [assets.PageBytes]byte
 	ground assets.Ground
 	tilts  [assets.WideNormalSide * assets.WideNormalSide][2]uint16
 }
 
-// cookPages gives every page its border. That is one BC1 block wide, so it is copied, not compressed again, and a texel
-// is the same in a border as in the page that owns it: no seam shows. Normals are compressed here, on a grid of blocks
-// that neighbours also share.
-func (c *cooker) cookPages(ctx context.Context, p *pyramid) error {
-	var runs []assets.Address
-	for level := range p.starts {
-		nx, nz := c.info.Grid(assets.Pages, level)
-		for z := range nz {
-			for x := 0; x < nx; x += runPages {
-				runs = append(runs, assets.Address{Level: level, X: x, Z: z})
-			}
-		}
-	}
-	c.meter.begin(paging)
-	return metered(ctx, &c.meter, len(runs), func(r *run, i int) error {
-		a := runs[i]
-		if err := r.load(p, a); err != nil {
-			return err
-		}
-		for x := a.X; x < min(a.X+runPages, r.nx); x++ {
-			r.copyColour(x, a.Z)
-			r.encodeNormals(x, a.Z)
-			if r.copyFacets(x); a.Level == 0 {
-				r.copyMask(x, a.Z)
-				r.copyRelief(x, a.Z)
-				c.decals.fill(&r.ground.Page, x, a.Z)
-			}
-			if err := c.out.PutPage(a.Level, x, a.Z, &r.page, &r.ground); err != nil {
+var neighbourhoods = sync.Pool{New: func() any { return new(neighbourhood) }}
+
+func (c *cooker) cookPages() (err error) {
+	for level := 0; err == nil && level < c.info.Levels(assets.Pages) && (c.out != nil || level < sharedLevels); level++ {
+		regions := c.pageRegions(level)
+		err = c.own(paging, regions.count(), func(i int) error {
+			r, err := c.pageRegion(level, regions.at(i))
+			if err != nil {
 				return err
 			}
+			return c.add(r.Value, r.Data)
+		})
+	}
+	return err
+}
+
+// pageRegion is the step that gives a region's pages their borders, and packs them. A border is one BC1 block wide, so it is copied, not
+// compressed again, and a texel is the same in a border as in the page that owns it: no seam shows. Normals are compressed here, on a
+// grid of blocks that neighbours also share.
+func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fragment], err error) {
+	all := c.pageGrid(level)
+	own := square(at.X, at.Y, regionPages).Intersect(all.bounds())
+	read := own.Inset(-1).Intersect(all.bounds())
+	h := c.key("pages", c.sizes, level, at)
+	for page := range points(read) {
+		span, _, err := c.slot(level, page)
+		if err != nil {
+			return r, err
 		}
-		return nil
+		h.Add(span.Hash)
+	}
+	if level == 0 {
+		c.decals.depend(h, own)
+	}
+	return run(c, h, func(out *step.Output) (none assets.Fragment, err error) {
+		n, _ := neighbourhoods.Get().(*neighbourhood)
+		defer neighbourhoods.Put(n)
+		n.nx, n.nz, n.x, n.z, n.ground = all.nx, all.nz, own.Min.X-1, own.Min.Y-1, assets.Ground{}
+		for page := range points(read) {
+			span, data, _ := c.slot(level, page) // which has succeeded above
+			if err := data.Read(n.slots[page.Y-n.z][(page.X-n.x)*slotBytes:], span); err != nil {
+				return none, err
+			}
+		}
+		w := c.writer(out)
+		for page := range points(own) {
+			x, z := page.X, page.Y
+			n.copyColour(x, z)
+			n.encodeNormals(x, z)
+			n.copyFacets(x, z)
+			if level == 0 {
+				n.copyMask(x, z)
+				n.copyRelief(x, z)
+				c.decals.fill(&n.ground.Page, x, z)
+			}
+			if err := w.PutPage(level, x, z, &n.page, &n.ground); err != nil {
+				return none, err
+			}
+		}
+		return w.Fragment(), nil
 	})
 }
 
-func (r *run) load(p *pyramid, a assets.Address) error {
-	r.nx, r.nz = p.info.Grid(assets.Pages, a.Level)
-	r.x, r.z = a.X-1, a.Z-1
-	from, to := max(r.x, 0), min(a.X+runPages+1, r.nx)
-	for z := max(r.z, 0); z < min(a.Z+2, r.nz); z++ {
-		if _, err := p.file.ReadAt(r.slots[z-r.z][(from-r.x)*slotBytes:(to-r.x)*slotBytes], p.offset(a.Level, from, z)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *run) copyColour(px, pz int) {
+func (r *neighbourhood) copyColour(px, pz int) {
 	const own, stored = pageTexels / 4, assets.PageSide / 4
 	for j := range stored {
 		wantZ := pz*own + j - 1
@@ -83,7 +101,7 @@ func (r *run) copyColour(px, pz int) {
 	}
 }
 
-func (r *run) encodeNormals(px, pz int) {
+func (r *neighbourhood) encodeNormals(px, pz int) {
 	const border, stored = assets.PageBorder / 2, assets.WideNormalSide
 	var columns [stored]int
 	for i := range columns {
@@ -107,14 +125,14 @@ func (r *run) encodeNormals(px, pz int) {
 
 func floatAt(b []byte, i int) float32 { return math.Float32frombits(le.Uint32(b[4*i:])) }
 
-func (r *run) copyFacets(px int) {
+func (r *neighbourhood) copyFacets(px, pz int) {
 	for i := range r.ground.Facets {
-		b := r.slots[1][(px-r.x)*slotBytes+slotFacets+i*5*4:]
+		b := r.slots[pz-r.z][(px-r.x)*slotBytes+slotFacets+i*5*4:]
 		r.ground.Facets[i] = assets.Facet{Low: floatAt(b, 0), High: floatAt(b, 1), Tilt: [2]float32{floatAt(b, 2), floatAt(b, 3)}, Spread: floatAt(b, 4)}
 	}
 }
 
-func (r *run) copyMask(px, pz int) {
+func (r *neighbourhood) copyMask(px, pz int) {
 	const border, stored = assets.PageBorder / 2, assets.PageMaskSide
 	var columns [stored]int
 	for i := range columns {
@@ -130,7 +148,7 @@ func (r *run) copyMask(px, pz int) {
 	}
 }
 
-func (r *run) copyRelief(px, pz int) {
+func (r *neighbourhood) copyRelief(px, pz int) {
 	for j := range assets.ReliefSide {
 		z := clamp(pz*pageNodes+j-1, 0, r.nz*pageNodes-1)
 		row := r.slots[z/pageNodes-r.z][slotRelief+z%pageNodes*pageNodes*4:]

@@ -1,12 +1,10 @@
 package cook
 
 import (
-	"context"
 	"io"
 	"sync"
 
-	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook/parallel"
+	"github.com/farfield/farfield/internal/cook/source"
 )
 
 // A Progress hears what the cook is doing and how much of the whole is done, from 0 to 1. It is called often, by one
@@ -18,8 +16,9 @@ type stage int
 const (
 	surveying stage = iota
 	texturing
-	makingStandIns
+	building
 	meshing
+	makingStandIns
 	placing
 	reading
 	tiling
@@ -30,67 +29,90 @@ const (
 )
 
 var stageNames = [stages]string{
-	"counting objects", "making textures", "making stand-ins", "making clusters", "placing objects",
+	"placing objects", "making textures", "simplifying models", "making clusters", "making stand-ins", "making proxies",
 	"reading heights", "cutting tiles", "painting ground", "cutting pages", "writing",
 }
 
-// A meter turns the jobs finished in each stage into a share of the whole.
+// A meter turns the jobs finished in each stage into a share of the whole. The zero meter counts nothing.
 type meter struct {
 	report Progress
 
-	mu     sync.Mutex
-	ends   [stages]float64 // the share that is done at the end of each stage
-	stage  stage
-	within float64 // how much of the stage is done
+	mu      sync.Mutex
+	weights [stages]float64 // each stage's share of the whole
+	within  [stages]float64 // how much of it is done
 }
 
-// plan weighs the stages, in rough nanoseconds. Only the estimate of the time left depends on it.
-func (m *meter) plan(info *assets.Info, objects bool, sheetTriangles float64) {
-	samples := float64(info.Samples[0]) * float64(info.Samples[1])
-	texels := float64(info.Texels[0]) * float64(info.Texels[1])
-	cost := [stages]float64{reading: 40 * samples, tiling: 45 * samples, painting: 90 * texels, paging: 6 * texels, writing: 2 * (samples + texels)}
-	cost[meshing] = 500 * sheetTriangles
-	for _, t := range info.Textures {
+// An estimate is a rough idea of a cook, made before it starts.
+type estimate struct {
+	nanoseconds           [stages]float64
+	worldBytes, stepBytes float64
+}
+
+func estimateOf(src *source.World) (e estimate) {
+	samples := float64(src.Samples[0]) * float64(src.Samples[1])
+	texels := float64(src.Texels[0]) * float64(src.Texels[1])
+	cost := [stages]float64{reading: 40 * samples, tiling: 45 * samples, painting: 90 * texels, paging: 30 * texels}
+	e.worldBytes = 2*samples + texels
+	for _, m := range src.Models {
+		for p := range partsOf(m.Levels) {
+			triangles := float64(len(p.Indices) / 3)
+			switch {
+			case p.Sheet != nil:
+				triangles = 2 * float64(p.Sheet.Columns*p.Sheet.Rows)
+			case p.Fetched != nil:
+				triangles = float64(p.Fetched.Count)
+			}
+			if m.Continuous {
+				cost[building] += 8000 * triangles
+			}
+			cost[meshing], e.worldBytes = cost[meshing]+500*triangles, e.worldBytes+8*triangles
+		}
+	}
+	for _, t := range src.Textures {
 		cost[texturing] += 60*float64(t.Side*t.Side) + 40*float64(t.Paged[0]*t.Paged[1])
-		cost[writing] += float64(t.GPUBytes())
+		e.worldBytes += float64(t.Side*t.Side+t.Paged[0]*t.Paged[1]) / 2
 	}
-	if objects {
-		nx, nz := info.Grid(assets.Cells, 0)
-		cost[placing] = min(2e5*float64(nx)*float64(nz), 5*texels)
-		cost[surveying], cost[makingStandIns] = cost[placing], 5e6*float64(len(info.Models))
+	if src.Placer != nil {
+		cells := samples * src.Spacing[0] * src.Spacing[1] / (src.CellSize * src.CellSize)
+		cost[placing] = min(2e5*cells, 10*texels)
+		cost[surveying], cost[makingStandIns] = cost[placing], 5e6*float64(len(src.Models))
 	}
+	cost[writing] = 2 * e.worldBytes
+	e.nanoseconds, e.stepBytes = cost, e.worldBytes+4*samples+3*texels
+	return e
+}
+
+// plan weighs the stages. Only the estimate of the time left depends on it.
+func (m *meter) plan(src *source.World, report Progress) {
+	m.report, m.weights = report, estimateOf(src).nanoseconds
 	var total float64
-	for s, c := range cost {
-		total += c
-		m.ends[s] = total
+	for _, cost := range m.weights {
+		total += cost
 	}
-	for s := range m.ends {
-		m.ends[s] /= total
+	for s := range m.weights {
+		m.weights[s] /= total
 	}
 }
 
-func (m *meter) begin(s stage) {
-	m.stage, m.within = s, 0
-	m.advance(0)
-}
-
-// advance adds a share of the stage. A nil meter counts nothing.
-func (m *meter) advance(share float64) {
-	if m == nil || m.report == nil {
+// advance adds a share of a stage.
+func (m *meter) advance(s stage, share float64) {
+	if m.report == nil {
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.within += share
-	start, end := 0.0, m.ends[m.stage]
-	if m.stage > 0 {
-		start = m.ends[m.stage-1]
+	m.within[s] = min(m.within[s]+share, 1)
+	var done float64
+	for s, weight := range m.weights {
+		done += weight * m.within[s]
 	}
-	done := end
-	if m.within < 1 {
-		done = min(start+(end-start)*m.within, end)
+	m.report(stageNames[s], min(done, 0.999))
+}
+
+func (m *meter) finish() {
+	if m.report != nil {
+		m.report(stageNames[writing], 1)
 	}
-	m.report(stageNames[m.stage], done)
 }
 
 // A meteredFile advances a meter with each byte written.
@@ -100,18 +122,13 @@ type meteredFile struct {
 	perByte float64
 }
 
-func (f meteredFile) WriteAt(p []byte, offset int64) (int, error) {
-	f.meter.advance(f.perByte * float64(len(p)))
-	return f.file.WriteAt(p, offset)
+// meteredFile starts the last stage, of which the other half is the wait for the drive.
+func (c *cooker) meteredFile(file io.WriterAt) meteredFile {
+	c.meter.advance(writing, 0)
+	return meteredFile{file, &c.meter, 0.5 / float64(c.joined.Size())}
 }
 
-// metered runs jobs on all cores, as the whole of m's stage. m may be nil.
-func metered[W any](ctx context.Context, m *meter, n int, job func(w *W, i int) error) error {
-	return parallel.With(ctx, n, func(w *W, i int) error {
-		err := job(w, i)
-		if err == nil {
-			m.advance(1 / float64(n))
-		}
-		return err
-	})
+func (f meteredFile) WriteAt(p []byte, offset int64) (int, error) {
+	f.meter.advance(writing, f.perByte*float64(len(p)))
+	return f.file.WriteAt(p, offset)
 }

@@ -1,11 +1,12 @@
 package cook
 
 import (
+	"image"
 	"math"
-	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 	nodeTexels = 4              // from one node of the relief to the next
 	pageNodes  = pageTexels / nodeTexels
 
-	// A slot is a page without its border, as it waits on disk: BC1, x and z of each normal in 16 bits, and the facets.
+	// A slot is a page without its border, as a step stores it: BC1, x and z of each normal in 16 bits, and the facets.
 	// On level 0 the mask and the relief follow.
 	slotColourBytes = pageTexels * pageTexels / 2
 	slotFacets      = slotColourBytes + pageTilts*pageTilts*4
@@ -27,86 +28,96 @@ const (
 type canvas struct {
 	colour [pageTexels * pageTexels][3]uint8
 	// normal is the mean of the finest unit normals. It is not made unit length, so that each of those counts equally.
-	normal  [pageTilts * pageTilts][3]float32
-	spans   [4][2]float32 // the lowest and the highest ground of each quarter
-	awaited int           // children that have yet to draw their quarter
+	normal [pageTilts * pageTilts][3]float32
+	spans  [4][2]float32 // the lowest and the highest ground of each quarter
 
 	// Level 0 only. A page owns the nodes on its north and west edges.
 	mask   [pageTilts * pageTilts]byte
 	relief [pageNodes * pageNodes]float32
 }
 
-// A pyramid builds the levels of the virtual texture from the finest one.
+// One step takes a square region of pages on an even level, and halves it until it is one page.
+const (
+	regionLevels = 2
+	regionPages  = 1 << regionLevels
+)
+
+// paintedPages are the result of such a step.
+type paintedPages struct {
+	// slots are by level from that of the region, which has them only if it is level 0, and then row by row.
+	slots [regionLevels + 1][]step.Span
+	top   step.Stored[canvas]
+}
+
+// A pyramid is the memory of such a step: one page for each level.
 type pyramid struct {
-	info   *assets.Info
-	file   scratch
-	starts []int64 // the first slot of each level
-
-	mu   sync.Mutex
-	open map[assets.Address]*canvas // parents with some of their children
-	free sync.Pool
+	pages [regionLevels + 1]canvas
+	slot  [slotBytes]byte
 }
 
-func newPyramid(info *assets.Info, file scratch) *pyramid {
-	p := &pyramid{info: info, file: file, open: map[assets.Address]*canvas{}, free: sync.Pool{New: func() any { return new(canvas) }}}
-	var slots int64
-	for level := range info.Levels(assets.Pages) {
-		nx, nz := info.Grid(assets.Pages, level)
-		p.starts = append(p.starts, slots)
-		slots += int64(nx) * int64(nz)
-	}
-	return p
-}
-
-func (p *pyramid) offset(level, x, z int) int64 {
-	nx, _ := p.info.Grid(assets.Pages, level)
-	return (p.starts[level] + int64(z)*int64(nx) + int64(x)) * slotBytes
-}
-
-// add stores a finished page and draws it into its parent. If it was the last child, the parent is added in turn.
-func (p *pyramid) add(page *canvas, a assets.Address, buf []byte) error {
-	if _, err := p.file.WriteAt(page.appendSlot(buf, a.Level), p.offset(a.Level, a.X, a.Z)); err != nil || a.Level == len(p.starts)-1 {
-		return err
-	}
-	up := assets.Address{Level: a.Level + 1, X: a.X / 2, Z: a.Z / 2}
-	nx, nz := p.info.Grid(assets.Pages, a.Level)
-	across, down := min(nx-2*up.X, 2), min(nz-2*up.Z, 2)
-	p.mu.Lock()
-	parent := p.open[up]
-	if parent == nil {
-		parent = p.free.Get().(*canvas)
-		parent.awaited, p.open[up] = across*down, parent
-	}
-	p.mu.Unlock()
-
-	quarter := parent.colour[(a.Z%2*pageTexels+a.X%2)*pageTexels/2:]
-	for z := range pageTexels / 2 {
-		halveRow(quarter[z*pageTexels:][:pageTexels/2], page.colour[2*z*pageTexels:], page.colour[(2*z+1)*pageTexels:])
-	}
-	halveNormals(parent.normal[(a.Z%2*pageTilts+a.X%2)*pageTilts/2:], pageTilts, page.normal[:], pageTilts)
-	span := page.spans[0]
-	for _, s := range page.spans[1:] {
-		span = [2]float32{min(span[0], s[0]), max(span[1], s[1])}
-	}
-	parent.spans[a.Z%2*2+a.X%2] = span
-
-	p.mu.Lock()
-	parent.awaited--
-	last := parent.awaited == 0
-	if last {
-		delete(p.open, up)
-	}
-	p.mu.Unlock()
-	if !last {
+// build makes all levels of a region on level base, whose pages draw fills in.
+func (p *pyramid) build(out *step.Output, info *assets.Info, base int, region image.Point, draw func(*canvas, image.Point) error) (r paintedPages, err error) {
+	var visit func(up int, at image.Point) error
+	visit = func(up int, at image.Point) error {
+		page, side := &p.pages[up], regionPages>>up
+		if up == 0 {
+			if err := draw(page, at); err != nil || base > 0 {
+				return err
+			}
+		} else {
+			nx, nz := info.Grid(assets.Pages, base+up-1)
+			children := square(at.X, at.Y, 2).Intersect(image.Rect(0, 0, nx, nz))
+			for child := range points(children) {
+				if err := visit(up-1, child); err != nil {
+					return err
+				}
+				page.drawQuarter(&p.pages[up-1], child.X%2, child.Y%2)
+			}
+			page.extendQuarters(children.Dx(), children.Dy())
+		}
+		r.slots[up] = resize(r.slots[up], side*side)
+		r.slots[up][at.Y%side*side+at.X%side] = out.Append(page.appendSlot(p.slot[:0], base+up))
 		return nil
 	}
-	defer p.free.Put(parent)
-	if across*down < 4 {
-		extend(parent.spans[:], 2, 2, across, down)
-		extend(parent.colour[:], pageTexels, pageTexels, across*pageTexels/2, down*pageTexels/2)
-		extend(parent.normal[:], pageTilts, pageTilts, across*pageTilts/2, down*pageTilts/2)
+	if err := visit(regionLevels, region); err != nil {
+		return r, err
 	}
-	return p.add(parent, up, buf)
+	r.top = step.Put(out, &p.pages[regionLevels])
+	return r, nil
+}
+
+// slot finds the slot of a page.
+func (c *cooker) slot(level int, at image.Point) (span step.Span, data step.Data, err error) {
+	base := max(level-1, 0) / regionLevels * regionLevels
+	side := regionPages >> (level - base)
+	r, err := c.paintRegion(base, at.Div(side))
+	if err != nil {
+		return span, data, err
+	}
+	return r.Value.slots[level-base][at.Y%side*side+at.X%side], r.Data, nil
+}
+
+// drawQuarter halves a child into its parent.
+func (c *canvas) drawQuarter(child *canvas, east, south int) {
+	quarter := c.colour[(south*pageTexels+east)*pageTexels/2:]
+	for z := range pageTexels / 2 {
+		halveRow(quarter[z*pageTexels:][:pageTexels/2], child.colour[2*z*pageTexels:], child.colour[(2*z+1)*pageTexels:])
+	}
+	halveNormals(c.normal[(south*pageTilts+east)*pageTilts/2:], pageTilts, child.normal[:], pageTilts)
+	span := child.spans[0]
+	for _, s := range child.spans[1:] {
+		span = [2]float32{min(span[0], s[0]), max(span[1], s[1])}
+	}
+	c.spans[south*2+east] = span
+}
+
+// extendQuarters fills a parent at the world's edge, which has only so many children.
+func (c *canvas) extendQuarters(across, down int) {
+	if across*down < 4 {
+		extend(c.spans[:], 2, 2, across, down)
+		extend(c.colour[:], pageTexels, pageTexels, across*pageTexels/2, down*pageTexels/2)
+		extend(c.normal[:], pageTilts, pageTilts, across*pageTilts/2, down*pageTilts/2)
+	}
 }
 
 func (c *canvas) appendSlot(dst []byte, level int) []byte {
@@ -120,8 +131,8 @@ func (c *canvas) appendSlot(dst []byte, level int) []byte {
 		f := c.facet(quarter)
 		dst = appendFloats(dst, f.Low, f.High, f.Tilt[0], f.Tilt[1], f.Spread)
 	}
-	if level > 0 { // the file must reach the end of every slot
-		return dst[:slotBytes]
+	if level > 0 {
+		return dst
 	}
 	return appendFloats(append(dst, c.mask[:]...), c.relief[:]...)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/sample"
 	"github.com/farfield/farfield/internal/cook/sample/heavy"
-	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/units"
 )
@@ -58,8 +57,8 @@ func sampleEntry(ctx context.Context, name string, stderr io.Writer) (e entry, e
 		folder: "sample-" + folder, title: title,
 		key: fmt.Sprintf("%s-seed%d-v%d.%d.%d", name, sample.DefaultSeed, assets.Version, Version, sample.Version),
 		cook: func(path string, announce func()) (receipt, error) {
-			announce()
-			return receipt{}, Generate(ctx, options, path, stderr)
+			// Nothing in a sample can be edited, so its steps serve only to resume.
+			return Recipe{Sample: &options}.cook(ctx, untilDone, path, stderr, nil, announce)
 		},
 	}, nil
 }
@@ -79,40 +78,17 @@ func checkDisk(size int64, dir string, stderr io.Writer) error {
 	return nil
 }
 
-// Generate cooks a sample world to path, with progress on stderr.
-func Generate(ctx context.Context, options sample.Options, path string, stderr io.Writer) error {
+func checkSample(options sample.Options, dir string, stderr io.Writer, approve Approve) error {
 	if err := options.Check(); err != nil {
 		return cli.Usagef("%w", err)
 	}
-	target, err := output.Destination(path)
-	if size := options.HeavySize(); err == nil && size != 0 {
-		err = checkDisk(size, filepath.Dir(target), stderr)
-	}
-	if err != nil {
-		return err
-	}
-	bar := NewBar(stderr, "Cooking")
-	defer bar.Close()
-	bar.Report("shaping the land", 0)
-
-	// The generator works in memory alone, so Ctrl-C can leave it behind and need not wait for it.
-	type result struct {
-		world *source.World
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		world, err := sample.New(options)
-		done <- result{world, err}
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case r := <-done:
-		if r.err != nil {
-			return r.err
+	if approve != nil {
+		if err := approve(nil); err != nil {
+			return err
 		}
-		r.world.Lossless = options.Lossless
-		return cookAloud(ctx, r.world, path, bar, savings{})
 	}
+	if size := options.HeavySize(); size != 0 {
+		return checkDisk(size, dir, stderr)
+	}
+	return nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/cook/bintree"
 	"github.com/farfield/farfield/internal/cook/source"
@@ -21,16 +20,20 @@ const (
 	trianglesPerFace = 128
 )
 
-// ofSheets reports whether the model's parts are sheets. Nothing of such a model is kept from one pass to the next but its bounds.
+// ofSheets reports whether the model's parts are sheets. Each step samples them anew.
 func (m *model) ofSheets() bool {
 	return len(m.Levels) > 0 && slices.ContainsFunc(m.Levels[0].Parts, func(p source.Part) bool { return p.Sheet != nil })
 }
 
 // standInLevels returns the levels from which the model's stand-in is made.
-func (m *model) standInLevels() []source.Level {
-	if !m.ofSheets() {
-		return m.Levels
+func (m *model) standInLevels() ([]source.Level, error) {
+	if m.ofSheets() {
+		return m.coarseSheets(), nil
 	}
+	return m.sampledLevels()
+}
+
+func (m *model) coarseSheets() []source.Level {
 	parts := slices.Clone(m.Levels[0].Parts)
 	for i := range parts {
 		p := &parts[i]
@@ -47,11 +50,8 @@ func (m *model) standInLevels() []source.Level {
 	return []source.Level{{Parts: parts}}
 }
 
-// measureSheets finds the model's bounds, unless it has them.
+// measureSheets finds the model's bounds.
 func (m *model) measureSheets() error {
-	if m.low != m.high {
-		return nil
-	}
 	for _, p := range m.Levels[0].Parts {
 		if p.Sheet == nil || len(m.Levels) > 1 {
 			return errors.New("a model with a sheet can have only sheets, and only one level")
@@ -60,41 +60,28 @@ func (m *model) measureSheets() error {
 			return err
 		}
 	}
-	coarse := model{Model: source.Model{Levels: m.standInLevels()}}
+	coarse := model{Model: source.Model{Levels: m.coarseSheets()}}
 	err := coarse.measure()
 	margin := mgl32.Vec3{1, 1, 1}.Mul(boundsMargin * coarse.high.Sub(coarse.low).Len())
 	m.low, m.high = coarse.low.Sub(margin), coarse.high.Add(margin)
 	return err
 }
 
-// packSheets is pack for a model of sheets.
-func (m *model) packSheets(materials map[assets.ObjectMaterial]uint32) (*assets.Mesh, error) {
+// buildSheets returns the clusters of a model of sheets, its parts, and the error of the level by which it collides.
+func (m *model) buildSheets() (pages *cluster.Model, parts []part, tolerance float32, err error) {
 	var (
 		sheets     []*source.Sheet
-		parts      []assets.Part
 		attributes cluster.Attributes
 	)
-	for i, coarse := range m.standInLevels()[0].Parts {
-		var areas part
-		areas.measure(&coarse)
-		sheets, attributes = append(sheets, m.Levels[0].Parts[i].Sheet), attributes|attributesOf(&coarse)
-		parts = append(parts, assets.Part{Material: materials[coarse.Material], UVPerMetre: areas.uvPerMetre()})
+	for i, coarse := range m.coarseSheets()[0].Parts {
+		p := part{material: coarse.Material}
+		p.measure(&coarse)
+		sheets, parts, attributes = append(sheets, m.Levels[0].Parts[i].Sheet), append(parts, p), attributes|attributesOf(&coarse)
 	}
-	pages, err := bintree.Build(sheets, attributes, m.low, m.high)
-	if err != nil {
-		return nil, err
+	if pages, err = bintree.Build(sheets, attributes, m.low, m.high); err != nil {
+		return nil, nil, 0, err
 	}
 	faces := max(fewCollisionFaces, pages.Levels[0].Triangles/trianglesPerFace)
 	coarse := slices.IndexFunc(pages.Levels, func(l cluster.Summary) bool { return l.Triangles <= faces })
-	return assets.NewMesh(pages, parts, pages.Levels[coarse].Error)
-}
-
-// sheetTriangles counts those of all the models' sheets.
-func (c *cooker) sheetTriangles() (triangles float64) {
-	for p := range c.parts {
-		if p.Sheet != nil {
-			triangles += 2 * float64(p.Sheet.Columns*p.Sheet.Rows)
-		}
-	}
-	return triangles
+	return pages, parts, pages.Levels[coarse].Error, nil
 }

@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	importer "github.com/farfield/farfield/internal/cook/input/model"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // A Model is one model cooked in memory, for a program that loads it at run time. It holds what a world file would,
@@ -47,56 +49,62 @@ func ModelFromMesh(ctx context.Context, name string, mesh Mesh) (*Model, error) 
 	return cookScene(ctx, name, scene)
 }
 
-// cookScene runs those passes of a world's cook that do not depend on where a model is placed.
+// cookScene runs those steps of a world's cook that do not depend on where a model is placed.
 func cookScene(ctx context.Context, name string, scene *gltf.Scene) (*Model, error) {
 	var library importer.Library
 	entry, err := library.Add(ctx, name, []*gltf.Scene{scene}, 1)
 	if err != nil {
 		return nil, err
 	}
-	c := &cooker{src: &source.World{Models: library.Models, Textures: library.Textures}}
-	c.adopt()
-	var size int
-	for _, t := range library.Textures {
-		size += t.Format.ChainBytes(t.Side)
-	}
-	compressed := make(memoryFile, size)
-	c.textures.file = compressed
-	if err := c.cookTextures(ctx); err != nil {
+	c, err := newCooker(ctx, &source.World{Models: library.Models, Textures: library.Textures}, step.Temporary(new(step.Output)))
+	if err != nil {
 		return nil, err
 	}
-	if err := c.models[0].measure(); err != nil {
-		return nil, err
-	}
-	if err := c.buildHierarchies(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.describeModels(); err != nil {
+	var info assets.Info
+	c.lossy = false
+	meshes, err := c.describeAssets(&info)
+	if err != nil {
 		return nil, err
 	}
 
-	m := &Model{Model: c.info.Models[0], Textures: c.info.Textures, Mips: make([][][]byte, len(c.info.Textures)), Notes: append(scene.Notes, entry.Notes...)}
-	m.Materials = c.info.Materials
-	if err := c.packMeshes(ctx, func(_ int, mesh *assets.Mesh) error {
-		m.Mesh, m.Geometry = mesh, mesh.Geometry
-		return nil
-	}); err != nil {
-		return nil, err
+	var u unpacker
+	mesh := meshes[0]
+	m := &Model{Model: c.models[0].describe(), Mesh: &assets.Mesh{Geometry: mesh.Value.Geometry}, Textures: info.Textures, Notes: append(scene.Notes, entry.Notes...)}
+	for i := range m.Mesh.Pages {
+		m.Mesh.RawPages = append(m.Mesh.RawPages, u.unpack(mesh.Data, m.Mesh.Pages[i].Block))
+		m.Mesh.Pages[i].Block = assets.Block{}
 	}
-	for i, t := range c.textures.list {
-		chain := compressed[t.offset:]
-		for side := t.Side; side > assets.TailSide; side /= 2 {
-			n := t.Format.MipBytes(side)
-			m.Textures[i].Mips = append(m.Textures[i].Mips, assets.Block{Size: uint32(n)})
-			m.Mips[i], chain = append(m.Mips[i], chain[:n:n]), chain[n:]
+	m.Mesh.RawCollision, m.Mesh.Collision = u.unpack(mesh.Data, m.Mesh.Collision), assets.Block{}
+	m.Geometry, m.Materials = m.Mesh.Geometry, info.Materials
+	kept, _ := c.keptTextures()
+	m.Mips, m.TexturePages = make([][][]byte, len(kept)), make([][][]byte, len(kept))
+	for i, t := range kept {
+		for _, b := range t.packed.Value.Mips {
+			m.Textures[i].Mips, m.Mips[i] = append(m.Textures[i].Mips, assets.Block{Size: b.Size}), append(m.Mips[i], u.unpack(t.packed.Data, b))
 		}
-		m.Tails, m.TexturePages = append(m.Tails, chain[:t.Format.TailBytes()]), append(m.TexturePages, t.pages)
+		m.Tails, m.TexturePages[i] = append(m.Tails, t.packed.Value.Tail), u.pagesOf(t)
 	}
-	return m, nil
+	return m, u.err
 }
 
-// A memoryFile is scratch space whose size is known in advance.
-type memoryFile []byte
+// An unpacker reads blocks back from the data of steps, and remembers its first error.
+type unpacker struct {
+	joined step.Joined
+	err    error
+}
 
-func (f memoryFile) ReadAt(p []byte, offset int64) (int, error)  { return copy(p, f[offset:]), nil }
-func (f memoryFile) WriteAt(p []byte, offset int64) (int, error) { return copy(f[offset:], p), nil }
+func (u *unpacker) unpack(data step.Data, b assets.Block) []byte {
+	stored, raw := make([]byte, b.Stored), make([]byte, b.Size)
+	_, err := u.joined.ReadAt(stored, u.joined.Add(data)+b.Offset)
+	u.err = cmp.Or(u.err, err, assets.Unpack(raw, stored, b.CRC, b.Migration))
+	return raw
+}
+
+func (u *unpacker) pagesOf(t *texture) (pages [][]byte) {
+	var blocks []assets.Block
+	u.err = cmp.Or(u.err, t.packed.Value.pages.Load(t.packed.Data, &blocks))
+	for _, b := range blocks {
+		pages = append(pages, u.unpack(t.packed.Data, b))
+	}
+	return pages
+}

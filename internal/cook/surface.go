@@ -34,6 +34,20 @@ type filter struct {
 // bandSamples bounds how many samples are read at once, for when one page covers a great many.
 const bandSamples = 1 << 18
 
+// surveyed returns the samples that survey reads for the texels in r.
+func surveyed(info *assets.Info, t terraces, r image.Rectangle) image.Rectangle {
+	first := func(axis, texel int) (sample, taps int) {
+		var f filter
+		f.design(texel, 1, info.Texels[axis], info.Samples[axis], info.Spacing[axis])
+		return f.first[0], f.taps
+	}
+	west, across := first(0, r.Min.X)
+	north, down := first(1, r.Min.Y)
+	east, _ := first(0, r.Max.X-1)
+	south, _ := first(1, r.Max.Y-1)
+	return image.Rect(west, north, east+across, south+down).Inset(-t.passes)
+}
+
 func (s *surveyor) survey(f *field, info *assets.Info, t terraces, r image.Rectangle) error {
 	s.east.design(r.Min.X, r.Dx(), info.Texels[0], f.width, info.Spacing[0])
 	s.down.design(r.Min.Y, r.Dy(), info.Texels[1], f.height, info.Spacing[1])
@@ -42,7 +56,10 @@ func (s *surveyor) survey(f *field, info *assets.Info, t terraces, r image.Recta
 	s.level, s.slope = resize(s.level, n*area.Dy()), resize(s.slope, n*area.Dy())
 
 	// Heights are taken from a nearby one, so that float32 has all its digits for the slope.
-	origin := f.coarse[f.coarseIndex(area.Min.X, area.Min.Y)]
+	if err := s.window.load(f, image.Rect(0, 0, 1, 1).Add(area.Min)); err != nil {
+		return err
+	}
+	origin := s.window.steps[0]
 	rows := max(bandSamples/area.Dx(), 1)
 	for top := area.Min.Y; top < area.Max.Y; top += rows {
 		band, w := image.Rect(area.Min.X, top, area.Max.X, min(top+rows, area.Max.Y)), &s.window

@@ -1,29 +1,20 @@
 package cook
 
 import (
+	"context"
 	"fmt"
 	"image"
-	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/parallel"
 )
 
 // textureTile is the side of the square of a paged texture that one job draws and cuts into the pages of every level. It is one page
 // of the coarsest level that there can be, so jobs need nothing from each other.
 const textureTile = assets.PageTexels << (assets.MaxPagedLevels - 1)
-
-// A cutting is what the jobs of one paged texture share. The first allocates it, and the last makes the texture's mips from it.
-type cutting struct {
-	start    sync.Once
-	left     atomic.Int32
-	coarsest *image.NRGBA // the last paged level
-	blocks   []assets.Block
-	hashes   []byte // 8 for each page
-}
 
 // A pager has one core's memory for cutting textures.
 type pager struct {
@@ -31,27 +22,36 @@ type pager struct {
 	tile image.NRGBA
 }
 
-// tiles returns how many jobs a texture takes across and down.
-func (t *texture) tiles() (nx, ny int) {
-	return max(ceilDiv(t.Paged[0], textureTile), 1), max(ceilDiv(t.Paged[1], textureTile), 1)
+var pagers = sync.Pool{New: func() any { return new(pager) }}
+
+// cutPages packs a texture's pages on all cores, and leaves its top mip in top. It also returns a hash of their texels.
+func (t *texture) cutPages(ctx context.Context, w *assets.Writer, top *image.NRGBA) (pages []assets.Block, hash uint64, err error) {
+	if t.Release != nil {
+		defer t.Release()
+	}
+	whole, tiles := image.Rect(0, 0, t.Paged[0], t.Paged[1]), gridOf(t.Paged[0], t.Paged[1], textureTile)
+	coarsest := image.NewNRGBA(image.Rectangle{Max: whole.Max.Div(1 << (t.Paged.Levels() - 1))}) // the last paged level
+	pages, hashes := make([]assets.Block, t.Paged.Pages()), make([]byte, 8*t.Paged.Pages())
+	err = parallel.Each(ctx, tiles.count(), func(i int) error {
+		p, _ := pagers.Get().(*pager)
+		defer pagers.Put(p)
+		return t.cutTile(p, square(i%tiles.nx, i/tiles.nx, textureTile).Intersect(whole), coarsest, func(number int, raw []byte) (err error) {
+			le.PutUint64(hashes[8*number:], xxh3.Hash(raw))
+			pages[number], err = w.PackTexturePage(raw, t.Format, t.lossless)
+			return err
+		})
+	})
+	if err == nil {
+		t.resample(top, coarsest)
+	}
+	return pages, xxh3.Hash(hashes), err
 }
 
-// cutTile stores the pages of one tile. If that was the texture's last, it reports so, and leaves the top mip in p.picture.
-func (s *store) cutTile(p *pager, t *texture, tile int) (last bool, err error) {
-	shared, levels := t.cutting, t.Paged.Levels()
-	nx, ny := t.tiles()
-	whole := image.Rect(0, 0, t.Paged[0], t.Paged[1])
-	shared.start.Do(func() {
-		shared.left.Store(int32(nx * ny))
-		shared.coarsest = image.NewNRGBA(image.Rectangle{Max: whole.Max.Div(1 << (levels - 1))})
-		shared.blocks, shared.hashes = make([]assets.Block, t.Paged.Pages()), make([]byte, 8*t.Paged.Pages())
-		if s.pages == nil {
-			t.pages = make([][]byte, t.Paged.Pages())
-		}
-	})
-	area := image.Rect(0, 0, textureTile, textureTile).Add(image.Pt(tile%nx, tile/nx).Mul(textureTile)).Intersect(whole)
+// cutTile passes the pages of one tile to put, and copies its share of the last paged level into coarsest.
+func (t *texture) cutTile(p *pager, area image.Rectangle, coarsest *image.NRGBA, put func(number int, raw []byte) error) error {
+	levels := t.Paged.Levels()
 	if err := t.drawWrapped(&p.tile, area.Inset(-assets.PageBorder<<(levels-1))); err != nil {
-		return false, err
+		return err
 	}
 	for level := range levels {
 		if level > 0 {
@@ -63,37 +63,14 @@ func (s *store) cutTile(p *pager, t *texture, tile int) (last bool, err error) {
 				setRect(&p.picture, image.Rect(x, y, x+assets.PageTexels, y+assets.PageTexels).Inset(-assets.PageBorder))
 				clear(p.picture.Pix) // the last page of a row may reach beyond the picture and its border
 				copyTexels(&p.picture, &p.tile, area.Inset(-assets.PageBorder))
-				if err := s.putPage(p, t, t.Paged.Number(level, x/assets.PageTexels, y/assets.PageTexels)); err != nil {
-					return false, err
+				if err := put(t.Paged.Number(level, x/assets.PageTexels, y/assets.PageTexels), p.compressPage(t)); err != nil {
+					return err
 				}
 			}
 		}
 	}
-	copyTexels(shared.coarsest, &p.tile, area)
-	if shared.left.Add(-1) > 0 {
-		return false, nil
-	}
-	if t.Release != nil {
-		t.Release()
-	}
-	t.resample(&p.picture, shared.coarsest)
-	if s.pages != nil {
-		t.pageIndex, err = s.pages.PutIndex(shared.blocks)
-	}
-	t.pagesHash, t.cutting = xxh3.Hash(shared.hashes), nil
-	return true, err
-}
-
-// putPage is where the texels of a page, which are in p.picture, become its block.
-func (s *store) putPage(p *pager, t *texture, number int) (err error) {
-	raw := p.compressPage(t)
-	le.PutUint64(t.cutting.hashes[8*number:], xxh3.Hash(raw))
-	if s.pages == nil {
-		t.pages[number] = slices.Clone(raw)
-		return nil
-	}
-	t.cutting.blocks[number], err = s.pages.PutPage(raw, t.Format, t.lossless)
-	return err
+	copyTexels(coarsest, &p.tile, area)
+	return nil
 }
 
 // drawWrapped draws a rectangle of the finest level, which repeats beyond its edges.

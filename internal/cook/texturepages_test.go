@@ -12,6 +12,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/bc"
 	"github.com/farfield/farfield/internal/cook/inspect"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // stripes gives each column of 8 texels a red, and each such row a green.
@@ -24,17 +25,21 @@ func stripes(dst *image.NRGBA) error {
 	return nil
 }
 
+// packed cooks one texture.
+func packed(t testing.TB, from source.Texture, lossless bool) *texture {
+	c := must(newCooker(t.Context(), &source.World{Textures: []source.Texture{from}, Lossless: lossless}, step.Temporary(new(step.Output))))
+	return must(c.cookTexture(0))
+}
+
 // Every block of every page, its wrapping border included, shows its place in the picture, and is the same wherever it is stored.
 func TestPagesOfATextureFitTogether(t *testing.T) {
 	size := assets.FitPagedSize(2200, 1096)
-	s := store{list: []texture{{Texture: source.Texture{Side: assets.MaxTextureSide, Paged: size, Draw: stripes}}}}
-	s.file = make(memoryFile, s.list[0].bytes())
-	if err := s.fill(t.Context(), nil, 0); err != nil {
-		t.Fatal(err)
-	}
+	var u unpacker
+	pages := u.pagesOf(packed(t, source.Texture{Side: assets.MaxTextureSide, Paged: size, Draw: stripes}, true))
+	must(0, u.err)
 	const across, own = assets.PageSide / 4, assets.PageTexels / 4
 	seen := map[[3]int][]byte{}
-	for number, page := range s.list[0].pages {
+	for number, page := range pages {
 		level, px, py := size.Page(number)
 		nx, ny := size[0]>>level/4, size[1]>>level/4
 		for b := range across * across {
@@ -87,19 +92,9 @@ func TestPagesSurviveRepackingAndVerifyNamesADamagedOne(t *testing.T) {
 func BenchmarkPagedTexture(b *testing.B) {
 	for format, name := range []string{"BC1", "BC3", "BC5"} {
 		b.Run(name, func(b *testing.B) {
-			file, err := os.Create(filepath.Join(b.TempDir(), "pages"))
-			if err != nil {
-				b.Fatal(err)
-			}
-			defer file.Close()
 			for b.Loop() {
 				t := source.Texture{Side: assets.MaxTextureSide, Format: assets.TextureFormat(format), Paged: assets.PagedSize{4096, 4096}, Draw: stripes}
-				s := store{list: []texture{{Texture: t}}, pages: assets.NewPageWriter(file)}
-				s.file = make(memoryFile, s.list[0].bytes())
-				if err := s.fill(b.Context(), nil, 0); err != nil {
-					b.Fatal(err)
-				}
-				listed := s.list[0].describe()
+				listed := packed(b, t, false).describe()
 				b.SetBytes(listed.GPUBytes())
 			}
 		})

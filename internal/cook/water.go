@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/farfield/farfield/assets"
@@ -22,6 +23,13 @@ func stepFor(s *source.World) float64 {
 		step = s.HeightStep / parts
 	}
 	return step
+}
+
+func (c *cooker) checkWater() error {
+	if w := c.info.Water; w != nil && math.Abs(c.steps(*w)) >= maxSteps {
+		return fmt.Errorf("water at %g m is too far from the ground, which is near %g m; check its level", *w, c.info.HeightBase)
+	}
+	return nil
 }
 
 // waterSteps returns the water's level. Without water, no ground is that low.

@@ -21,7 +21,7 @@ func WorldFile(ctx context.Context, name string, flags input.Flags, progress io.
 	}
 	size, isSample := strings.CutPrefix(name+":", "sample:")
 	switch {
-	case !isSample && needsCooking(name):
+	case !isSample && NeedsCooking(name):
 		return Cached(ctx, name, flags, progress, approve)
 	case !reflect.ValueOf(flags).IsZero():
 		return "", cli.Usagef("%s is not a heightmap or a world.toml, so the flags of `cook build` do not apply to it", name)
@@ -34,8 +34,8 @@ func WorldFile(ctx context.Context, name string, flags input.Flags, progress io.
 	return name, nil
 }
 
-// needsCooking reports whether something is there that is neither a world nor named like one.
-func needsCooking(name string) bool {
+// NeedsCooking reports whether something is there that is neither a world nor named like one.
+func NeedsCooking(name string) bool {
 	if _, err := os.Stat(name); err != nil || strings.EqualFold(filepath.Ext(name), ".ffw") {
 		return false
 	}

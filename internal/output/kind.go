@@ -33,6 +33,8 @@ var (
 	Frames   = &Kind{Name: "a table of frames", Recognise: Begins(`frame,t,x,y,z,yaw,pitch,frame_ms,`)}
 	Trace    = &Kind{Name: "a trace", Recognise: Begins(`\{"displayTimeUnit":"ms","otherData":\{"dropped_events":`)}
 	Page     = &Kind{Name: "a report page", Recognise: Begins(`(?s)<!doctype html>.*href="data:,">\s*<title>Farfield `)}
+	Plan     = &Kind{Name: "the plan of a cook", Recognise: Begins(`\{\s*"cook_program": `)}
+	Shard    = &Kind{Name: "the record of a shard", Recognise: Begins(`\{\s*"cook_plan": `)}
 	ZoneMap  = &Kind{Name: "a map of zones", Recognise: Begins(`<!doctype html>\s*<meta charset="utf-8">\s*<title>Zones of `), suffix: ".html"}
 	Capture  = &Kind{Name: "a RenderDoc capture", Recognise: Begins(`RDOC\x00`)}
 	Profile  = &Kind{Name: "a profile", Recognise: isProfile}

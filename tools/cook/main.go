@@ -6,6 +6,8 @@ import "github.com/farfield/farfield/internal/cli"
 type commands struct {
 	Build      buildCommand      `cmd:"" help:"Cook a heightmap or a world.toml."`
 	Sample     sampleCommand     `cmd:"" help:"Cook a generated world."`
+	Shard      shardCommand      `cmd:"" help:"Run one shard of a plan."`
+	Merge      mergeCommand      `cmd:"" help:"Join the shards of a plan into a world."`
 	Visibility visibilityCommand `cmd:"" help:"Bake what can be seen from where, and repack the world for a slow drive."`
 	Inspect    inspectCommand    `cmd:"" help:"Describe a world, print one of its cells or draw its map."`
 	Probe      probeCommand      `cmd:"" help:"Print the height at each point."`

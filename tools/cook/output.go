@@ -6,15 +6,8 @@ import (
 	"time"
 
 	"github.com/farfield/farfield/internal/cli"
-	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/units"
 )
-
-// outputFlag is the -o of the commands that write a world.
-type outputFlag struct {
-	Output string       `short:"o" required:"" placeholder:"WORLD" help:"The .ffw file to write."`
-	Guard  output.Guard `embed:""`
-}
 
 // produce runs a cook, and prints the size of its result and the time that it took.
 func produce(path string, streams cli.Streams, run func() error) error {

@@ -7,13 +7,12 @@ import (
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/sample"
 	"github.com/farfield/farfield/internal/cook/sample/heavy"
-	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/units"
 )
 
 type sampleCommand struct {
 	Name string `arg:"" optional:"" enum:"tiny,default,large,heavy" default:"default" help:"tiny (2 km), default (16 km), large (65 km), or heavy, which loads a card."`
-	outputFlag
+	cookFlags
 	Seed     *uint64     `placeholder:"N" help:"Another seed gives another world."`
 	KM       int         `name:"km" placeholder:"N" help:"The side of the map in kilometres, instead of the sample's own."`
 	Textures int         `placeholder:"N" help:"How many object textures, instead of the sample's own."`
@@ -31,9 +30,5 @@ func (c *sampleCommand) Run(ctx context.Context, streams cli.Streams) error {
 			return cli.Usagef("--size: %w", heavy.CheckSize(options.Size))
 		}
 	}
-	c.Guard.Writes("-o", c.Output, output.World)
-	if err := c.Guard.Check(); err != nil {
-		return err
-	}
-	return produce(c.Output, streams, func() error { return cook.Generate(ctx, options, c.Output, streams.Err) })
+	return c.cook(ctx, cook.Recipe{Sample: &options}, streams)
 }

@@ -39,6 +39,7 @@ func plane(t *testing.T) *judge.Ground {
 	source, file := filepath.Join(t.TempDir(), "plane.raw"), filepath.Join(t.TempDir(), "plane.ffw")
 	must(0, os.WriteFile(source, must(binary.Append(nil, binary.LittleEndian, heights)), 0o666))
 	flags := input.Flags{Spacing: input.Numbers{spacing}, RawSize: units.Dims{W: samples, H: samples}, RawType: "f32", TexelSize: new(float64(spacing))}
+	t.Setenv("FARFIELD_CACHE", t.TempDir())
 	must(0, cook.Build(t.Context(), []string{source}, flags, file, io.Discard, nil))
 	world := must(assets.Open(file))
 	t.Cleanup(func() { _ = world.Close() })

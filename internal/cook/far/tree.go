@@ -18,6 +18,9 @@ const bins = assets.ProxyBins
 type Tree struct {
 	Info *assets.Info
 	Put  func(level, x, z int, standIns []assets.StandIn, low, high float32) error
+	// Top, if it is above 0, is the last level to make. The block that was last made there is left in Branch, for a Tree that goes on from it.
+	Top    int
+	Branch Branch
 
 	mu      sync.Mutex
 	waiting map[assets.Address]*siblings
@@ -37,14 +40,31 @@ type node struct {
 
 // Add takes the objects of a cell, which must be valid. Every cell is added once, from any goroutine.
 func (t *Tree) Add(x, z int, objects []assets.Object) error {
-	a, n := assets.Address{Table: assets.Proxies, X: x, Z: z}, t.leaf(x, z, objects)
+	return t.rise(assets.Address{Table: assets.Proxies, X: x, Z: z}, t.leaf(x, z, objects))
+}
+
+// A Branch is all that the levels above a block need of it. The zero Branch has no objects.
+type Branch struct{ node *node }
+
+// AddBranch takes the place of Add for all the cells of a block that another Tree has made.
+func (t *Tree) AddBranch(level, x, z int, b Branch) error {
+	parent, f := t.addToParent(assets.Address{Table: assets.Proxies, Level: level, X: x, Z: z}, b.node)
+	if f == nil {
+		return nil
+	}
+	return t.rise(parent, t.join(parent.Level, f))
+}
+
+// rise makes a block, and then each one above it that has all its children.
+func (t *Tree) rise(a assets.Address, n *node) error {
 	for {
 		if n != nil {
 			if err := t.Put(a.Level, a.X, a.Z, t.standIns(a, n), n.low, n.high); err != nil {
 				return err
 			}
 		}
-		if a.Level == t.Info.Levels(assets.Proxies)-1 {
+		if a.Level == t.Info.Levels(assets.Proxies)-1 || t.Top > 0 && a.Level == t.Top {
+			t.Branch = Branch{n}
 			return nil
 		}
 		var f *siblings

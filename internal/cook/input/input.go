@@ -44,23 +44,28 @@ func Open(ctx context.Context, paths []string, flags Flags, scratchDir string, s
 		return nil, errors.Join(err, scratch.Close())
 	}
 	b.world.Lossless = b.flags.Lossless
+	b.world.Unchanged = b.opener.Unchanged
 	slices.Sort(b.opener.Files)
 	return &Input{World: &b.world, Files: slices.Compact(b.opener.Files), Searches: b.opener.Searches, scratch: scratch}, nil
 }
 
 // Listed returns the files that Open will read, as far as their names tell: those that are given or that a manifest
 // names, and their sidecars. It imports nothing, and leaves all errors to Open.
-func Listed(paths []string, flags Flags) []string {
-	files := format.Searches{Tiles: slices.Concat(paths, flags.Imagery)}.Find()
-	if len(paths) == 1 && strings.EqualFold(filepath.Ext(paths[0]), ".toml") && slices.Contains(files, paths[0]) {
+func Listed(paths []string, flags Flags) []string { return Sought(paths, flags).Find() }
+
+// Sought returns the searches that lead to the Listed files, and to those of them that are missing.
+func Sought(paths []string, flags Flags) format.Searches {
+	s := format.Searches{Tiles: slices.Concat(paths, flags.Imagery)}
+	if len(paths) == 1 && strings.EqualFold(filepath.Ext(paths[0]), ".toml") && slices.Contains(s.Find(), paths[0]) {
 		if f, err := os.Open(paths[0]); err == nil {
 			defer func() { _ = f.Close() }() // it was only read
 			if m, err := manifest.Read(f, paths[0]); err == nil {
-				files = append(files, format.Searches{Tiles: m.Files()}.Find()...)
+				s.Tiles = append(s.Tiles, m.Files()...)
 			}
 		}
 	}
-	return append(files, format.Searches{Sidecars: files}.Find()...)
+	s.Sidecars = s.Find()
+	return s
 }
 
 // A builder fills in a world, step by step.

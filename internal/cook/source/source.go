@@ -16,6 +16,8 @@ type World struct {
 	// Identity, unless it is zero, is a key of all that the world is made from, as a generator's options are. It stands in for the
 	// keys of the parts that have none.
 	Identity step.Key
+	// Unchanged, unless it is nil, returns an error if a file was written to while answers were read from it. Those must not be kept.
+	Unchanged func() error
 
 	Samples [2]int     // height samples along x and z
 	Spacing [2]float64 // metres between them

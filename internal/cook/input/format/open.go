@@ -35,6 +35,7 @@ type Opener struct {
 	Files    []string
 	Searches Searches
 
+	held    heldFiles
 	folders folders
 	systems map[string]system      // by the text that describes them
 	agree   map[[2]raster.CRS]bool // whether GDAL found two systems to be the same
@@ -105,8 +106,7 @@ func (o *Opener) openUntilClose(name string) (*io.SectionReader, error) {
 		return nil, err
 	}
 	o.Scratch.Defer(f.Close)
-	size, err := f.Seek(0, io.SeekEnd)
-	return io.NewSectionReader(f, 0, size), err
+	return o.hold(f)
 }
 
 func (o *Opener) openFile(ctx context.Context, name string) ([]*raster.Raster, error) {

@@ -2,14 +2,18 @@
 
 layout(set = 0, binding = 6) uniform sampler2D cloudNoise;
 
-const float CLOUD_EDGE = 0.675;
+const float CLOUD_EDGE = 0.665;
 
 // at is in metres from the camera.
 vec2 cloudCoordinates(vec2 at) { return at / CLOUD_PERIOD + daylight.cloudOffset; }
 
 float cloudMass(vec2 uv) { return textureLod(cloudNoise, uv, 0.0).r - CLOUD_EDGE; }
 
-float billows(vec2 uv) { return textureLod(cloudNoise, mat2(3.0, 1.0, -1.0, 3.0) * uv, 0.0).g - 0.5; }
+// Billows of two sizes, the finer of which fades with distance.
+float billows(vec2 uv, float fine) {
+    uv = mat2(3.0, 1.0, -1.0, 3.0) * uv;
+    return textureLod(cloudNoise, uv, 0.0).g - 0.5 + fine * (textureLod(cloudNoise, mat2(3.0, 2.0, -2.0, 3.0) * uv, 0.0).g - 0.5);
+}
 
 // The layer would show to be flat from near its own height, so it fades there.
 float cloudsSeen() { return smoothstep(100.0, 900.0, daylight.cloudBase); }
@@ -26,19 +30,21 @@ vec4 clouds(vec3 from, vec3 direction) {
     float above = max(daylight.cloudBase - from.y, 1.0), rise = max(direction.y, 0.0);
     float range = 2.0 * above / (rise + sqrt(rise * rise + 2.0 * above / (1000.0 * EARTH_RADIUS)));
     vec2 uv = cloudCoordinates(from.xz + direction.xz * range);
-    float detail = 0.3 / (1.0 + range * range / 3e9), thickness = max(cloudMass(uv) + detail * billows(uv), 0.0);
+    float detail = 0.26 / (1.0 + range * range / 3e9), fine = 0.3 / (1.0 + range * range / 3e8);
+    float mass = cloudMass(uv), here = mass + detail * billows(uv, fine), thickness = max(here, 0.0);
 
     // The sun's light has come through what lies towards it. From afar the near side of a cloud is its flank, which stands in
-    // the light, and the far side its base. The few samples below stand for both.
-    vec2 apart = (SUN.xz * 240.0 - direction.xz * 300.0) / CLOUD_PERIOD;
-    float near = max(cloudMass(uv + 0.4 * apart) + detail * billows(uv + 0.4 * apart), 0.0), far = max(cloudMass(uv + 1.5 * apart) + 0.02, 0.0);
-    float depth = 9.0 * near + 7.0 * far + 4.0 * thickness * SUN.y, cosine = dot(direction, SUN);
+    // the light, and the far side its base. Two samples stand for both: the near one shapes the billows, and the far one the whole.
+    vec2 apart = (SUN.xz * 300.0 - direction.xz * 260.0) / CLOUD_PERIOD;
+    float near = cloudMass(uv + 0.3 * apart) + detail * billows(uv + 0.3 * apart, fine), far = max(cloudMass(uv + 2.0 * apart) + 0.03, 0.0);
+    float depth = max(7.0 * (near - here) + 6.0 * far + 6.0 * thickness * (0.4 + SUN.y), 0.0), cosine = dot(direction, SUN);
     // Light that has been scattered once goes forwards, and makes a silver lining. The rest spreads evenly, and further.
-    float lining = 0.06 / (1.07 - cosine) * exp(-14.0 * thickness - depth);
-    vec3 light = daylight.cloudLight * (0.50 * exp(-depth) + 0.16 / (1.0 + 0.5 * depth) + lining) + SKY_LIGHT * (0.45 + 0.35 * exp(-6.0 * thickness));
+    float lining = 0.05 / (1.07 - cosine) * exp(-14.0 * thickness - depth), slant = 0.3 + 0.7 * sqrt(max(SUN.y, 0.0));
+    vec3 light = daylight.cloudLight * (slant * (0.62 * exp(-depth) + 0.14 / (1.0 + 0.5 * depth)) + lining);
+    light += SKY_LIGHT * (0.25 + 0.25 * slant + 0.2 * exp(-6.0 * thickness));
 
     vec4 air = hazeAlong(direction, range);
-    float cover = cloudsSeen() * smoothstep(0.0, 0.05, direction.y) * (1.0 - exp(-thickness * (5.0 + 260.0 * thickness)));
+    float cover = cloudsSeen() * smoothstep(0.0, 0.05, direction.y) * (1.0 - exp(-thickness * (1.5 + 110.0 * thickness)));
     return vec4(light * (1.0 - air.a) + air.rgb, 1.0) * cover;
 }
 

@@ -11,7 +11,7 @@ float fresnel(float headOn, float cosine) {
 float waterMirrors(float cosine) { return fresnel(0.025, 0.07 + 0.93 * cosine); }
 
 // What water mirrors at low quality: the sky, from as high up as those waves show it.
-vec3 stillMirror(vec3 toEye) { return SKY_LIGHT * mix(vec3(1.2, 1.3, 1.35), vec3(0.25, 0.42, 0.65), min(2.5 * abs(toEye.y), 1.0)); }
+vec3 stillMirror(vec3 toEye) { return SKY_LIGHT * mix(vec3(0.95, 1.05, 1.1), vec3(0.2, 0.34, 0.52), min(2.5 * abs(toEye.y), 1.0)); }
 
 // Where a pattern of so many cells to the metre has drifted to. It has come a whole number of periods in WAVE_SECONDS.
 vec2 drift(vec2 cells, vec2 quartersPerSecond) { return cells + quartersPerSecond * (daylight.seconds * 256.0 / float(WAVE_SECONDS)); }

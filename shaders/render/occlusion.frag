@@ -1,13 +1,13 @@
 #version 460
 // Finds, at half the resolution, the light that the rest of the picture hides from a pixel: the sky's in corners, and the sun's
-// beyond the shadow map, where there are too many trees to draw them all a second time.
+// beyond the shadow map, where there are too many trees to draw them all a second time. Mountains also hide the sun from the haze.
 #include "common/frame.glsl"
 #include "common/light.glsl"
 #include "render/screen.glsl"
 
 layout(set = 1, binding = 7) writeonly buffer WaterTiles { uint waterTiles[]; };
 
-// The shares of the sun and of the sky that are hidden, log2 of the depth, and the haze's green.
+// The shares that are hidden, as occluded.glsl reads them, and log2 of the depth.
 layout(location = 0) out vec4 found;
 
 // The share of the sun that is hidden from p by what stands within a tree's shadow of it.
@@ -25,6 +25,15 @@ float farShadow(vec3 p, float range, float jitter) {
         if (behind > 0.5 * pixel && behind < THICKNESS + 3.0 * pixel && at == clamp(at, 0.0, 1.0)) hidden = max(hidden, 1.0 - t * t * t);
     }
     return hidden;
+}
+
+// The share of the haze in front of p that lies in a mountain's shadow. What is very far away counts as lit.
+float shadedHaze(vec3 p, float range, float jitter) {
+    const int STEPS = 3;
+    const float REACH = 25e3; // metres
+    float near = min(REACH / range, 1.0), hidden = 0.0;
+    for (int i = 0; i < STEPS; i++) hidden += 1.0 - mountainLight(unbend(p * (near * (float(i) + jitter) / float(STEPS)))).x;
+    return hidden / float(STEPS) * max(near, 0.25);
 }
 
 // The way from p to what a pixel shows, as a unit vector; w fades with its length.
@@ -67,10 +76,11 @@ void main() {
 
     // The four pixels of a quad look in different places, and pool what they find.
     int phase = 2 * ((at.x ^ at.y) & 1) + (at.y & 1);
+    float jitter = fract(0.25 * float(phase) + frame.phase + 0.125);
     vec2 hidden = vec2(0.0);
     if (depth > 0.0) hidden.y = corners(p, pixel, range, phase);
-    if (depth > 0.0 && range > 100.0) hidden.x = farShadow(p, range, fract(0.25 * float(phase) + frame.phase + 0.125)) * smoothstep(100.0, 220.0, range);
-    found = vec4(hidden.x, overQuad(hidden.y, range), log2(max(depth, 1e-9)), hazeAlong(p / range, range).g);
+    if (depth > 0.0 && range > 100.0) hidden.x = farShadow(p, range, jitter) * smoothstep(100.0, 220.0, range);
+    found = vec4(hidden.x, overQuad(hidden.y, range), overQuad(shadedHaze(p, range, jitter), range), log2(max(depth, 1e-9)));
 
     vec4 alphas = textureGather(picture, vec2(2 * at + 1) / vec2(size), 3);
     if (isWater(min(min(alphas.x, alphas.y), min(alphas.z, alphas.w)))) waterTiles[tileAt(pixel)] = 1u;

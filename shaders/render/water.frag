@@ -4,6 +4,7 @@
 #include "common/light.glsl"
 #include "render/screen.glsl"
 #include "common/water.glsl"
+#include "render/occluded.glsl"
 
 layout(location = 0) out vec4 colour;
 
@@ -42,7 +43,9 @@ vec4 trace(vec3 p, vec3 direction) {
         if (depthAt(from.xy + way.xy * t) > from.z + way.z * t) after = t; else before = t;
     }
     vec2 uv = from.xy + way.xy * after;
-    return vec4(min(textureLod(picture, uv, 0.0).rgb, 4.0), smoothstep(0.0, 0.08, uv.y));
+    vec3 met = pointAt(2.0 * uv / frame.perPixel, depthAt(uv));
+    vec3 light = textureLod(picture, uv, 0.0).rgb - hazeLost(hazeAlong(normalize(met), length(met)), textureLod(occlusion, uv, 0.0).z);
+    return vec4(clamp(light, 0.0, 4.0), smoothstep(0.0, 0.08, uv.y));
 }
 
 // The share of the water that foam covers. It comes and goes with the waves.
@@ -57,7 +60,8 @@ void main() {
     vec4 pixel = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
     float water = waterIn(pixel.a);
     if (water == 0.0) discard;
-    vec3 p = pointAt(gl_FragCoord.xy, texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
+    float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
+    vec3 p = pointAt(gl_FragCoord.xy, depth);
     float range = length(p);
     vec3 toEye = -p / range;
 
@@ -78,5 +82,6 @@ void main() {
     float cover = min(water, 1.0), foam = foamAt(p.xz, max(water - 1.0, 0.0) / 3.0, range);
     vec3 light = mix(pixel.rgb, seen * (1.0 - air.a) + air.rgb, cover * waterMirrors(dot(normal, toEye)));
     light = mix(light, 0.62 * total(illuminate(vec3(0.0, 1.0, 0.0), 1.0, land)), cover * foam);
+    light = max(light - hazeLost(air, hiddenAt(ivec2(gl_FragCoord.xy), depth).z), 0.0);
     colour = vec4(dithered(light, gl_FragCoord.xy), 1.0);
 }

@@ -27,7 +27,7 @@ const (
 	// adaptation is how far the exposure makes up for less light: with 1, the night would look like the day.
 	adaptation = 0.79
 	// noonExposure puts sunlit snow at the top of the tone curve.
-	noonExposure = 3.4
+	noonExposure = 3.15
 )
 
 // LightOf returns the light for a direction of the sun.
@@ -55,7 +55,10 @@ func LightOf(sun mgl64.Vec3) Light {
 	l.Bounce = times(level, rgb{0.21, 0.22, 0.16})
 
 	// The meter also sees walls that face the sun, and the glow on the horizon below it.
-	metered := level[1] + 0.4*l.Direct[1] + 0.2*(1-l.Night)*a.radiance(landAltitude, towards(0.05), towards(sun[1]))[1]
+	metered := level[1] + 0.4*l.Direct[1] + 0.3*(1-l.Night)*a.radiance(landAltitude, towards(0.05), towards(sun[1]))[1]
+	// The eye sees into the shadows of a low sun better than a screen can show them beside its sky, so they get more light.
+	fill := 1.2 + 0.55*smoothstep(0.5, 0.1, sun[1])*(1-0.5*l.Night)
+	l.Sky, l.Bounce = l.Sky.Mul(fill), l.Bounce.Mul(fill)
 	// The white balance is that of daylight, so that the sun at noon is only a little warm.
 	l.Exposure = rgb{0.97, 1, 1.06}.Mul(noonExposure * math.Pow(metered, -adaptation))
 	for _, colour := range [...]*rgb{&l.Direct, &l.Sky, &l.Bounce, &l.Cloud} {

@@ -221,7 +221,10 @@ func (e *Engine) open() (err error) {
 	} else {
 		e.scene.Reopen(c.World, c.Streamer, c.Index)
 	}
-	if e.pages, err = vt.New(vt.Options{World: c.World, Index: c.Index, Streamer: c.Streamer, Device: c.Device, Uploads: c.Uploads, Victims: c.Victims}); err != nil {
+	if e.pages, err = vt.New(vt.Options{
+		MaterialBytes: cmp.Or(o.VRAM, DefaultVRAM) / materialShare, Log: o.Log,
+		World: c.World, Index: c.Index, Streamer: c.Streamer, Device: c.Device, Uploads: c.Uploads, Victims: c.Victims,
+	}); err != nil {
 		return err
 	}
 	b := c.Builder()

@@ -20,6 +20,9 @@ const (
 	// The page cache starts with what a picture usually wants for each of its pixels, within a share of the pools' memory.
 	pageBytesPerPixel, maxPageShare = 24, 0.42
 
+	// The pictures of the world's own ground materials may take 1/materialShare of the budget that the engine is opened with.
+	materialShare = 5
+
 	// spareSlabs are allocated ahead of need, off the main loop.
 	spareSlabs = 2
 

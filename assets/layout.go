@@ -172,6 +172,8 @@ type Info struct {
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
 
+	GroundMaterials []GroundMaterial // the world's own, whose pictures are among the textures
+
 	// A Writer is given all models and materials. A World has here only the resident models, which come first, and their materials
 	// with an example of every other variant. World.ReadModel returns any model.
 	Models    []Model

@@ -21,7 +21,7 @@ const (
 	// DecalPeriod is the length in metres after which Decal.Along starts again, and so keeps its precision.
 	DecalPeriod = 1200
 	// maxPageBytes bounds an unpacked block of the Pages table.
-	maxPageBytes = PageMaskOffset + PageMaskBytes + maxReliefBytes + 4 + MaxDecals*decalBytes
+	maxPageBytes = PageMaskOffset + PageMaskBytes + maxReliefBytes + 4 + MaxDecals*decalBytes + MaxSplats*(1+SplatBytes)
 
 	facetBytes = 20
 	decalBytes = 28
@@ -76,7 +76,10 @@ type Decal struct {
 type Page struct {
 	Facets [4]Facet // north-west, north-east, south-west, south-east
 	// Relief holds heights in metres, row by row. A node that two pages share has the same bits in both.
-	Relief     [ReliefSide * ReliefSide]float32
+	Relief [ReliefSide * ReliefSide]float32
+	// Splats are the numbers of the ground materials that lie on the page. See Weights.
+	SplatCount int32
+	Splats     [MaxSplats]uint8
 	DecalCount int32
 	// Decals are those within 8 texels of the page, in painting order. A road's stretches are adjacent.
 	Decals [MaxDecals]Decal
@@ -85,7 +88,8 @@ type Page struct {
 // Ground is what the Writer stores beside the colour and normals of a page.
 type Ground struct {
 	Page
-	Mask [PageMaskSide * PageMaskSide]Material // row by row; under a decal, the ground beside it
+	Mask    [PageMaskSide * PageMaskSide]Material // row by row; under a decal, the ground beside it
+	Weights [MaxSplats][SplatBytes]byte           // of the splats, on the mask's grid; they add up to 255 at most
 	// WideNormals is for a lossy Writer: the page's blocks of normals, with one more column and row from its neighbours.
 	WideNormals [WideNormalSide * WideNormalSide]byte
 }
@@ -117,7 +121,7 @@ func (w *World) DecodePage(dst *Page, raw []byte, level int) error {
 	d.rest = d.rest[PageMaskBytes:]
 	w.decodeRelief(&dst.Relief, &d)
 	n := d.count(decalBytes)
-	if d.short || n > MaxDecals || len(d.rest) != n*decalBytes {
+	if d.short || n > MaxDecals {
 		return errLength
 	}
 	for i := range n {
@@ -130,7 +134,7 @@ func (w *World) DecodePage(dst *Page, raw []byte, level int) error {
 		dst.Decals[i] = c
 	}
 	dst.DecalCount = int32(n)
-	return nil
+	return w.decodeSplats(dst, d.rest)
 }
 
 func (f *Facet) valid() bool {
@@ -181,6 +185,7 @@ func (in *Info) encodePage(e *encoder, level int, texels *[PageBytes]byte, g *Gr
 		e.f32(c.From[0], c.From[1], c.To[0], c.To[1], c.HalfWidth, c.Along)
 		e.bytes4(c.Colour[0], c.Colour[1], c.Colour[2], byte(c.Surface)|bit(c.Square, flagSquare))
 	}
+	encodeSplats(e, g)
 }
 
 // valid reports whether DecodePage will accept g.
@@ -193,7 +198,7 @@ func (g *Ground) valid(level int) bool {
 	if level > 0 {
 		return true
 	}
-	if g.DecalCount < 0 || g.DecalCount > MaxDecals || !finite(g.Relief[:]...) {
+	if g.DecalCount < 0 || g.DecalCount > MaxDecals || g.SplatCount < 0 || g.SplatCount > MaxSplats || !finite(g.Relief[:]...) {
 		return false
 	}
 	for i := range g.DecalCount {

@@ -34,6 +34,7 @@ var sections = []struct {
 	{"MODL", encodeModels, decodeModels},
 	{materialsTag, encodeMaterials, decodeMaterials},
 	{"TEXT", encodeTextures, decodeTextures},
+	{groundMaterialsTag, encodeGroundMaterials, decodeGroundMaterials},
 	{"IMPO", encodeImpostors, decodeImpostors},
 	{"ZONE", encodeZones, decodeZones},
 	{identityTag, encodeIdentity, decodeIdentity},

@@ -98,7 +98,7 @@ func (in *Info) checkShape() error {
 			return fmt.Errorf("area %q is from %v to %v with %d bands: it needs an extent, and from 1 to %d bands", a.Name, a.Low, a.High, a.Bands, MaxBands)
 		}
 	}
-	return cmp.Or(in.checkFineLevels(), in.checkNamed())
+	return cmp.Or(in.checkFineLevels(), in.checkGroundMaterials(), in.checkNamed())
 }
 
 // check lets the rest of the engine trust every count, range and reference in c.

@@ -16,13 +16,18 @@ import (
 // A composer makes pages on the GPU. A shader cannot write an image in a compressed format, so it writes the compressed
 // blocks to a buffer, from which they are copied into their slots.
 type composer struct {
-	layout    *gpu.SetLayout
-	pipeline  *gpu.Pipeline
-	materials *gpu.Buffer
-	batches   [flushBuffers]batch
-	flushed   *batch // the one for RecordUpdates, or nil
-	copies    []gpu.TexelCopy
-	total     int64
+	layout   *gpu.SetLayout
+	pipeline *gpu.Pipeline
+	// Every texel reads the built-in materials and its job, so both are copied into VRAM.
+	materials, jobs *gpu.Buffer
+	materialsCopied bool
+	pictures        pictures
+	set             *gpu.Set
+	jobCopies       []gpu.BufferCopy
+	batches         [flushBuffers]batch
+	flushed         *batch // the one for RecordUpdates, or nil
+	copies          []gpu.TexelCopy
+	total           int64
 }
 
 // composedBytes is what a page takes in the buffer of blocks. The padding lets each page's normals start on a multiple of 16.
@@ -40,7 +45,6 @@ func composedAtOnce(layers int) int {
 type batch struct {
 	number uint64
 	buffer *gpu.Buffer
-	set    *gpu.Set
 	jobs   jobList // in the buffer
 	slots  []int32 // which those jobs fill
 }
@@ -56,47 +60,52 @@ func (m *composer) batch(number uint64) *batch {
 	return b
 }
 
-func (m *composer) open(d *gpu.Device) (err error) {
-	m.copies = make([]gpu.TexelCopy, 0, MaxComposed)
-	m.layout, err = d.NewSetLayout("compose", gpu.UniformBuffer, gpu.StorageBuffer, gpu.StorageBuffer, gpu.Texture, gpu.Texture, gpu.Texture)
+func (m *composer) open(o *Options) (err error) {
+	d := o.Device
+	m.copies, m.jobCopies = make([]gpu.TexelCopy, 0, MaxComposed), make([]gpu.BufferCopy, 0, 8)
+	m.layout, err = d.NewSetLayout("compose", gpu.UniformBuffer, gpu.StorageBuffer, gpu.StorageBuffer, gpu.Texture, gpu.Texture, gpu.Texture,
+		gpu.Texture, gpu.Texture, gpu.Texture)
 	buffer := func(desc gpu.BufferDesc) (b *gpu.Buffer) {
 		if err == nil {
 			b, err = d.NewBuffer(desc)
 		}
 		return b
 	}
-	m.materials = buffer(gpu.BufferDesc{Name: "ground materials", Size: int64(unsafe.Sizeof(materials)), Usage: gpu.Uniform, Place: gpu.HostWrite})
+	m.materials = buffer(gpu.BufferDesc{Name: "ground materials", Size: int64(unsafe.Sizeof(materials)), Usage: gpu.Uniform})
+	m.jobs = buffer(gpu.BufferDesc{Name: "compose jobs", Size: int64(jobBufferBytes), Usage: gpu.Storage})
 	for i := range m.batches {
 		m.batches[i].slots = make([]int32, 0, MaxComposed)
-		m.batches[i].buffer = buffer(gpu.BufferDesc{Name: "compose jobs", Size: int64(jobBufferBytes), Usage: gpu.Storage, Place: gpu.HostWrite})
+		m.batches[i].buffer = buffer(gpu.BufferDesc{Name: "compose jobs on their way", Size: int64(jobBufferBytes), Place: gpu.HostWrite})
 	}
 	if err != nil {
 		return err
 	}
-	copy(m.materials.Bytes(), gpu.AsBytes(&materials))
-	return nil
+	return m.pictures.open(o)
 }
 
 // EnableComposing compiles the pipeline that composes pages, unless that has been done. Until then only baked levels
 // are used. On a software driver it takes seconds, and much memory.
 func (t *Texture) EnableComposing() (err error) {
 	if m := &t.composer; m.pipeline == nil {
-		m.pipeline, err = t.o.Device.NewCompute(gpu.ComputeDesc{Name: "compose", Code: shaders.SPIRV("vt/compose.comp"), Sets: []*gpu.SetLayout{m.layout}})
+		m.pipeline, err = t.o.Device.NewCompute(gpu.ComputeDesc{
+			Name: "compose", Code: shaders.SPIRV("vt/compose.comp"), Sets: []*gpu.SetLayout{m.layout}, Constants: []uint32{uint32(min(len(m.pictures.materials), 1))},
+		})
 	}
 	return err
 }
 
 func (m *composer) bind(uploads *upload.Queue, s *storage, linear *gpu.Sampler) (err error) {
-	images := &s.planes
-	for i := 0; i < len(m.batches) && err == nil; i++ {
-		b := &m.batches[i]
-		if b.set != nil {
-			uploads.Destroy(b.set)
-		}
-		b.set, err = m.layout.NewSet("compose", gpu.Binding{Buffer: m.materials}, gpu.Binding{Buffer: b.buffer}, gpu.Binding{Buffer: s.blocks},
-			gpu.Binding{Image: images[colour], Sampler: linear}, gpu.Binding{Image: images[normals], Sampler: linear},
-			gpu.Binding{Image: images[surface], Sampler: linear})
+	if m.set != nil {
+		uploads.Destroy(m.set)
 	}
+	bindings := []gpu.Binding{{Buffer: m.materials}, {Buffer: m.jobs}, {Buffer: s.blocks}}
+	for _, image := range s.planes {
+		bindings = append(bindings, gpu.Binding{Image: image, Sampler: linear})
+	}
+	for role := range assets.GroundPictures {
+		bindings = append(bindings, m.pictures.binding(role, s.planes[colour]))
+	}
+	m.set, err = m.layout.NewSet("compose", bindings...)
 	return err
 }
 

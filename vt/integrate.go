@@ -153,9 +153,9 @@ func (t *Texture) store(it streamer.Item, data []byte) streamer.Status {
 	slot, r := t.cache.find(p), t.rankOfArrival(p)
 	switch {
 	case slot != none:
-		t.overwrite(p, slot, decoded)
+		t.overwrite(p, slot, decoded, texels)
 	case t.makeRoom(p, decoded, r):
-		slot = t.insert(p, decoded, r)
+		slot = t.insert(p, decoded, texels, r)
 	default:
 		return streamer.NoRoom
 	}
@@ -178,16 +178,16 @@ func (t *Texture) rankOfArrival(p page) rank {
 func (t *Texture) makeRoom(p page, decoded *assets.Page, r rank) bool {
 	defer t.forgetEvicted(true)
 	// Freeing a slot may free a source too, so it comes first.
-	return t.cache.makeRoom(p, r) && (p.level() > 0 || t.reserveSource(p, int(decoded.DecalCount), r))
+	return t.cache.makeRoom(p, r) && (p.level() > 0 || t.reserveSource(p, int(decoded.DecalCount), int(decoded.SplatCount)*assets.SplatBytes, r))
 }
 
-// insert gives a baked page the room that has been made for it, and returns its slot.
-func (t *Texture) insert(p page, decoded *assets.Page, r rank) int32 {
+// insert gives a baked page the room that has been made for it, and returns its slot. raw ends with its weights.
+func (t *Texture) insert(p page, decoded *assets.Page, raw []byte, r rank) int32 {
 	t.cache.advanceFades(t.elapsed)
 	slot := t.cache.insert(p, r == visible)
 	t.cache.facets[slot], t.quietFrames = decoded.Facets, 0
 	if p.level() == 0 {
-		t.storeSource(p, slot, decoded)
+		t.storeSource(p, slot, decoded, decoded.Weights(raw))
 	}
 	return slot
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/farfield/farfield/internal/glsl"
 )
 
-// The Jobs buffer of shaders/vt/compose.glsl holds all that the GPU needs to compose a frame's pages, apart from the texels
-// of their sources: the jobs, then their decals, then their heights. Positions are metres from the corner of the page,
-// so that float32 is exact enough in any world.
+// The Jobs buffer of shaders/vt/compose.glsl holds all that the GPU needs to compose a frame's pages, apart from texels: the jobs, their
+// decals, their heights, their splats and those splats' weights. Positions are metres from the corner of the page, so that float32 is
+// exact enough in any world.
 const (
 	decalsOffset   = glsl.ComposeJobs * unsafe.Sizeof(job{})
 	reliefOffset   = decalsOffset + glsl.ComposeDecals*unsafe.Sizeof(decal{})
-	jobBufferBytes = reliefOffset + 4*glsl.ComposeJobs*maxJobNodes*maxJobNodes
+	splatsOffset   = reliefOffset + 4*glsl.ComposeHeights
+	weightsOffset  = splatsOffset + glsl.ComposeSplats*unsafe.Sizeof(splat{})
+	jobBufferBytes = weightsOffset + 64<<10
 
 	// maxJobNodes is the most height samples along a composed page and its border.
 	maxJobNodes = reliefNodes/2 + 3
@@ -30,7 +32,9 @@ type job struct {
 	firstNode         [2]int32   // the first height sample that is given, counted from the source's corner
 	relief, nodes     int32      // the index of those samples, and how many lie along a side
 	decals, decalsEnd int32
-	_                 [2]int32
+	splats, splatsEnd int32
+	firstWeight       [2]int32 // the first texel of the source's mask that has a weight
+	weightSide, _     int32
 }
 
 type decal struct {
@@ -39,11 +43,13 @@ type decal struct {
 	style                  uint32 // sRGB in three bytes, then the surface and the flags
 }
 
-// A jobList is jobs with their decals and heights.
+// A jobList is jobs with all that they point to.
 type jobList struct {
-	jobs   []job
-	decals []decal
-	relief []float32
+	jobs    []job
+	decals  []decal
+	relief  []float32
+	splats  []splat
+	weights []byte
 }
 
 // mappedJobList returns an empty list in a Jobs buffer. That memory is write-combined, and reading it is very slow. So the list
@@ -52,14 +58,32 @@ func mappedJobList(mapped []byte) jobList {
 	return jobList{
 		gpu.AsSlice[job](mapped[:decalsOffset])[:0],
 		gpu.AsSlice[decal](mapped[decalsOffset:reliefOffset])[:0],
-		gpu.AsSlice[float32](mapped[reliefOffset:])[:0],
+		gpu.AsSlice[float32](mapped[reliefOffset:splatsOffset])[:0],
+		gpu.AsSlice[splat](mapped[splatsOffset:weightsOffset])[:0],
+		mapped[weightsOffset:jobBufferBytes][:0],
 	}
 }
 
-func (b *jobList) hasRoom() bool { return len(b.decals)+assets.MaxDecals <= glsl.ComposeDecals }
+func (b *jobList) hasRoom() bool {
+	return len(b.decals)+assets.MaxDecals <= glsl.ComposeDecals && len(b.relief)+maxJobNodes*maxJobNodes <= glsl.ComposeHeights &&
+		len(b.splats)+assets.MaxSplats <= glsl.ComposeSplats && len(b.weights)+assets.MaxSplats*maxJobWeights*maxJobWeights <= int(jobBufferBytes-weightsOffset)
+}
+
+// filled appends the parts of the buffer that the list has filled, for a copy to the same places in another.
+func (b *jobList) filled(to []gpu.BufferCopy) []gpu.BufferCopy {
+	for _, part := range [...][2]uintptr{
+		{0, uintptr(len(b.jobs)) * unsafe.Sizeof(job{})}, {decalsOffset, uintptr(len(b.decals)) * unsafe.Sizeof(decal{})},
+		{reliefOffset, 4 * uintptr(len(b.relief))}, {splatsOffset, uintptr(len(b.splats)) * unsafe.Sizeof(splat{})}, {weightsOffset, uintptr(len(b.weights))},
+	} {
+		if part[1] > 0 {
+			to = append(to, gpu.BufferCopy{From: int64(part[0]), To: int64(part[0]), Size: int64(part[1])})
+		}
+	}
+	return to
+}
 
 // add adds the job that composes a page from its source.
-func (b *jobList) add(y *pyramid, p page, from *source) {
+func (b *jobList) add(y *pyramid, p page, from *source, own *pictures) {
 	corner, size := y.bounds(p)
 	u, v, side := from.locate(p)
 	sx, sy, layer := slotPosition(from.slot)
@@ -77,6 +101,7 @@ func (b *jobList) add(y *pyramid, p page, from *source) {
 	}
 	b.addDecals(from, [2]float64{float64(u) * float64(from.size[0]), float64(v) * float64(from.size[1])}, size)
 	j.decalsEnd = int32(len(b.decals))
+	b.addSplats(&j, from, corner, own)
 	b.jobs = append(b.jobs, j)
 }
 

@@ -74,7 +74,7 @@ func (s *selector) compose(i int32) {
 	from := s.sources.bySlot[c.find(p.ancestor(0))]
 	c.slots[i].outdated, c.slots[i].usedBy, c.slots[from.slot].usedBy = false, c.batch, c.batch
 	c.facets[i] = from.facets(p)
-	s.batch.jobs.add(s.pyramid, p, from)
+	s.batch.jobs.add(s.pyramid, p, from, s.pictures)
 	s.batch.slots = append(s.batch.slots, i)
 }
 

@@ -18,16 +18,23 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 	}
 	m.flushed = nil
 	c.BeginPass("compose")
-	c.Barrier(gpu.StageCopy, gpu.StageCompute, t.blocks) // the last frame's copies from the buffer, before it is written again
+	if !m.materialsCopied {
+		c.Update(m.materials, 0, gpu.AsBytes(&materials))
+		m.materialsCopied = true
+	}
+	c.Barrier(gpu.StageCompute|gpu.StageCopy, gpu.StageCopy, m.jobs) // the use of the last jobs, before they are overwritten
+	c.CopyBuffer(m.jobs, b.buffer, b.jobs.filled(m.jobCopies[:0])...)
+	// That, and the last frame's copies from the buffer of blocks, before it is written again.
+	c.Barrier(gpu.StageCopy, gpu.StageCompute, m.materials, m.jobs, t.blocks)
 	c.Bind(m.pipeline)
-	c.BindSet(0, b.set)
+	c.BindSet(0, m.set)
 	water := float32(-math.MaxFloat32)
 	if level := t.o.World.Water; level != nil {
 		water = float32(*level)
 	}
 	c.Push(gpu.AsBytes(&water))
-	const blocks = assets.PageSide / 4 * assets.PageSide / 4
-	c.Dispatch((blocks-1)/glsl.ComposeGroup+1, len(b.slots), 1)
+	const squares = assets.PageSide / 8 * assets.PageSide / 8
+	c.Dispatch((squares-1)/glsl.ComposeSquares+1, len(b.slots), 1)
 	// The writes to the buffer, and earlier frames' reads of the slots, before the copies into the slots.
 	c.Barrier(gpu.StageCompute|gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, t.blocks, t.planes[colour], t.planes[normals], t.planes[surface])
 	for plane, start := range planeOffsets {

@@ -18,13 +18,13 @@ func (c *client) Compare(changes *block.Changes, id uint64) (streamer.Item, stre
 }
 
 // overwrite takes the place of makeRoom and insert for a baked page that has a slot already.
-func (t *Texture) overwrite(p page, slot int32, decoded *assets.Page) {
+func (t *Texture) overwrite(p page, slot int32, decoded *assets.Page, raw []byte) {
 	if p.level() == 0 {
 		t.sources.release(slot)
-		if !t.reserveSource(p, int(decoded.DecalCount), visible) {
-			decoded.DecalCount = 0 // the RAM budget has no room for more, and the page cannot do without a source
+		if !t.reserveSource(p, int(decoded.DecalCount), len(decoded.Weights(raw)), visible) {
+			decoded.DecalCount, decoded.SplatCount = 0, 0 // the RAM budget has no room for more, and the page cannot do without a source
 		}
-		t.storeSource(p, slot, decoded)
+		t.storeSource(p, slot, decoded, decoded.Weights(raw))
 		corner, size := t.bounds(p)
 		t.Invalidate(mgl64.Vec2(corner), mgl64.Vec2(corner).Add(size))
 	}

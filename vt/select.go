@@ -17,9 +17,10 @@ const fastSpeed, minShare = 15, 0.01
 // all that it points to.
 type selector struct {
 	*pyramid
-	cache   *cache
-	sources *sourcePool
-	batch   *batch // takes the pages to compose
+	cache    *cache
+	sources  *sourcePool
+	pictures *pictures
+	batch    *batch // takes the pages to compose
 
 	frame   uint64 // the device's
 	view    View
@@ -52,9 +53,9 @@ type request struct {
 	intoSlot   bool    // it is baked, and there is a slot for it
 }
 
-func newSelector(y *pyramid, c *cache, sources *sourcePool) selector {
+func newSelector(y *pyramid, c *cache, sources *sourcePool, own *pictures) selector {
 	return selector{
-		pyramid: y, cache: c, sources: sources, sent: new(sentRequests),
+		pyramid: y, cache: c, sources: sources, pictures: own, sent: new(sentRequests),
 		requests: make([]request, 0, 2*glsl.FeedbackPages), missing: make([]missingPage, 0, glsl.FeedbackPages), indexOf: make([]uint16, y.entryCount()),
 	}
 }

@@ -8,17 +8,19 @@ import (
 
 // A source is the part of a page on level 0 that is kept in RAM, to compose finer pages from. Its texels are in its slot.
 type source struct {
-	slot   int32
-	page   page
-	size   [2]float32 // of the page, in metres
-	relief [assets.ReliefSide * assets.ReliefSide]float32
-	decals []assets.Decal
+	slot    int32
+	page    page
+	size    [2]float32 // of the page, in metres
+	relief  [assets.ReliefSide * assets.ReliefSide]float32
+	decals  []assets.Decal
+	splats  [assets.MaxSplats]uint8
+	weights []byte // of as many splats as it has
 }
 
 const (
-	// Sources may take 1/sourceShare of the RAM budget, within limits. A 4K view needs about the upper one.
-	sourceShare            = 32
-	minSources, maxSources = 128, 2048
+	// Sources may take 1/sourceShare of the RAM budget and their weights 1/weightShare, within limits. A 4K view needs about the upper one.
+	sourceShare, weightShare = 32, 8
+	minSources, maxSources   = 128, 2048
 
 	sourceBytes = int64(unsafe.Sizeof(source{}))
 	decalBytes  = int64(unsafe.Sizeof(assets.Decal{}))
@@ -42,9 +44,9 @@ func (s *sourcePool) release(slot int32) {
 	}
 }
 
-// reserveSource makes sure that a source is free and has room for a page's decals. If the pool is full, it evicts a page
+// reserveSource makes sure that a source is free and has room for a page's decals and weights. If the pool is full, it evicts a page
 // of a lower rank, with all that was composed from it.
-func (t *Texture) reserveSource(p page, decals int, r rank) bool {
+func (t *Texture) reserveSource(p page, decals, weights int, r rank) bool {
 	s, c := &t.sources, t.cache
 	const batch = 32 // so that growing is rare
 	if len(s.free) == 0 && len(s.all) < s.limit && t.o.Streamer.Reserve(batch*sourceBytes) {
@@ -74,17 +76,24 @@ func (t *Texture) reserveSource(p page, decals int, r rank) bool {
 		}
 		next.decals = make([]assets.Decal, 0, decals)
 	}
+	if more := weights - cap(next.weights); more > 0 {
+		if !t.o.Streamer.Reserve(int64(more)) {
+			return false
+		}
+		next.weights = make([]byte, 0, weights)
+	}
 	return true
 }
 
 // storeSource fills the source that reserveSource has set aside.
-func (t *Texture) storeSource(p page, slot int32, from *assets.Page) {
+func (t *Texture) storeSource(p page, slot int32, from *assets.Page, weights []byte) {
 	s := &t.sources
 	kept := s.free[len(s.free)-1]
 	s.free, s.bySlot[slot] = s.free[:len(s.free)-1], kept
 	_, size := t.bounds(p)
 	kept.slot, kept.page, kept.size, kept.relief = slot, p, [2]float32{float32(size[0]), float32(size[1])}, from.Relief
 	kept.decals = append(kept.decals[:0], from.Decals[:from.DecalCount]...)
+	kept.splats, kept.weights = from.Splats, append(kept.weights[:0], weights...)
 }
 
 // groundHeight returns the height of the ground at a place in metres, if the source there is resident.

@@ -38,7 +38,7 @@ func (t *Texture) Resize(layers int) (err error) {
 	var saved *gpu.Buffer
 	if t.cache == nil {
 		t.cache = newCache(0, t.levels, max(t.top+1-PinnedLevels, 0))
-		t.cache.onEvict, t.selector = t.onEvict, newSelector(&t.pyramid, t.cache, &t.sources)
+		t.cache.onEvict, t.selector = t.onEvict, newSelector(&t.pyramid, t.cache, &t.sources, &t.composer.pictures)
 	} else if saved, err = t.savePages(size.bytes); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Index interface {
 	Locate(a assets.Address, priority float32) (assets.Entry, bool)
 }
 
-// Options says what a Texture works with. All but the last are needed.
+// Options says what a Texture works with. The first five are needed.
 type Options struct {
 	World    *assets.World
 	Index    Index
@@ -45,6 +45,9 @@ type Options struct {
 	Device   *gpu.Device
 	Uploads  *upload.Queue
 	Victims  *vram.VictimCache
+	// MaterialBytes bounds the VRAM for the pictures of the world's own ground materials.
+	MaterialBytes int64
+	Log           func(message string)
 }
 
 // A Texture is a world's ground: colour, normals and roughness. It belongs to the main loop, and lasts as long as its
@@ -81,11 +84,11 @@ type Texture struct {
 	evicted    []evictedPage // of which the streamer has yet to be told
 	sources    sourcePool
 
-	restored int         // pages that have come back from the victim cache, in this batch
-	note     assets.Page // scratch
-	sizing   sizing
-	feedback feedback
-	composer composer
+	restored        int  // pages that have come back from the victim cache, in this batch
+	note, restoring note // scratch, for a page that goes there and for one that comes back
+	sizing          sizing
+	feedback        feedback
+	composer        composer
 
 	storage
 	table       *gpu.Image
@@ -97,7 +100,8 @@ type Texture struct {
 func New(o Options) (*Texture, error) {
 	t := &Texture{o: o, pyramid: newPyramid(&o.World.Info)}
 	t.kind = o.Streamer.Register("page", (*client)(t))
-	t.sources.limit = int(min(max(o.Streamer.Stats().RAM.Budget/sourceShare/sourceBytes, minSources), maxSources))
+	ram, weights := o.Streamer.Stats().RAM.Budget, int64(min(len(o.World.GroundMaterials), assets.MaxSplats)*assets.SplatBytes)
+	t.sources.limit = int(max(min(ram/sourceShare/sourceBytes, ram/weightShare/max(weights, 1), maxSources), minSources))
 	if err := t.bindings.open(o.Device); err != nil {
 		return nil, err
 	}
@@ -112,7 +116,7 @@ func New(o Options) (*Texture, error) {
 	if err := errors.Join(t.tableWriter.open(o.Device, t.table), t.sizing.open(o.Device)); err != nil {
 		return nil, err
 	}
-	if err := t.composer.open(o.Device); err != nil {
+	if err := t.composer.open(&t.o); err != nil {
 		return nil, err
 	}
 	return t, t.feedback.open(o.Device, o.Uploads, t.levels)

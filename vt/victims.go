@@ -51,13 +51,21 @@ func bakedPlanes(p page) (count, bytes int) {
 	return surface, assets.PageBytes
 }
 
-// keep copies a page into the victim cache. Its note there is as much of an assets.Page as it uses.
+// A note is what the victim cache has of a page beside its texels: as much of an assets.Page as it uses, and straight after that its weights.
+type note struct {
+	assets.Page
+	_ [assets.MaxSplats * assets.SplatBytes]byte
+}
+
+// keep copies a page into the victim cache.
 func (t *Texture) keep(e *evictedPage) {
 	note, used := &t.note, unsafe.Offsetof(t.note.Relief)
 	note.Facets = e.facets
 	if e.source != nil {
 		note.Relief, note.DecalCount = e.source.relief, int32(copy(note.Decals[:], e.source.decals))
+		note.Splats, note.SplatCount = e.source.splats, int32(len(e.source.weights)/assets.SplatBytes)
 		used = unsafe.Offsetof(note.Decals) + uintptr(note.DecalCount)*uintptr(decalBytes)
+		used += uintptr(copy(gpu.AsBytes(note)[used:], e.source.weights))
 	}
 	count, bytes := bakedPlanes(e.page)
 	if to, ok := t.o.Victims.Put(t.key(e.page), bytes, gpu.AsBytes(note)[:used]); ok {
@@ -79,17 +87,17 @@ func (t *Texture) restore(p page, priority float32) {
 	if t.restored >= maxRestored || r != visible && t.restored >= maxRestoredAhead || !t.cache.canInsert(p) {
 		return
 	}
-	var decoded assets.Page
-	_, note := t.o.Victims.Note(key)
-	copy(gpu.AsBytes(&decoded), note)
-	if !t.makeRoom(p, &decoded, r) {
+	_, kept := t.o.Victims.Note(key)
+	decoded, raw := &t.restoring.Page, gpu.AsBytes(&t.restoring)[:len(kept)]
+	copy(raw, kept)
+	if !t.makeRoom(p, decoded, r) {
 		return
 	}
 	from, _, ok := t.o.Victims.Take(key)
 	if !ok { // it gave way to the page that was evicted for it
 		return
 	}
-	slot := t.insert(p, &decoded, r)
+	slot := t.insert(p, decoded, raw, r)
 	count, _ := bakedPlanes(p)
 	for plane := range count {
 		t.o.Uploads.InlineToImage(t.planes[plane], slotRect(slot, plane), from.Buffer(), from.Offset+int64(planeOffsets[plane]))

@@ -140,6 +140,7 @@ func (c *cooker) describeAssets(info *assets.Info) ([]step.Result[packedMesh], e
 	for _, t := range kept {
 		info.Textures = append(info.Textures, t.describe())
 	}
+	info.GroundMaterials = assets.RenumberGroundTextures(c.src.GroundMaterials, func(texture uint32) uint32 { return numbers[texture] })
 	listed := map[assets.ObjectMaterial]uint32{}
 	for i, mesh := range meshes {
 		for k, material := range mesh.Value.materials {

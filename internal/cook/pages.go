@@ -7,6 +7,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -57,6 +58,9 @@ func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fra
 	if level == 0 {
 		c.decals.depend(h, own)
 	}
+	if level == 0 && c.src.Splatter != nil {
+		source.Depend(h, c.src.Splatter, masksOf(own))
+	}
 	return run(c, h, func(out *step.Output) (none assets.Fragment, err error) {
 		n, _ := neighbourhoods.Get().(*neighbourhood)
 		defer neighbourhoods.Put(n)
@@ -77,6 +81,9 @@ func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fra
 				n.copyMask(x, z)
 				n.copyRelief(x, z)
 				c.decals.fill(&n.ground.Page, x, z)
+				if err := fillSplats(&n.ground, c.src.Splatter, x, z); err != nil {
+					return none, err
+				}
 			}
 			if err := w.PutPage(level, x, z, &n.page, &n.ground); err != nil {
 				return none, err

@@ -33,8 +33,12 @@ const (
 	ComposeJobs = 256
 	// ComposeDecals is the most decals that they have between them.
 	ComposeDecals = 4096
-	// ComposeGroup is how many blocks of colour a workgroup makes.
-	ComposeGroup = 64
+	// ComposeHeights is the most height samples.
+	ComposeHeights = 1 << 15
+	// ComposeSplats is the most uses of the world's own materials.
+	ComposeSplats = 512
+	// ComposeSquares is how many squares of 8 by 8 texels a workgroup makes, with an invocation for each texel of one.
+	ComposeSquares = 2
 	// GroundUnits are in a metre, where places on the ground are whole numbers.
 	GroundUnits = 8192
 	// ReliefUnits are in a metre, for the relief that each pixel works out. It has larger shapes.
@@ -46,6 +50,13 @@ const (
 	Materials = GroundMaterials + 5
 	// MaterialScatters is the most families of small things that lie on one material.
 	MaterialScatters = 4
+
+	// ShufflePeriod is after how many repeats of a ground material's pictures the choice of their shifted copies starts again.
+	ShufflePeriod = 512
+	// ShuffleCopies is how many such copies there are.
+	ShuffleCopies = 6
+	// Each is shifted against the one before by these shares of the pictures.
+	ShuffleEast, ShuffleSouth = 0.7549, 0.5698
 
 	// DecalSquare marks a decal whose ends are not round.
 	DecalSquare = 1 << 29

@@ -1,13 +1,16 @@
 #version 460
-// Makes the pages that are finer than the baked ones. An invocation makes one block of colour, and each four
-// neighbours share a block of the planes that have half the size.
+// Makes the pages that are finer than the baked ones. A square of 8 by 8 texels is four blocks of colour, and one block of each
+// plane that has half the size. A workgroup makes a few squares with an invocation for each texel, and then compresses them with one for each block.
 #include "vt/compose.glsl"
 #include "vt/surface.glsl"
 #include "vt/detail.glsl"
 #include "vt/decals.glsl"
+#include "vt/splats.glsl"
 #include "common/blocks.glsl"
 
-layout(local_size_x = COMPOSE_GROUP) in;
+layout(local_size_x = 64) in;
+
+layout(constant_id = 0) const bool SPLATS = false; // the world has materials of its own
 
 layout(push_constant) uniform World { float water; } world;
 layout(set = 0, binding = 2) writeonly buffer Blocks { uvec2 blocks[]; }; // job by job, then plane by plane
@@ -15,9 +18,9 @@ layout(set = 0, binding = 3) uniform sampler2DArray colourPages;
 layout(set = 0, binding = 4) uniform sampler2DArray normalPages;
 layout(set = 0, binding = 5) uniform sampler2DArray maskPages;
 
-const int SIDE = PAGE_SIDE / 8; // in blocks of half size
+const int SIDE = PAGE_SIDE / 8; // in squares
 
-shared uint halves[4 * COMPOSE_GROUP]; // the normal's x and z, and the roughness, a byte each
+shared uvec2 texels[64 * COMPOSE_SQUARES]; // the colour in sRGB, and the normal's x and z with the surface, a byte each
 
 Job job;
 
@@ -85,7 +88,9 @@ vec3 compose(vec2 texel, out vec3 surface) {
     // Seen from above, a cliff would stretch its detail. There it is laid on from the side that the cliff faces.
     vec3 height = reliefAt(at), u = vec3(1.0, 0.0, 0.0), v = vec3(0.0, 0.0, 1.0);
     vec2 steep = min(abs(height.yz) / sourceTexel * 1.3, abs(tilt) / normal.y) * (1.0 + 0.3 * warp);
+    int along = -1;
     if (max(steep.x, steep.y) > 1.0) {
+        along = int(steep.x > steep.y);
         p = uvec2(steep.x > steep.y ? p.y : p.x, uint(int(height.x * float(GROUND_UNITS))));
         u = steep.x > steep.y ? v : u;
         v = vec3(0.0, 1.0, 0.0);
@@ -99,41 +104,53 @@ vec3 compose(vec2 texel, out vec3 surface) {
     float dry = smoothstep(0.03, 0.12, height.x - world.water); // water is as level as the map has it
     vec3 factor = mix(vec3(1.0), noisy.factor * strewn.factor * paved.factor, dry);
     vec2 slope = dry * (noisy.slope + strewn.slope + turn(paved.slope, paint.top.direction));
-    normal = normalize(normal - slope.x * u - slope.y * v);
     float worn = 0.1 * field.crowd - 0.25 * paint.marked, bare = surfaceOf(materials[ground].rough + worn, materials[ground].cover);
+    vec3 light = colour * factor;
+
+    if (SPLATS) {
+        Splatted own = splat(job, at + 0.5 * warp, metres, along, height.x, log2(band.fine / max(job.texel.x, job.texel.y)));
+        float each = 1.0 / max(own.weight, 1e-4), share = min(own.weight, 1.0) * dry * (1.0 - paint.colour.a);
+        // Where other ground shows too, the pictures vary the baked colour, which has the mixture. Where none does they replace it,
+        // and its errors of compression with it.
+        vec3 pictured = toLight(own.colour * each);
+        light = mix(light, colour * min(pictured / max(toLight(own.mean * each), 1e-4), 8.0), share);
+        light = mix(light, pictured, smoothstep(0.6, 1.0, share));
+        slope = mix(slope, own.slope * each * vec2(1.0, along < 0 ? -1.0 : 1.0), share);
+        bare = mix(bare, own.surface * each, min(own.weight, 1.0));
+    }
+
+    normal = normalize(normal - slope.x * u - slope.y * v);
     float decal = surfaceOf(materials[GROUND_MATERIALS + surfaceOf(paint.nearest)].rough + worn, 0.0);
     surface = vec3(normal.xz * 0.5 + 0.5, mix(0.5, mix(bare, decal, paint.colour.a), dry));
-    return colour * factor * (1.0 - paint.marked) + MARKING_LIGHT * paint.marked * mix(vec3(1.0), factor, 0.45);
+    return mix(light, MARKING_LIGHT * mix(vec3(1.0), factor, 0.45), paint.marked);
 }
 
 void main() {
-    int number = int(gl_WorkGroupID.y), square = int(gl_GlobalInvocationID.x / 4u), corner = int(gl_GlobalInvocationID.x % 4u);
-    int shares = int(gl_LocalInvocationIndex / 4u) * 16;
-    bool inPage = square < SIDE * SIDE;
+    int number = int(gl_WorkGroupID.y), firstSquare = int(gl_WorkGroupID.x) * COMPOSE_SQUARES, own = int(gl_LocalInvocationIndex);
+    int squares = min(SIDE * SIDE - firstSquare, COMPOSE_SQUARES);
     job = jobs[number];
-    ivec2 block = 2 * ivec2(square % SIDE, square / SIDE) + ivec2(corner & 1, corner >> 1);
-
-    uint texels[16]; // packed, since this loop is short of registers
-    for (int quarter = 0; quarter < 4 && inPage; quarter++) {
-        ivec2 coarse = ivec2(quarter & 1, quarter >> 1);
-        vec3 sum = vec3(0.0), surface;
-        for (int i = 0; i < 4; i++) {
-            ivec2 texel = 2 * coarse + ivec2(i & 1, i >> 1);
-            vec3 light = compose(vec2(4 * block + texel - PAGE_BORDER) + 0.5, surface);
-            texels[4 * texel.y + texel.x] = packUnorm4x8(vec4(toSRGB(clamp(light, 0.0, 1.0)), 0.0));
-            sum += surface;
-        }
-        coarse += 2 * (block & 1);
-        halves[shares + 4 * coarse.y + coarse.x] = packUnorm4x8(vec4(sum / 4.0, 0.0));
+    for (int i = 0; i < squares; i++) {
+        ivec2 texel = 8 * ivec2((firstSquare + i) % SIDE, (firstSquare + i) / SIDE) + ivec2(own % 8, own / 8);
+        vec3 surface, light = compose(vec2(texel - PAGE_BORDER) + 0.5, surface);
+        texels[64 * i + own] = uvec2(packUnorm4x8(vec4(toSRGB(clamp(light, 0.0, 1.0)), 0.0)), packUnorm4x8(vec4(surface, 0.0)));
     }
-    int first = number * (PAGE_BYTES / 8 + SIDE * SIDE + 1);
-    ivec3 colours[16];
-    for (int i = 0; i < 16 && inPage; i++) colours[i] = ivec3(uvec3(texels[i]) >> uvec3(0u, 8u, 16u) & 255u);
-    if (inPage) blocks[first + block.y * 2 * SIDE + block.x] = fitBC1(colours);
     barrier();
 
-    if (!inPage || corner == 3) return;
+    // Four invocations for each square make a block of colour each, and the first three of them one of the other channels too.
+    if (own >= 4 * squares) return;
+    int square = firstSquare + own / 4, corner = own % 4, start = own / 4 * 64, first = number * (PAGE_BYTES / 8 + SIDE * SIDE + 1);
+    ivec2 block = ivec2(corner & 1, corner >> 1);
+    ivec3 colours[16];
+    for (int i = 0; i < 16; i++) colours[i] = ivec3(uvec3(texels[start + 32 * block.y + 4 * block.x + i / 4 * 8 + i % 4].x) >> uvec3(0u, 8u, 16u) & 255u);
+    block += 2 * ivec2(square % SIDE, square / SIDE);
+    blocks[first + block.y * 2 * SIDE + block.x] = fitBC1(colours);
+
+    if (corner == 3) return;
     ivec4 rows[4];
-    for (int i = 0; i < 16; i++) rows[i / 4][i % 4] = 16 * int(halves[shares + i] >> 8 * corner & 255u);
+    for (int i = 0; i < 16; i++) {
+        int at = start + i / 4 * 16 + i % 4 * 2;
+        uvec4 four = uvec4(texels[at].y, texels[at + 1].y, texels[at + 8].y, texels[at + 9].y) >> 8 * corner & 255u;
+        rows[i / 4][i % 4] = 4 * int(four.x + four.y + four.z + four.w);
+    }
     blocks[first + (corner < 2 ? PAGE_COLOUR_BYTES / 8 + 2 * square + corner : PAGE_BYTES / 8 + square)] = fitBC4(rows);
 }

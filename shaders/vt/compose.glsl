@@ -10,7 +10,9 @@ struct Job {
     ivec2 firstNode; // the first height sample that is given, counted from the source's corner
     int relief, nodes;
     int decals, decalsEnd;
-    ivec2 unused;
+    int splats, splatsEnd;
+    ivec2 firstWeight;
+    int weightSide, unused;
 };
 
 struct Decal {
@@ -19,10 +21,22 @@ struct Decal {
     uint style; // sRGB in three bytes, then the surface and the flags
 };
 
+// See vt/splat.go.
+struct Splat {
+    vec3 phase;     int weights;
+    vec3 mean;      int layer;
+    vec3 mip;       float shuffle;
+    vec3 finest;    float contrast;
+    vec3 coarsest;  float perWidth;
+    ivec3 pictures; float perDepth;
+};
+
 layout(set = 0, binding = 1) readonly buffer Jobs {
     Job jobs[COMPOSE_JOBS];
     Decal decals[COMPOSE_DECALS];
-    float relief[];
+    float relief[COMPOSE_HEIGHTS];
+    Splat splats[COMPOSE_SPLATS];
+    uint weights[]; // four to a word
 };
 
 vec3 toLight(vec3 srgb) {

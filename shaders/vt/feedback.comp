@@ -19,43 +19,58 @@ layout(set = 0, binding = 2) buffer Result {
     uvec2 pages[];      // entry and count
 } result;
 
-shared uint groupGround, groupSharp;
+const uint GROUP = FEEDBACK_GROUP * FEEDBACK_GROUP;
 
-void countPage(uvec3 page) {
-    if (page.z == 0u || page.z >= FEEDBACK_TEXTURE_PAGE) return;
-    uint entry = ((page.z - 1u) * TABLE_SIDE + page.y) * TABLE_SIDE + page.x;
-    if (atomicAdd(counts[entry], 1u) == 0u) {
+// A workgroup's pixels want only a few pages between them, and many workgroups want the same. So it first counts them in a small hash
+// table of its own, and adds to the counts that all share only once for each page.
+shared uint groupEntries[GROUP], groupCounts[GROUP]; // an entry is kept plus 1
+shared uint groupPixels;                             // the ground in the low half, and the sharp in the high
+
+void addCount(uint entry, uint pixels) {
+    if (atomicAdd(counts[entry], pixels) == 0u) {
         uint at = atomicAdd(result.found, 1u);
         if (at < FEEDBACK_PAGES) result.pages[at].x = entry;
     }
 }
 
+void countPage(uvec3 page) {
+    if (page.z == 0u || page.z >= FEEDBACK_TEXTURE_PAGE) return;
+    uint entry = ((page.z - 1u) * TABLE_SIDE + page.y) * TABLE_SIDE + page.x, slot = (page.x + 5u * page.y + 23u * page.z) % GROUP;
+    uint holder = atomicCompSwap(groupEntries[slot], 0u, entry + 1u);
+    if (holder == 0u || holder == entry + 1u) atomicAdd(groupCounts[slot], 1u);
+    else addCount(entry, 1u);
+}
+
 void count() {
-    if (gl_LocalInvocationIndex == 0u) groupGround = groupSharp = 0u;
+    uint own = gl_LocalInvocationIndex;
+    groupEntries[own] = groupCounts[own] = 0u;
+    if (own == 0u) groupPixels = 0u;
     barrier();
 
     ivec2 size = textureSize(feedback, 0), corner = ivec2(gl_GlobalInvocationID.xy) * FEEDBACK_STRIDE;
-    uint ground = 0u, sharp = 0u;
+    uint pixels = 0u;
+    uvec3 sampled = uvec3(0u);
     for (int i = 0; i < FEEDBACK_STRIDE * FEEDBACK_STRIDE; i++) {
         ivec2 pixel = corner + ivec2(i % FEEDBACK_STRIDE, i / FEEDBACK_STRIDE);
         uvec4 texel = all(lessThan(pixel, size)) ? texelFetch(feedback, pixel, 0) : uvec4(0u);
-        ground += uint(texel.w != PIXEL_SKY && texel.w != PIXEL_GRASS);
-        sharp += uint(texel.w == PIXEL_SHARP);
-        if (jitter.pixel == SAMPLE_ALL || jitter.pixel == i) countPage(texel.xyz);
+        pixels += uint(texel.w != PIXEL_SKY && texel.w != PIXEL_GRASS) + (uint(texel.w == PIXEL_SHARP) << 16);
+        sampled = jitter.pixel == i ? texel.xyz : sampled;
+        if (jitter.pixel == SAMPLE_ALL) countPage(texel.xyz);
     }
-
-    atomicAdd(groupGround, ground);
-    atomicAdd(groupSharp, sharp);
+    countPage(sampled);
+    atomicAdd(groupPixels, pixels);
     barrier();
-    if (gl_LocalInvocationIndex == 0u) {
-        atomicAdd(result.ground, groupGround);
-        atomicAdd(result.sharp, groupSharp);
+
+    if (groupCounts[own] > 0u) addCount(groupEntries[own] - 1u, groupCounts[own]);
+    if (own == 0u && groupPixels > 0u) {
+        atomicAdd(result.ground, groupPixels & 0xffffu);
+        atomicAdd(result.sharp, groupPixels >> 16);
     }
 }
 
 // Also clears each count for the next frame.
 void gather() {
-    uint at = gl_WorkGroupID.x * FEEDBACK_GROUP * FEEDBACK_GROUP + gl_LocalInvocationIndex;
+    uint at = gl_WorkGroupID.x * GROUP + gl_LocalInvocationIndex;
     if (at >= min(result.found, FEEDBACK_PAGES)) return;
     uint entry = result.pages[at].x;
     result.pages[at].y = counts[entry];

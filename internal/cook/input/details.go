@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/paint"
@@ -74,13 +75,15 @@ func (b *builder) readMask(ctx context.Context, path string) (paint.Picture, err
 func (b *builder) fitMaterials(ctx context.Context, list []manifest.Material, pictures map[string]paint.Picture, canvas paint.Canvas,
 ) (materials paint.Materials, masks named[ground.Field], err error) {
 	masks = named[ground.Field]{}
-	for _, m := range list {
+	var own []int
+	for i, m := range list {
 		if pictures[m.Mask], err = pictures[m.Mask].Fit(ctx, canvas, b.opener.Scratch); err != nil {
 			return nil, nil, err
 		}
 		material := paint.Material{Mask: paint.Mask{Canvas: canvas, Picture: pictures[m.Mask], Channel: m.Channel}, Colour: m.Colour, Layer: m.Layer}
-		if m.Texture != "" {
-			material.Texture, err = b.readPattern(ctx, m, canvas)
+		if m.Pictures != [assets.GroundPictures]string{} {
+			own = append(own, i)
+			material.Texture, err = b.readGroundMaterial(ctx, m, canvas)
 		}
 		if m.Name != "" && err == nil {
 			err = masks.add(m.Name, material.Mask)
@@ -90,15 +93,10 @@ func (b *builder) fitMaterials(ctx context.Context, list []manifest.Material, pi
 		}
 		materials = append(materials, material)
 	}
-	return materials, masks, nil
-}
-
-func (b *builder) readPattern(ctx context.Context, m manifest.Material, canvas paint.Canvas) (*paint.Pattern, error) {
-	rasters, err := b.openPictures(ctx, []string{m.Texture}, false)
-	if err != nil {
-		return nil, err
+	if own != nil {
+		b.world.Splatter = paint.NewSplats(materials, own)
 	}
-	return paint.NewPattern(ctx, rasters[0], m.TextureSize, canvas, b.opener.Scratch)
+	return materials, masks, nil
 }
 
 // readRoads also makes the first closed one the world's road.

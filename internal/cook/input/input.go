@@ -70,6 +70,8 @@ func Sought(paths []string, flags Flags) format.Searches {
 
 // A builder fills in a world, step by step.
 type builder struct {
+	groundTextures []source.Texture // see addGroundTextures
+
 	flags  Flags
 	opener *format.Opener
 	world  source.World

@@ -70,6 +70,7 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	b.addGroundTextures()
 	if err := b.placeListed(ctx, m, placer, models); err != nil {
 		return err
 	}

@@ -36,6 +36,10 @@ type World struct {
 	Painter Painter
 	Decals  []Decal // in painting order; the cooker paints them over the Painter's colours
 
+	// GroundMaterials have pictures that go into the composed pages, where Splatter says. Their textures' numbers index Textures.
+	GroundMaterials []assets.GroundMaterial
+	Splatter        Splatter // nil without any
+
 	CellSize float64 // metres
 	Placer   Placer  // nil for bare terrain
 	Models   []Model
@@ -78,6 +82,13 @@ type Surface struct {
 type Painter interface {
 	// Paint fills dst, row by row, with the sRGB colour of the texels in r. r lies within the texture.
 	Paint(dst [][3]uint8, r image.Rectangle, ground Surface) error
+}
+
+// A Splatter says where the world's own ground materials lie.
+type Splatter interface {
+	// Weights returns each one's, row by row and out of 255, or nil if it has none there. r counts squares of 2×2 texels. It may reach
+	// beyond the world, where the edge is repeated.
+	Weights(r image.Rectangle) ([][]uint8, error)
 }
 
 // A Placer puts objects into cells.

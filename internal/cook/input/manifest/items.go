@@ -25,13 +25,15 @@ func places(t *Table) (all []NamedPlace) {
 }
 
 func material(t *Table) Material {
-	m := Material{Line: t.Line, Name: t.Text("name"), Mask: t.file("mask"), Texture: t.file("texture"), TextureSize: t.positive("texture_size", 16)}
+	m := Material{Line: t.Line, Name: t.Text("name"), Mask: t.file("mask"), TextureSize: t.positive("texture_size", 16)}
+	m.Pictures, m.Shuffle = [...]string{t.file("texture"), t.file("normal"), t.file("roughness")}, !t.Has("shuffle") || t.Bool("shuffle")
+	t.Want(m.TextureSize >= 0.001 && m.TextureSize <= 1e6, "texture_size", "metres from 0.001 to 1000000")
 	t.Want(m.Mask != "", "mask", "a picture that is bright where the material lies")
 	channel, ok := map[string]int{
 		"": 0, "grey": 0, "gray": 0, "red": 0, "r": 0, "green": 1, "g": 1, "blue": 2, "b": 2, "alpha": 3, "a": 3,
 	}[strings.ToLower(t.Text("channel"))]
 	t.Want(ok, "channel", "grey, red, green, blue or alpha")
-	t.Want(t.Has("colour") || m.Texture != "", "colour", `a colour like "#8a7f6d", unless there is a texture`)
+	t.Want(t.Has("colour") || t.Has("texture"), "colour", `a colour like "#8a7f6d", unless there is a texture`)
 	m.Channel, m.Colour = channel, t.colour([3]uint8{255, 255, 255})
 	if t.Has("layer") {
 		m.Layer = new(assets.Material(t.choice("layer", "grass", "forest", "rock", "scree", "snow", "sand", "soil", "asphalt")))

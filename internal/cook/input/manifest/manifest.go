@@ -48,9 +48,10 @@ type Material struct {
 	Name, Mask  string
 	Channel     int // red or grey, green, blue, alpha
 	Colour      [3]uint8
-	Texture     string
-	TextureSize float64          // metres that it covers
-	Layer       *assets.Material // nil if it is to be guessed
+	Pictures    [assets.GroundPictures]string // colour, normals and roughness; each may be empty
+	TextureSize float64                       // metres that they cover
+	Shuffle     bool                          // hide their repeat at a distance
+	Layer       *assets.Material              // nil if it is to be guessed
 }
 
 // A Road is a line of points, given in place or in a CSV file.
@@ -124,7 +125,7 @@ var sections = []section{
 	{"[[include]]", []string{"file"}},
 	{"[[placements]]", []string{"file", "model"}},
 	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "align", "lift", "tilt", "seed", "name"}},
-	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "texture_size", "layer"}},
+	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "normal", "roughness", "texture_size", "shuffle", "layer"}},
 	{"[[road]]", []string{"points", "file", "width", "colour", "closed", "surface"}},
 	{"[[active]]", []string{"name", "region", "bands"}},
 }

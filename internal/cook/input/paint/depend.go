@@ -55,7 +55,7 @@ func (m Mask) Depend(h *step.Hasher, r image.Rectangle) {
 // Depend implements source.Dependent. A material counts only where its mask is above zero.
 func (materials Materials) Depend(h *step.Hasher, r image.Rectangle) {
 	for _, m := range materials {
-		if p := m.Mask.Picture; p.Raster.ChannelIsZero(m.Mask.Channel, p.under(m.Mask.Canvas, r)) {
+		if m.Mask.isZero(r) {
 			continue
 		}
 		m.Mask.Depend(h, r)

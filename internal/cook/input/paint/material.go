@@ -1,17 +1,12 @@
 package paint
 
 import (
-	"context"
-	"fmt"
 	"image"
-	"math"
 
 	"github.com/farfield/farfield/assets"
-	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
-	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // A Mask is one channel of a picture. As a ground.Field, it gives a share from 0 to 1 for each texel.
@@ -36,7 +31,7 @@ func (m Mask) Values(dst []float32, r image.Rectangle) error {
 	return err
 }
 
-// A Material is a colour, or a repeating texture times that colour, and where it lies.
+// A Material is a colour or a repeating texture, and where it lies.
 type Material struct {
 	Mask    Mask
 	Colour  [3]uint8
@@ -85,57 +80,12 @@ func (m *Material) mean() [3]uint8 {
 	if m.Texture == nil {
 		return m.Colour
 	}
-	return tint(toRGB(m.Colour), m.Texture.mean).Bytes()
-}
-
-func tint(c, t colour.RGB) colour.RGB {
-	return colour.RGB{R: c.R * t.R / 255, G: c.G * t.G / 255, B: c.B * t.B / 255}
+	return m.Texture.mean
 }
 
 func (m *Material) at(x, z int) colour.RGB {
-	c := toRGB(m.Colour)
 	if m.Texture == nil {
-		return c.Shade(0.97 + 0.06*field.Seed(1).At(x, z).Unit(0))
+		return toRGB(m.Colour).Shade(0.97 + 0.06*field.Seed(1).At(x, z).Unit(0))
 	}
-	return tint(c, m.Texture.at(x, z))
-}
-
-// maxPatternPixels bounds a pattern, which is held in memory.
-const maxPatternPixels = 4096 * 4096
-
-// A Pattern is a picture that repeats over the ground.
-type Pattern struct {
-	pixels   [][4]uint8
-	size     image.Point
-	mean     colour.RGB
-	toPixels raster.Affine // from texels
-	key      step.Key      // of all the above
-}
-
-// NewPattern repeats a raster every width metres from west to east.
-func NewPattern(ctx context.Context, r *raster.Raster, width float64, c Canvas, scratch *raster.Scratch) (*Pattern, error) {
-	span := [2]float64{width, width * float64(r.Size.Y) / float64(r.Size.X)}
-	fitted, err := Stretched(r, span).Fit(ctx, c, scratch)
-	if err != nil {
-		return nil, err
-	}
-	p := &Pattern{size: fitted.Raster.Size, toPixels: c.toMetres().Then(Stretched(fitted.Raster, span).ToPixels)}
-	if p.size.X*p.size.Y > maxPatternPixels {
-		return nil, fmt.Errorf("%s: a texture that repeats may have %d pixels at most; scale it down, or give it as imagery", r.Name, maxPatternPixels)
-	}
-	p.pixels = make([][4]uint8, p.size.X*p.size.Y)
-	err = fitted.Raster.Colours(p.pixels, fitted.Raster.Bounds())
-	for i, c := range p.pixels {
-		p.mean = p.mean.Mix(toRGB([3]uint8(c[:3])), 1/float64(i+1))
-	}
-	p.key = step.KeyOf(p)
-	return p, err
-}
-
-func (p *Pattern) at(x, z int) colour.RGB {
-	u, v := p.toPixels.Apply(float64(x), float64(z))
-	column, across := field.Split(math.Mod(u, float64(p.size.X)) + float64(p.size.X) - 0.5)
-	row, down := field.Split(math.Mod(v, float64(p.size.Y)) + float64(p.size.Y) - 0.5)
-	pixel := func(x, y int) colour.RGB { return toRGB([3]uint8(p.pixels[y%p.size.Y*p.size.X+x%p.size.X][:3])) }
-	return pixel(column, row).Mix(pixel(column+1, row), across).Mix(pixel(column, row+1).Mix(pixel(column+1, row+1), across), down)
+	return m.Texture.at(x, z)
 }

@@ -2,6 +2,7 @@ package farfield_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"image"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -272,4 +274,44 @@ func TestAWorldThatCannotBeShownLeavesTheOldOne(t *testing.T) {
 	if !bytes.Equal(settledOn(e, overDraft), want) || e.World() != w {
 		t.Errorf("it shows %s, or another picture", e.World().Name)
 	}
+}
+
+// A reload may come while reads are under way, items are half integrated and a selection is running.
+func TestReloadsInMidFlightLeaveNoTrace(t *testing.T) {
+	d := newDraft(t)
+	versions := d.versions()
+	settings := farfield.DefaultSettings()
+	settings.View, settings.LoadRadius = farfield.ViewAlbedo, 100
+	e := start(t, must(farfield.OpenWorld(t.Context(), versions[0], nil)), farfield.Options{
+		Settings: settings, Drive: streamer.Drive{Rate: 20e6, Seek: time.Millisecond},
+	})
+	defer func(first farfield.World) { check(first.Close()) }(e.World())
+	check(e.Resize(64, 36))
+	want := settledOn(e, overDraft)
+	for i := 1; i <= 8; i++ {
+		elsewhere := farfield.Camera{Position: mgl64.Vec3{float64(i * 190 % 500), 60, float64(i * 310 % 500)}, Yaw: float64(i * 100), Pitch: -30}
+		for range i {
+			check(errors.Join(e.Frame(elsewhere), e.Audit()))
+		}
+		must(e.Reload(must(farfield.OpenWorld(t.Context(), versions[i%2], nil))))
+	}
+	if n := differingPixels(want, settledOn(e, overDraft)); n > 0 || e.Streamer().Stats().IO.Retries > 0 {
+		t.Errorf("%d pixels differ, after %+v", n, e.Streamer().Stats().IO)
+	}
+}
+
+// versions returns the files of the draft as it is, with other ground, models and textures, and with another shape.
+func (d *draft) versions() (files []string) {
+	for i, edit := range []func(){func() {}, func() {
+		d.shape(40)
+		d.paint("more.glb", 64, 9)
+		d.replace("# more models", "[[model]]\nname = 'more'\nfile = 'more.glb'")
+		d.replace("# more places", "[[place]]\nmodel = 'more'\nat = [253, 233]")
+	}, func() { d.replace("cell_size = 64", "cell_size = 128") }} {
+		edit()
+		w := d.cook()
+		files = append(files, fixture.Write(d, d.folder, fmt.Sprint(i, ".ffw"), must(os.ReadFile(w.Path()))))
+		check(w.Close())
+	}
+	return files
 }

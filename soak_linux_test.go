@@ -11,7 +11,6 @@ import (
 	"github.com/farfield/farfield"
 	"github.com/farfield/farfield/internal/app/flight"
 	"github.com/farfield/farfield/internal/app/hud"
-	"github.com/farfield/farfield/internal/cook/input/fixture"
 	"github.com/farfield/farfield/internal/units"
 )
 
@@ -72,18 +71,7 @@ func TestManyReloadsHoldNothingMore(t *testing.T) {
 	d := newDraft(t)
 	e := d.open(farfield.Options{Passes: []farfield.Pass{new(hud.HUD)}})
 	check(e.Resize(32, 18))
-	var versions []string
-	for i, edit := range []func(){func() {}, func() {
-		d.shape(4)
-		d.paint("more.glb", 64, 9)
-		d.replace("# more models", "[[model]]\nname = 'more'\nfile = 'more.glb'")
-		d.replace("# more places", "[[place]]\nmodel = 'more'\nat = [253, 233]")
-	}, func() { d.replace("cell_size = 64", "cell_size = 128") }} {
-		edit()
-		w := d.cook()
-		versions = append(versions, fixture.Write(t, d.folder, fmt.Sprint(i, ".ffw"), must(os.ReadFile(w.Path()))))
-		check(w.Close())
-	}
+	versions := d.versions()
 	var warm holdings
 	var warmRAM int64
 	for i := 1; i <= *reloads; i++ {

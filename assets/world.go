@@ -12,6 +12,8 @@ import (
 // shares the file.
 type World struct {
 	Info
+	// Growing says that later versions of the world may be appended to its file, which changes only the header.
+	Growing bool
 
 	format     int
 	directory  directory

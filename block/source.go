@@ -33,6 +33,7 @@ func Open(w *assets.World, cold bool) (Source, error) {
 	if _, errNow := file.ReadAt(now[:], 0); errThen != nil || errNow != nil || then != now {
 		return nil, errors.Join(fmt.Errorf("%s was replaced while in use; start again to see the new one", w.Path()), file.Close())
 	}
+	file.Growing = w.Growing
 	return file, nil
 }
 

@@ -12,6 +12,9 @@ import (
 // It stays readable when its name is deleted or given to another file. If it is cut short, or written over so that it
 // starts differently, it is [ErrUnavailable] until it is restored.
 type File struct {
+	// Growing, which must be set before New, says that the start may change because more is being appended.
+	Growing bool
+
 	plain  *os.File
 	stream *os.File // what the streamer reads: plain, or the same file past the system's cache
 	size   int64
@@ -87,7 +90,7 @@ func (f *File) changed() error {
 		return f.cut
 	}
 	start[0] = 0
-	if _, err := f.plain.ReadAt(start[:min(f.size, startBytes)], 0); err == nil && start != f.start {
+	if _, err := f.plain.ReadAt(start[:min(f.size, startBytes)], 0); err == nil && start != f.start && !f.Growing {
 		return f.replaced
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/farfield/farfield/internal/app/launch"
 	"github.com/farfield/farfield/internal/app/viewer"
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/units"
 	"github.com/farfield/farfield/window"
@@ -63,6 +64,11 @@ func (c *flyCommand) Run(ctx context.Context, streams cli.Streams) error {
 			}
 		}
 		o := viewer.Options{Engine: options, Guard: &c.Guard, Answers: streams.Out, Resume: c.Pose == nil && c.Path == ""}
+		o.Watcher = c.watcher(c.World, options.World, streams)
+		defer o.Watcher.Close()
+		if cook.NeedsCooking(c.World) {
+			o.Watcher.Follow()
+		}
 		if o.Start, err = c.resolve(options.World); err != nil {
 			return err
 		}

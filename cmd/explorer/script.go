@@ -44,12 +44,14 @@ func (c *scriptCommand) Run(ctx context.Context, streams cli.Streams) error {
 			return err
 		}
 		o.VRAM = c.bytes()
+		watcher := c.watcher(world, o.World, streams)
+		defer watcher.Close()
 		return o.WithEngine(func(e *farfield.Engine) error {
 			session, err := console.NewSession(e, &flight.Motion{Pose: pose}, c.Pose == nil)
 			if err != nil {
 				return err
 			}
-			session.Guard = &c.Guard
+			session.Guard, session.Watcher = &c.Guard, watcher
 			if err := session.Script(ctx, name, in, streams.Out); err != nil {
 				return err
 			}

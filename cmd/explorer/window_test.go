@@ -30,9 +30,11 @@ type visit struct {
 	answered, shots int
 }
 
-func (c *call) visit(args ...string) *visit {
+func (c *call) visit(args ...string) *visit { return c.visitWorld(tiny, args...) }
+
+func (c *call) visitWorld(world string, args ...string) *visit {
 	v := &visit{call: c, Display: xtest.Start(c.t)}
-	v.process = c.command(append([]string{tiny, "--size 320x180 --set radius=100 --set error=4"}, args...)...)
+	v.process = c.command(append([]string{world, "--size 320x180 --set radius=100 --set error=4"}, args...)...)
 	out, messages := must(os.Create(c.file("stdout"))), must(os.Create(c.file("stderr")))
 	v.process.Stdout, v.process.Stderr = out, messages
 	check(v.process.Start())

@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/input"
+	"github.com/farfield/farfield/internal/watch"
 )
 
 type worldArgument struct {
@@ -34,4 +35,9 @@ func openWorld(ctx context.Context, name string, flags input.Flags, approve func
 		w.Name = name // and not that of the file in the cache
 	}
 	return w, nil
+}
+
+// watcher returns what makes new versions of the world that a WORLD argument names.
+func (f *engineFlags) watcher(name string, open farfield.World, streams cli.Streams) *watch.Watcher {
+	return watch.New(streams.Unredacted(cmp.Or(name, "sample")), f.Cook, open.World)
 }

@@ -23,6 +23,7 @@ import (
 type Live struct {
 	recipe  Recipe
 	receipt receipt // of the last cook, and after a failure also of the ones before
+	checked []int64 // by its Inputs: the change time at which each was last found as it was, or 0
 
 	folder  string // which holds file, and a lock that says it is in use
 	lock    *os.File
@@ -40,6 +41,7 @@ func NewLive(name string, flags input.Flags) *Live {
 // stay valid, also if this fails.
 func (l *Live) Cook(ctx context.Context, stderr io.Writer, approve Approve) (path string, err error) {
 	start := time.Now()
+	l.checked = nil
 	cache, err := userCache()
 	if err == nil && l.file == nil {
 		err = l.create()
@@ -75,7 +77,28 @@ func (l *Live) Cook(ctx context.Context, stderr io.Writer, approve Approve) (pat
 }
 
 // Changed reports whether a file that the last Cook read, or looked for, has since been saved, added or removed.
-func (l *Live) Changed() bool { return l.receipt.change() != "" }
+// It is cheap enough to call many times a second.
+func (l *Live) Changed() bool {
+	// A small file is known by its hash. Once it has been read long enough after its last change, the next must give it another change time.
+	const coarsestClock = 3 * time.Second
+	doubtful, now := l.receipt, time.Now()
+	doubtful.Inputs = nil
+	times := make([]int64, len(l.receipt.Inputs))
+	for i, s := range l.receipt.Inputs {
+		times[i] = changeTime(s.Path)
+		if i >= len(l.checked) || times[i] != l.checked[i] || times[i] == 0 {
+			doubtful.Inputs = append(doubtful.Inputs, s)
+		}
+		if now.Sub(time.Unix(0, times[i])) < coarsestClock {
+			times[i] = 0
+		}
+	}
+	if doubtful.change() != "" {
+		return true
+	}
+	l.checked = times
+	return false
+}
 
 // watchAfterFailure does without the list of files that a successful import gives. A model may name files that were never reached, so
 // the folders count too, whose dates change when a file appears in them.

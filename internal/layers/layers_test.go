@@ -30,7 +30,7 @@ var rows = [][]string{
 	{"internal/proxy", "internal/pvs", "shaders"},
 	{"internal/cook", "streamer", "upload", "window"},
 	{"block", "internal/remote", "internal/vram"},
-	{"internal/feature", "scene", "vt"},
+	{"internal/feature", "internal/watch", "scene", "vt"},
 	{"internal/grass", "internal/horizon", "internal/models", "internal/proxies", "internal/terrain", "internal/texturepages", "internal/textures", "internal/zones"},
 	{"internal/render"},
 	{"."},

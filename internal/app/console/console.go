@@ -15,6 +15,7 @@ import (
 	"github.com/farfield/farfield/internal/app/game"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/textio"
+	"github.com/farfield/farfield/internal/watch"
 )
 
 // A Session is an engine and its camera, under someone's command.
@@ -31,8 +32,15 @@ type Session struct {
 	// Teleported, if set, hears that a command has moved the camera.
 	Teleported func()
 
-	sources []*farfield.Source
-	walking *walkOrder
+	// Watcher makes new versions of the world. Broken is why the last of them could not be shown, or nil.
+	Watcher *watch.Watcher
+	Broken  error
+	// Reloaded, if set, hears that the engine has taken one.
+	Reloaded func()
+
+	declared map[string]bool // the files that the versions have added to the Guard
+	sources  []*farfield.Source
+	walking  *walkOrder
 }
 
 // NewSession takes up the game in an engine's save. If resume is set and the save has a player, the camera goes to where
@@ -47,7 +55,7 @@ func NewSession(e *farfield.Engine, camera *flight.Motion, resume bool) (*Sessio
 	} else {
 		g.Enter(camera.Pose, false)
 	}
-	return &Session{Engine: e, Game: g, Camera: camera}, nil
+	return &Session{Engine: e, Game: g, Camera: camera, declared: map[string]bool{}}, nil
 }
 
 // A result is what a command has to say: its fields as JSON, and its lines in words.
@@ -116,6 +124,7 @@ func commands() []command {
 		{"quests", "The accepted quests, and the coins", (*Session).quests},
 		{"route X Z X Z", "A way on foot over the loaded cells", (*Session).route},
 		{"export FILE", "Write the placed and edited objects as tables for a world.toml", (*Session).export},
+		{"reload", "Cook the world again if need be, and swap in what has changed", (*Session).reload},
 		{"save", "Answer once everything so far is on the disk", (*Session).save},
 		{"source add X Z RADIUS", "Keep the cells round a further place loaded", (*Session).addSource},
 		{"source ready ID", "Whether they are", (*Session).sourceReady},

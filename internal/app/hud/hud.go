@@ -32,6 +32,7 @@ type HUD struct {
 func (h *HUD) Open(e *farfield.Engine) (err error) {
 	const quadBytes = int(unsafe.Sizeof(quad{}))
 	d, _ := e.GPU()
+	h.set, h.pages, h.font = nil, nil, nil // those of an earlier device
 	h.engine, h.quads = e, make([]quad, 0, maxQuads)
 	h.bindings, err = d.NewSetLayout("HUD", gpu.Texture, gpu.Texture)
 	if err != nil {

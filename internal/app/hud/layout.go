@@ -2,6 +2,7 @@ package hud
 
 import (
 	"math"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/farfield/farfield"
@@ -44,6 +45,7 @@ func (h *HUD) layOut(camera *farfield.Camera) {
 	if len(h.Help) == 0 || h.Console {
 		h.console()
 	}
+	h.problem()
 	h.help(h.Help)
 }
 
@@ -87,6 +89,9 @@ func (h *HUD) status(stats *farfield.Stats, camera *farfield.Camera) {
 	if h.Walking {
 		h.write("on foot", white).tab(columns-5).write("G fly", grey).newline()
 	}
+	if h.Cooking {
+		h.write("cooking the changes", amber).newline()
+	}
 	if settings.Frozen {
 		h.write("streaming is frozen", amber).newline()
 	}
@@ -95,6 +100,36 @@ func (h *HUD) status(stats *farfield.Stats, camera *farfield.Camera) {
 			h.write(option.Name, amber).write("=off", amber).newline()
 		}
 	}
+}
+
+// problem says, over all else and even with the HUD hidden, why the world on screen is not the latest.
+func (h *HUD) problem() {
+	if h.Problem == "" {
+		return
+	}
+	const heading, mostRows = "The last good world is shown until this is mended:", 8
+	across := max(min(h.width/h.font.width-3, 100), 3)
+	panel := h.panel((h.width-(across+1)*h.font.width)/2, h.height/3, across*h.font.width)
+	h.quads[panel].colour = colour{96, 16, 16, 245}
+	rows := 0
+	write := func(line string, tint colour) {
+		for ; line != "" && rows < mostRows; rows++ {
+			end := len(line)
+			if end > across {
+				end = strings.LastIndexByte(line[:across], ' ') + 1
+				if end < across/2 {
+					end = across
+				}
+			}
+			h.write(line[:end], tint).newline()
+			line = line[end:]
+		}
+	}
+	write(heading, amber)
+	for line := range strings.SplitSeq(h.Problem, "\n") {
+		write(line, white)
+	}
+	h.close(panel)
 }
 
 func (h *HUD) help(keys [][2]string) {

@@ -23,6 +23,9 @@ type State struct {
 	Quests             []game.Quest
 	Coins              int
 
+	Cooking bool   // a new version of the world
+	Problem string // why the latest version cannot be shown
+
 	Help    [][2]string // keys and what they do; none when help is closed
 	Log     []string    // the console's answers, or notices
 	Prompt  []byte      // what is being typed

@@ -51,7 +51,7 @@ func (v *viewer) aim() {
 	case edit.carried.Model != "":
 		s.Hint = "M: put " + edit.carried.Model + " here"
 	case edit.editing:
-		s.Hint = "click: place " + edit.models[edit.chosen] + "   [ ] model   M move   X remove   Z undo   F1 more"
+		s.Hint = "click: place " + edit.models[edit.chosen] + "   [ ] model   M move   , . turn   - = scale   X remove   Z undo   F1 more"
 	case t.Model != "" && game.Usable(t.Kind):
 		s.Hint = "E: use"
 	case t.Model != "":
@@ -71,7 +71,7 @@ func (v *viewer) toggleEditing() {
 		v.log.add("this world has no models to place")
 		return
 	}
-	edit.editing = !edit.editing
+	edit.editing, edit.chosen = !edit.editing, min(edit.chosen, len(models)-1)
 }
 
 // editKey handles the keys that change the world.

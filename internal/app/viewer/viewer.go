@@ -16,6 +16,7 @@ import (
 	"github.com/farfield/farfield/internal/app/launch"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/process"
+	"github.com/farfield/farfield/internal/watch"
 	"github.com/farfield/farfield/window"
 )
 
@@ -29,6 +30,7 @@ type Options struct {
 	Recorder *flight.Recorder // may be nil
 	Guard    *output.Guard    // approves the files that keys and commands write
 	Answers  io.Writer        // receives the console's answers as JSON
+	Watcher  *watch.Watcher   // makes new versions of the world
 }
 
 type viewer struct {
@@ -40,6 +42,9 @@ type viewer struct {
 	session *console.Session
 	prompt  prompt
 	log     log
+	say     func(message string) // on standard error only
+
+	shownBroken error // see showReloading
 
 	started    time.Time
 	seconds    float64 // at the last frame
@@ -58,10 +63,10 @@ var errQuit = errors.New("the window was closed")
 // Run flies until the window is closed or ctx ends.
 func Run(ctx context.Context, o Options) (err error) {
 	v := &viewer{Options: o, pilot: pilot{flight.Motion{Pose: o.Start}, startSpeed}}
-	say := o.Engine.Log
+	v.say = o.Engine.Log
 	o.Engine.Window, o.Engine.Passes = o.Window, []farfield.Pass{&v.hud}
 	o.Engine.Log = func(message string) {
-		say(message)
+		v.say(message)
 		v.log.add(message)
 	}
 	v.Engine = o.Engine
@@ -75,6 +80,7 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	v.session.Guard, v.session.Step, v.session.Live, v.session.Teleported = o.Guard, v.step, true, v.jumped
+	v.session.Watcher, v.session.Reloaded = o.Watcher, v.reloaded
 	v.hud.Detail = hud.Full
 	v.Window.Capture(true)
 	v.started = process.Now()
@@ -88,6 +94,7 @@ func Run(ctx context.Context, o Options) (err error) {
 			v.screenshot()
 		}
 		v.runCommands(ctx)
+		v.followWorld()
 	}
 }
 
@@ -118,6 +125,7 @@ func (v *viewer) step(ctx context.Context) error {
 	v.hud.Quests, v.hud.Coins = v.session.Game.Quests(v.hud.Quests[:0])
 	v.hud.Walking = v.walking()
 	v.showText()
+	v.showReloading()
 	// Only these frames have the HUD, and not those that a command draws.
 	v.hud.Hidden = false
 	defer func() { v.hud.Hidden = true }()

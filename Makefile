@@ -1,5 +1,5 @@
 # make run is the place to start. Go's own cache decides what needs building again.
-.PHONY: build headless run test race cross wine bench baselines dist shaders lint clean
+.PHONY: build headless run test race cross wine slurm bench baselines dist shaders lint clean
 
 LINT_VERSION := v2.15.0
 TOUR := bench --path tour --clock fixed --seconds 4 --size 640x360 --dump 60 -o out/tour
@@ -50,6 +50,11 @@ cross:
 # The streamer's tests of Windows files, among them that several reads are in flight at once.
 wine:
 	GOOS=windows GOARCH=amd64 go test -exec "$(CURDIR)/scripts/under-wine" -count=1 -v -run 'InFlight|Cancels|File' ./streamer
+
+# Starts a Slurm of one node, cooks on it in eight shards, kills one, and stops it again. ARGS="-world /abs/world.toml" cooks another world.
+slurm:
+	@scripts/need build slurm
+	scripts/with-slurm go test -tags slurm -count=1 -v -timeout 1h -run Slurm ./tools/cook $(ARGS)
 
 # make bench ARGS="--heavy off" leaves out the heavy world.
 bench:

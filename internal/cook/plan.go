@@ -2,6 +2,7 @@ package cook
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -84,12 +85,14 @@ func (r Recipe) Plan(ctx context.Context, dir string, shards int, stderr io.Writ
 	for _, err := os.Stat(scratch); err != nil && scratch != filepath.Dir(scratch); _, err = os.Stat(scratch) {
 		scratch = filepath.Dir(scratch)
 	}
-	o, err := p.recipe.open(ctx, scratch, func(line string) { say(stderr, "%s", line) }, approve)
+	o, err := r.open(ctx, scratch, func(line string) { say(stderr, "%s", line) }, approve)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, o.close()) }()
-	if p.receipt = o.receipt; shards == 0 {
+	p.receipt = o.receipt
+	p.receipt.Notes = nil // which depend on how the names were typed
+	if shards == 0 {
 		var nanoseconds float64
 		for _, stage := range estimateOf(o.World).nanoseconds {
 			nanoseconds += stage
@@ -214,11 +217,11 @@ func (p *Plan) checkInputs() error {
 }
 
 // work imports the world, and opens the steps.
-func (p *Plan) work(ctx context.Context, approve Approve, do func(opened, *step.Store) error) (err error) {
+func (p *Plan) work(ctx context.Context, do func(opened, *step.Store) error) (err error) {
 	if err := p.checkInputs(); err != nil {
 		return err
 	}
-	o, err := p.recipe.open(ctx, p.Dir, func(string) {}, approve) // the plan has shown the assumptions
+	o, err := p.recipe.open(ctx, p.Dir, func(string) {}, nil) // the plan has shown the assumptions
 	if err != nil {
 		return err
 	}
@@ -239,7 +242,7 @@ func (p *Plan) Shard(ctx context.Context, number int, stderr io.Writer) error {
 	if number < 0 || number >= p.Shards {
 		return cli.Usagef("there is no shard %d; the plan in %s has the shards 0 to %d", number, p.Dir, p.Shards-1)
 	}
-	return p.work(ctx, nil, func(o opened, store *step.Store) error {
+	return p.work(ctx, func(o opened, store *step.Store) error {
 		bar := NewBar(stderr, fmt.Sprint("Shard ", number))
 		defer bar.Close()
 		if err := withCooker(ctx, o.World, store, bar.Report, func(c *cooker) error {
@@ -255,13 +258,13 @@ func (p *Plan) Shard(ctx context.Context, number int, stderr io.Writer) error {
 
 // Merge runs the few steps that span shards, and writes the world to path.
 func (p *Plan) Merge(ctx context.Context, path string, stderr io.Writer, approve Approve) error {
-	if err := p.checkInputs(); err != nil {
+	if err := cmp.Or(approve.check(p.receipt.files()), p.checkInputs()); err != nil {
 		return err
 	}
 	if err := p.CheckShards(); err != nil {
 		return fmt.Errorf("%w; run `cook shard %s I` for each, and merge again", err, p.Dir)
 	}
-	return p.work(ctx, approve, func(o opened, store *step.Store) error {
+	return p.work(ctx, func(o opened, store *step.Store) error {
 		bar := NewBar(stderr, "Merging")
 		done, err := writeWorld(ctx, o.World, store, path, bar.Report)
 		bar.Close()

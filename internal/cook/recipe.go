@@ -24,7 +24,14 @@ type Recipe struct {
 
 // An Approve function gets the files that are known to be inputs before the import, and all of them before anything is written. An error
 // from it stops the cook. A nil one approves of all.
-type Approve = func(read []string) error
+type Approve func(read []string) error
+
+func (a Approve) check(read []string) error {
+	if a == nil {
+		return nil
+	}
+	return a(read)
+}
 
 // An opened recipe is a world that is ready to cook.
 type opened struct {
@@ -35,17 +42,14 @@ type opened struct {
 
 // open imports or generates the world. note gets each assumption and warning.
 func (r Recipe) open(ctx context.Context, scratchDir string, note func(string), approve Approve) (o opened, err error) {
-	if approve == nil {
-		approve = func([]string) error { return nil }
-	}
 	if r.Sample != nil {
 		o.close = func() error { return nil }
-		if err = approve(nil); err == nil {
+		if err = approve.check(nil); err == nil {
 			o.World, err = generate(ctx, *r.Sample)
 		}
 		return o, err
 	}
-	if err := approve(input.Listed(r.Inputs, r.Flags)); err != nil {
+	if err := approve.check(input.Listed(r.Inputs, r.Flags)); err != nil {
 		return o, err
 	}
 	start := time.Now()
@@ -58,7 +62,7 @@ func (r Recipe) open(ctx context.Context, scratchDir string, note func(string), 
 	}
 	o.World, o.close = in.World, in.Close
 	o.record(in.Files, in.Searches, start)
-	if err := approve(o.files()); err != nil {
+	if err := approve.check(o.files()); err != nil {
 		return o, errors.Join(err, in.Close())
 	}
 	return o, nil

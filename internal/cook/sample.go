@@ -82,10 +82,8 @@ func checkSample(options sample.Options, dir string, stderr io.Writer, approve A
 	if err := options.Check(); err != nil {
 		return cli.Usagef("%w", err)
 	}
-	if approve != nil {
-		if err := approve(nil); err != nil {
-			return err
-		}
+	if err := approve.check(nil); err != nil {
+		return err
 	}
 	if size := options.HeavySize(); size != 0 {
 		return checkDisk(size, dir, stderr)

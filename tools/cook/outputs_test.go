@@ -11,14 +11,16 @@ import (
 func TestNoFlagOverwritesAnInput(t *testing.T) {
 	manifest := clitest.Manifest(t)
 	call(t, 0, "build", "world.toml", "-o", "w.ffw")
+	call(t, 0, "build", "world.toml", "--plan", "work")
 	world := clitest.Inputs{"w.ffw": must(os.ReadFile("w.ffw"))}
 	calls := clitest.Calls{
-		Arguments:  map[string]string{"build": "world.toml -o new.ffw", "sample": "tiny", "visibility": "w.ffw -o new.ffw", "inspect": "w.ffw"},
-		NotOutputs: []string{"device", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding"},
+		Arguments:  map[string]string{"build": "world.toml -o new.ffw", "sample": "tiny", "visibility": "w.ffw -o new.ffw", "inspect": "w.ffw", "merge": "work"},
+		Folders: map[string][]string{"--plan": {"plan.json", "shard-0.json"}},
+		NotOutputs: []string{"device", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding", "sbatch"},
 	}
 	clitest.Outputs(t, program, calls, func(command, flag string) clitest.Inputs {
 		switch {
-		case command == "build":
+		case command == "build", command == "merge":
 			return manifest
 		case command == "sample", command == "visibility" && flag == "output": // one reads nothing; the other may bake in place
 			return nil

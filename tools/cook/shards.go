@@ -31,8 +31,6 @@ func (f *cookFlags) check() error {
 	switch {
 	case f.Output == "" && !planOnly:
 		return cli.Usagef("missing flags: --output=WORLD")
-	case f.Output != "" && planOnly:
-		return cli.Usagef("--plan writes no world; give -o to `cook merge`, or add --slurm")
 	case f.Shards != nil && f.Plan == "" && !f.Slurm:
 		return cli.Usagef("--shards needs --plan or --slurm; a cook on one machine uses all its cores anyway")
 	case f.Shards != nil && (*f.Shards < 1 || *f.Shards > cook.MaxShards):
@@ -59,7 +57,8 @@ func (f *cookFlags) cook(ctx context.Context, recipe cook.Recipe, streams cli.St
 	if !f.Slurm {
 		plan, err := makePlan()
 		if err == nil {
-			_, _ = fmt.Fprintf(streams.Err, "Planned %d shards. Run `cook shard %s I` for each I from 0 to %d, and then `cook merge %[2]s -o WORLD`.\n", plan.Shards, dir, plan.Shards-1)
+			_, _ = fmt.Fprintf(streams.Err, "Planned %d shards. Run `cook shard %s I` for each I from 0 to %d, and then `cook merge %[2]s -o %[4]s`.\n",
+				plan.Shards, dir, plan.Shards-1, cmp.Or(f.Output, "WORLD"))
 		}
 		return err
 	}

@@ -8,17 +8,14 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/cook/source"
-	"github.com/farfield/farfield/internal/cook/step"
 )
-
-// batchTriangles is how many are fetched at a time.
-const batchTriangles = 4096
 
 // A fetchedMesh gives the hierarchy's builder the triangles of a model whose parts are source.Fetched.
 type fetchedMesh struct {
-	parts []source.Part
-	ends  []int // by part: the triangles so far
-	grid  cluster.Grid
+	parts   []source.Part
+	corners []source.Corners // by part
+	ends    []int            // by part: the triangles so far
+	grid    cluster.Grid
 }
 
 func isFetched(m source.Model) bool {
@@ -27,6 +24,7 @@ func isFetched(m source.Model) bool {
 
 // measureFetched does in one pass what measure and join do for other models.
 func (m *meshBuilder) measureFetched(ctx context.Context) (*fetchedMesh, error) {
+	const batchTriangles = 4096
 	f := &fetchedMesh{parts: m.Levels[0].Parts}
 	var (
 		extent cluster.Extent
@@ -35,12 +33,17 @@ func (m *meshBuilder) measureFetched(ctx context.Context) (*fetchedMesh, error) 
 	m.parts = make([]part, len(f.parts))
 	for number, p := range f.parts {
 		m.parts[number].material, f.ends = p.Material, append(f.ends, f.Triangles()+p.Fetched.Count)
+		corners, err := p.Fetched.Open()
+		if err != nil {
+			return nil, err
+		}
+		f.corners = append(f.corners, corners)
 		batch := source.Part{Material: p.Material}
 		for first := 0; first < p.Fetched.Count; first += batchTriangles {
 			batch.Vertices, batch.Indices = batch.Vertices[:0], batch.Indices[:0]
 			emptyMesh(&mesh)
 			for i := first; i < min(first+batchTriangles, p.Fetched.Count); i++ {
-				for _, v := range p.Fetched.Corners(i) {
+				for _, v := range corners(i) {
 					mesh.Indices = append(mesh.Indices, uint32(len(batch.Vertices)))
 					batch.Indices, batch.Vertices = append(batch.Indices, uint16(len(batch.Vertices))), append(batch.Vertices, v)
 				}
@@ -54,16 +57,6 @@ func (m *meshBuilder) measureFetched(ctx context.Context) (*fetchedMesh, error) 
 	}
 	m.low, m.high, f.grid = extent.Low, extent.High, extent.Grid()
 	return f, nil
-}
-
-func hashFetched(h *step.Hasher, f *source.Fetched) {
-	batch := make([][3]assets.Vertex, 0, batchTriangles)
-	for i := range f.Count {
-		if batch = append(batch, f.Corners(i)); len(batch) == cap(batch) || i == f.Count-1 {
-			h.Add(batch)
-			batch = batch[:0]
-		}
-	}
 }
 
 // emptyMesh keeps its memory.
@@ -87,8 +80,7 @@ func (f *fetchedMesh) Material(triangle int) uint32 {
 
 func (f *fetchedMesh) Corners(triangle int, scratch *cluster.Mesh) (*cluster.Mesh, []uint32) {
 	number := f.Material(triangle)
-	fetched := f.parts[number].Fetched
-	corners := fetched.Corners(triangle - f.ends[number] + fetched.Count)
+	corners := f.corners[number](triangle - f.ends[number] + f.parts[number].Fetched.Count)
 	emptyMesh(scratch)
 	assets.AppendVertices(scratch, corners[:], f.grid.Attributes)
 	scratch.Indices = append(scratch.Indices, 0, 1, 2)

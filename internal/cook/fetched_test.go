@@ -27,7 +27,7 @@ func TestFetchedTrianglesCookAsStoredOnesDo(t *testing.T) {
 			return [3]assets.Vertex{p.Vertices[p.Indices[3*i]], p.Vertices[p.Indices[3*i+1]], p.Vertices[p.Indices[3*i+2]]}
 		}
 		stored.Parts = append(stored.Parts, p)
-		fetched.Parts = append(fetched.Parts, source.Part{Material: material, Fetched: &source.Fetched{Count: len(p.Indices) / 3, Corners: corners}})
+		fetched.Parts = append(fetched.Parts, source.Part{Material: material, Fetched: &source.Fetched{Count: len(p.Indices) / 3, Open: func() (source.Corners, error) { return corners, nil }}})
 	}
 	var built [2]meshBuilder
 	for i, level := range []source.Level{stored, fetched} {

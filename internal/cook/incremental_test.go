@@ -39,7 +39,9 @@ type level struct {
 	density int
 	colour  int
 	water   bool
-	extra   bool // there is a further model, before the others
+	bumps   uint8 // the shade of the material's normal map, or 0 for none
+	repeat  int   // metres that its textures cover
+	extra   bool  // there is a further model, before the others
 }
 
 const (
@@ -52,7 +54,7 @@ var levelModels = []string{"tree", "cart", "well", "stall"}
 
 func newLevel(dir string) *level {
 	l := &level{
-		dir: dir, mask: make([]byte, maskWidth*4), size: 6, density: 40, colour: 0xb9a558, shade: [4]uint8{1, 2, 3, 4},
+		dir: dir, mask: make([]byte, maskWidth*4), size: 6, repeat: 30, density: 40, colour: 0xb9a558, shade: [4]uint8{1, 2, 3, 4},
 		objects: [][3]int{{1, 900, 20}, {2, 905, 30}, {3, 910, 25}, {0, 3000, 100}}, road: [][2]int{{100, 40}, {700, 90}, {1500, 50}, {2100, 80}},
 	}
 	for i := range levelWidth * levelDepth {
@@ -82,6 +84,10 @@ func (l *level) save(t testing.TB) Recipe {
 		text += "water_level = -3\n"
 	}
 	text += fmt.Sprintf("[[material]]\nname = 'soil'\nmask = 'mask.png'\ntexture = 'soil.png'\ncolour = '#%06x'\n", l.colour)
+	text += fmt.Sprintf("texture_size = %d\n", l.repeat)
+	if l.bumps > 0 {
+		text += "normal = '" + filepath.Base(fixture.Write(t, l.dir, "bumps.png", fixture.PNG(16, 16, 8, 2, shaded(l.bumps).Pix[:3*16*16]))) + "'\n"
+	}
 	text += "[[road]]\nwidth = 8\npoints = " + strings.ReplaceAll(fmt.Sprint(l.road), " ", ", ") + "\n"
 	for i, name := range append([]string{"extra"}, levelModels...) {
 		if i == 0 && !l.extra {
@@ -130,6 +136,7 @@ var edits = map[string]func(l *level, pick func(n int) int){
 	"paint the mask":      func(l *level, pick func(int) int) { l.mask[pick(len(l.mask))] ^= 200 },
 	"change a material":   func(l *level, pick func(int) int) { l.colour = pick(1 << 24) },
 	"change its texture":  func(l *level, _ func(int) int) { l.shade[0]++ },
+	"change its normals":  func(l *level, pick func(int) int) { l.bumps, l.repeat = (l.bumps+1)%3, 2+28*pick(2) },
 	"change a texture":    func(l *level, pick func(int) int) { l.shade[1+pick(3)] = uint8(pick(5)) },
 	"change a model":      func(l *level, pick func(int) int) { l.size = float32(1 + pick(30)) },
 	"add or drop a model": func(l *level, _ func(int) int) { l.extra = !l.extra },
@@ -140,7 +147,7 @@ var edits = map[string]func(l *level, pick func(n int) int){
 // cookIn returns the file that a cook with some cache gives.
 func cookIn(ctx context.Context, cache stepCache, r Recipe) ([]byte, result) {
 	dir := filepath.Dir(r.Inputs[0])
-	o := must(r.open(ctx, dir, func(string) {}, nil))
+	o := must(r.open(ctx, dir, cache.dir, func(string) {}, nil))
 	done := must(cache.cook(ctx, o.World, filepath.Join(dir, "world.ffw"), nil))
 	must(0, o.close())
 	return must(os.ReadFile(filepath.Join(dir, "world.ffw"))), done
@@ -210,7 +217,7 @@ func TestACookResumesAndSurvivesItsCache(t *testing.T) {
 	r, cache := newLevel(t.TempDir()).save(t), newCache(t)
 	clean, _ := cookIn(t.Context(), stepCache{}, r)
 
-	o := must(r.open(t.Context(), t.TempDir(), func(string) {}, nil))
+	o := must(r.open(t.Context(), t.TempDir(), "", func(string) {}, nil))
 	defer func() { must(0, o.close()) }()
 	for _, c := range []stepCache{cache, untilDone} {
 		path := filepath.Join(t.TempDir(), "w.ffw")
@@ -286,7 +293,7 @@ func TestAFileThatIsSavedDuringACookPoisonsNoStep(t *testing.T) {
 	}
 	r := heights(0)
 	clean, _ := cookIn(t.Context(), stepCache{}, r)
-	o := must(r.open(t.Context(), l.dir, func(string) {}, nil))
+	o := must(r.open(t.Context(), l.dir, "", func(string) {}, nil))
 	o.Ground.(interface {
 		Depend(*step.Hasher, image.Rectangle)
 	}).Depend(new(step.Hasher), image.Rect(0, 0, 64, 64)) // the keys are now those of the old file
@@ -356,5 +363,25 @@ func TestLiveAppendsOnlyWhatHasChanged(t *testing.T) {
 	}
 	if live.Close(); len(names(filepath.Join(cache, "live"))) > 0 {
 		t.Error("its file is left")
+	}
+}
+
+func TestAModelIsParsedAgainWhenAnyOfItsFilesChanges(t *testing.T) {
+	dir, cache := t.TempDir(), newCache(t)
+	fixture.Write(t, dir, "h.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 2\n3 4\n")
+	var g fixture.GLTF
+	g.Quad(fixture.JSON{"pbrMetallicRoughness": fixture.JSON{"baseColorTexture": fixture.JSON{"index": g.Texture(shaded(1), 10497)}}}, 1)
+	g.Images[0] = fixture.JSON{"uri": "bark.png"}
+	fixture.Write(t, dir, "m.glb", g.Binary())
+	r := Recipe{Inputs: []string{fixture.Write(t, dir, "w.toml", "[terrain]\nheightmap = 'h.asc'\n[[model]]\nname = 'm'\nfile = 'm.glb'\n")}}
+	var before []byte
+	// The first two are found in spite of their case, and the last is then the better match.
+	for i, name := range []string{"Bark.png", "Bark.png", "bark.png"} {
+		fixture.Write(t, dir, name, fixture.PNG(32, 32, 8, 0, shaded(uint8(i)).Pix))
+		clean, _ := cookIn(t.Context(), stepCache{}, r)
+		if again, _ := cookIn(t.Context(), cache, r); !bytes.Equal(again, clean) || bytes.Equal(again, before) {
+			t.Errorf("picture %d is not in the world", i)
+		}
+		before = clean
 	}
 }

@@ -48,7 +48,7 @@ func (l *Live) Cook(ctx context.Context, stderr io.Writer, approve Approve) (pat
 	}
 	var o opened
 	if err == nil {
-		o, err = l.recipe.open(ctx, l.folder, func(line string) { say(stderr, "%s", line) }, approve)
+		o, err = l.recipe.open(ctx, l.folder, cache.dir, func(line string) { say(stderr, "%s", line) }, approve)
 	}
 	if err != nil {
 		l.watchAfterFailure(start)

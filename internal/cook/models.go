@@ -107,11 +107,10 @@ func (m *model) contentKey() step.Key {
 	for _, level := range m.Levels {
 		h.Add(level.Error, len(level.Parts))
 		for _, p := range level.Parts {
-			if p.Sheet != nil { // a function, of which nothing is known
+			if p.Fetched != nil && p.Fetched.Key != (step.Key{}) {
+				h.Add(p.Fetched.Key)
+			} else if p.Fetched != nil || p.Sheet != nil { // a function, of which nothing is known
 				h.Add(rand.Text())
-			}
-			if p.Fetched != nil {
-				hashFetched(&h, p.Fetched)
 			}
 			p.Sheet, p.Fetched = nil, nil
 			h.Add(p)

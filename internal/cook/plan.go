@@ -81,12 +81,15 @@ func (r Recipe) Plan(ctx context.Context, dir string, shards int, stderr io.Writ
 	}
 	p := &Plan{Dir: absolute(dir), planned: planned{Shards: shards, recipe: r}}
 	p.recipe.Inputs, p.recipe.Flags.Imagery = absolutes(r.Inputs), absolutes(r.Flags.Imagery)
-	scratch := p.Dir // which is made only once the input looks sound
+	scratch := p.Dir // or else the nearest folder above it that exists
 	for _, err := os.Stat(scratch); err != nil && scratch != filepath.Dir(scratch); _, err = os.Stat(scratch) {
 		scratch = filepath.Dir(scratch)
 	}
-	o, err := r.open(ctx, scratch, func(line string) { say(stderr, "%s", line) }, approve)
+	o, err := r.open(ctx, scratch, p.stepsDir(), func(line string) { say(stderr, "%s", line) }, approve)
 	if err != nil {
+		if _, earlier := os.Stat(filepath.Join(p.Dir, "plan.json")); earlier != nil {
+			step.RemoveFolder(p.stepsDir())
+		}
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, o.close()) }()
@@ -221,7 +224,7 @@ func (p *Plan) work(ctx context.Context, do func(opened, *step.Store) error) (er
 	if err := p.checkInputs(); err != nil {
 		return err
 	}
-	o, err := p.recipe.open(ctx, p.Dir, func(string) {}, nil) // the plan has shown the assumptions
+	o, err := p.recipe.open(ctx, p.Dir, p.stepsDir(), func(string) {}, nil) // the plan has shown the assumptions
 	if err != nil {
 		return err
 	}

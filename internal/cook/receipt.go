@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -39,13 +40,29 @@ func stampOf(path string) stamp {
 	if err != nil {
 		return stamp{Path: path, Size: -1}
 	}
-	if stat.Mode().IsRegular() && stat.Size() <= hashedBytes {
-		if data, err := os.ReadFile(path); err == nil {
-			return stamp{Path: path, Size: stat.Size(), Hash: xxh3.Hash(data)}
-		}
+	dated := stamp{Path: path, Size: stat.Size(), Modified: stat.ModTime().UnixNano(), Changed: changeTime(path)}
+	if !stat.Mode().IsRegular() || stat.Size() > hashedBytes {
+		return dated
 	}
-	return stamp{Path: path, Size: stat.Size(), Modified: stat.ModTime().UnixNano(), Changed: changeTime(path)}
+	last, _ := settled.Load(path)
+	if known, ok := last.([2]stamp); ok && known[0] == dated {
+		return known[1]
+	}
+	// A file system's clock may tick as seldom as every two seconds, and a second save within one tick changes no date.
+	old := time.Since(time.Unix(0, dated.Changed)) > 2*time.Second
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return dated
+	}
+	hashed := stamp{Path: path, Size: stat.Size(), Hash: xxh3.Hash(data)}
+	if old && dated.Changed != 0 {
+		settled.Store(path, [2]stamp{dated, hashed})
+	}
+	return hashed
 }
+
+// settled has, by path, the dates and the hash of the small files that this process has read, so that watching them reads nothing.
+var settled sync.Map
 
 // worldStamp leaves out the change time, which a mere change of owner or permissions moves.
 func worldStamp(path string) stamp {

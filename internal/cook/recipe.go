@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/farfield/farfield/internal/cli"
@@ -40,8 +41,9 @@ type opened struct {
 	close func() error
 }
 
-// open imports or generates the world. note gets each assumption and warning.
-func (r Recipe) open(ctx context.Context, scratchDir string, note func(string), approve Approve) (o opened, err error) {
+// open imports or generates the world. note gets each assumption and warning. The import keeps its own steps in stepsDir, unless that
+// is empty or cannot be written.
+func (r Recipe) open(ctx context.Context, scratchDir, stepsDir string, note func(string), approve Approve) (o opened, err error) {
 	if r.Sample != nil {
 		o.close = func() error { return nil }
 		if err = approve.check(nil); err == nil {
@@ -53,10 +55,23 @@ func (r Recipe) open(ctx context.Context, scratchDir string, note func(string), 
 		return o, err
 	}
 	start := time.Now()
-	in, err := input.Open(ctx, r.Inputs, r.Flags, scratchDir, func(line string) {
+	var folder *step.Folder
+	steps := sync.OnceValue(func() *step.Store { // so that a mistyped name leaves nothing in the cache
+		if stepsDir != "" {
+			folder, _ = step.OpenFolder(ctx, stepsDir)
+		}
+		if folder == nil {
+			return nil
+		}
+		return &folder.Store
+	})
+	in, err := input.OpenWithSteps(ctx, r.Inputs, r.Flags, scratchDir, func(line string) {
 		o.Notes = append(o.Notes, line)
 		note(line)
-	})
+	}, steps)
+	if folder != nil {
+		folder.Close()
+	}
 	if err != nil {
 		return o, err
 	}
@@ -116,7 +131,7 @@ func (r Recipe) cook(ctx context.Context, cache stepCache, path string, stderr i
 		}
 		bar.Report("shaping the land", 0)
 	}
-	o, err := r.open(ctx, filepath.Dir(target), func(line string) {
+	o, err := r.open(ctx, filepath.Dir(target), cache.dir, func(line string) {
 		announce()
 		say(stderr, "%s", line)
 	}, approve)

@@ -38,8 +38,8 @@ func userCache() (stepCache, error) {
 		}
 	}
 	dir, err := output.CacheFolder()
-	if err != nil { // a user without a home folder can still cook
-		return stepCache{}, nil //nolint:nilerr // see above
+	if err != nil || limit == 0 {
+		return stepCache{}, nil //nolint:nilerr // a user without a home folder can still cook
 	}
 	return stepCache{filepath.Join(dir, "steps"), int64(limit)}, nil
 }

@@ -135,7 +135,7 @@ func (c *shardCommand) Run(ctx context.Context, streams cli.Streams) error {
 		err = plan.Shard(ctx, c.Number, streams.Err)
 	}
 	if err == nil {
-		_, _ = fmt.Fprintf(streams.Err, "Shard %d of %s is done.\n", c.Number, c.Dir)
+		_, _ = fmt.Fprintf(streams.Err, "Shard %d is done, %s.\n", c.Number, cost())
 	}
 	return err
 }

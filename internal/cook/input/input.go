@@ -15,6 +15,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // An Input is a world that is ready to cook. It reads from its files until it is closed.
@@ -32,6 +33,12 @@ func (in *Input) Close() error { return in.scratch.Close() }
 // Open reads a heightmap, a manifest, or georeferenced tiles in any number of files and folders. What cannot be read at random
 // is unpacked into scratchDir, which must exist and is left as it was. say receives each assumption and warning as a line.
 func Open(ctx context.Context, paths []string, flags Flags, scratchDir string, say func(string)) (*Input, error) {
+	return OpenWithSteps(ctx, paths, flags, scratchDir, say, func() *step.Store { return nil })
+}
+
+// OpenWithSteps is Open that keeps the slow parts of an import for the next one. steps is called when there is something to keep or to
+// look for, and may return nil.
+func OpenWithSteps(ctx context.Context, paths []string, flags Flags, scratchDir string, say func(string), steps func() *step.Store) (*Input, error) {
 	if flag, want := flags.check(); flag != "" {
 		return nil, cli.Usagef("--%s takes %s", flag, want)
 	}
@@ -39,7 +46,7 @@ func Open(ctx context.Context, paths []string, flags Flags, scratchDir string, s
 		say = func(string) {}
 	}
 	scratch := &raster.Scratch{Dir: scratchDir}
-	b := &builder{flags: flags, opener: format.NewOpener(scratch, say)}
+	b := &builder{flags: flags, steps: steps, opener: format.NewOpener(scratch, say)}
 	if err := b.build(ctx, paths); err != nil {
 		return nil, errors.Join(err, scratch.Close())
 	}
@@ -73,6 +80,7 @@ type builder struct {
 	groundTextures []source.Texture // see addGroundTextures
 
 	flags  Flags
+	steps  func() *step.Store
 	opener *format.Opener
 	world  source.World
 	land   land

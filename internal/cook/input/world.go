@@ -12,7 +12,6 @@ import (
 
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/format"
-	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/model"
@@ -127,28 +126,18 @@ func (b *builder) readModels(ctx context.Context, models []manifest.Model) (name
 	library := model.Library{ScratchDir: b.opener.Scratch.Dir}
 	entries := named[model.Entry]{}
 	for _, m := range models {
-		var scenes []*gltf.Scene
-		for _, path := range m.Files {
-			scene, err := gltf.Read(ctx, path, b.flags.AllowOutside)
-			if err != nil {
-				return nil, m.Errorf("%w", format.Named(path, err))
-			}
-			for _, note := range scene.Notes {
-				b.sayf("%s: %s", path, note)
-			}
-			scenes, b.opener.Files = append(scenes, scene), append(b.opener.Files, scene.Files...)
-		}
-		entry, err := library.Add(ctx, m.Name, scenes, m.Scale)
+		in, err := library.AddFiles(ctx, b.steps(), model.Files{Name: m.Name, Paths: m.Files, Scale: m.Scale, AllowOutside: b.flags.AllowOutside})
 		if err == nil {
-			err = entries.add(m.Name, entry)
+			err = entries.add(m.Name, in.Entry)
 		}
 		if err != nil {
 			return nil, m.Errorf("%w", err)
 		}
-		library.Models[entry.Index].Kind, library.Models[entry.Index].Importance = m.Kind, float32(m.Importance)
-		for _, note := range entry.Notes {
-			b.sayf("%s: %s", m.Files[0], note)
+		library.Models[in.Index].Kind, library.Models[in.Index].Importance = m.Kind, float32(m.Importance)
+		for _, note := range in.Said {
+			b.opener.Say(note)
 		}
+		b.opener.Files = append(b.opener.Files, in.Read...)
 	}
 	b.world.Models, b.world.Textures = library.Models, library.Textures
 	return entries, nil

@@ -32,6 +32,7 @@ type Scene struct {
 	Triangles Triangles
 	Materials []Material
 	Files     []string // that were read, the model first
+	Sought    []string // that were looked for, and are not there under that very name
 	Notes     []string // on what was left out
 }
 

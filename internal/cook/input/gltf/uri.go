@@ -86,8 +86,9 @@ func (r *reader) fetch(uri string) ([]byte, error) {
 func (r *reader) readBeside(name string) ([]byte, error) {
 	name = filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	path := name
+	sought := name
 	if !filepath.IsAbs(name) {
-		name = spelling.OnDisk(r.dir, name)
+		sought, name = filepath.Join(r.dir, name), spelling.OnDisk(r.dir, name)
 		path = filepath.Join(r.dir, name)
 	}
 	var (
@@ -106,6 +107,9 @@ func (r *reader) readBeside(name string) ([]byte, error) {
 		}
 		data, err = readFile(root, name)
 		err = errors.Join(err, root.Close())
+	}
+	if err != nil || path != sought {
+		r.scene.Sought = append(r.scene.Sought, sought)
 	}
 	if err == nil {
 		r.scene.Files = append(r.scene.Files, path)

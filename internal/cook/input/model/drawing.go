@@ -23,10 +23,10 @@ type drawing struct {
 }
 
 // newTexture returns the texture that a recipe makes of some images.
-func newTexture(name string, r recipe, in images, scratchDir string) source.Texture {
+func newTexture(r recipe, in images, scratchDir string) source.Texture {
 	d := &drawing{recipe: r, in: in, scratch: raster.Scratch{Dir: scratchDir}}
 	largest, side, paged := in.sizes()
-	t := source.Texture{Name: name, Side: side, Paged: paged, Format: r.format, Draw: d.draw, Release: d.release}
+	t := source.Texture{Side: side, Paged: paged, Format: r.format, Draw: d.draw, Release: d.release}
 	d.size = image.Pt(paged[0], paged[1])
 	if paged.Levels() == 0 {
 		d.size = image.Pt(side, side)

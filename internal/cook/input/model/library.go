@@ -10,6 +10,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/simplify"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 	"github.com/farfield/farfield/internal/process"
 )
 
@@ -24,7 +25,7 @@ type Library struct {
 	// ScratchDir is where the largest images are unpacked while they are drawn; empty for the system's temporary folder.
 	ScratchDir string
 
-	known map[textureKey]int // into Textures
+	known map[step.Key]int // into Textures
 }
 
 // An Entry says where a model went.
@@ -88,7 +89,7 @@ func (l *Library) level(name string, scene *gltf.Scene, scale float32, mayFetch 
 		m, alphaVaries := l.material(name, &scene.Materials[i], &triangles)
 		corners := cornersOf(&triangles, &m, scale, alphaVaries)
 		if fetched {
-			w.parts = append(w.parts, source.Part{Material: m, Fetched: &source.Fetched{Count: triangles.Len(), Corners: corners}})
+			w.parts = append(w.parts, source.Part{Material: m, Fetched: &source.Fetched{Count: triangles.Len(), Open: func() (source.Corners, error) { return corners, nil }}})
 			continue
 		}
 		for number := range triangles.Len() {

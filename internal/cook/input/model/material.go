@@ -10,6 +10,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -97,16 +98,20 @@ func (l *Library) texture(name string, r recipe, in images) assets.Map {
 			key.images[i] = imageKey{t.Hash, t.Size, t.Sampler.Wrap, t.Sampler.Nearest}
 		}
 	}
+	used := first.Sampler
+	used.Used, used.Texture = true, l.number(name, step.KeyOf(key), func() source.Texture { return newTexture(r, in, l.ScratchDir) })
+	return used
+}
+
+// number returns that of the texture with some key, and adds the texture for a model if it is new.
+func (l *Library) number(model string, key step.Key, create func() source.Texture) uint32 {
 	if _, ok := l.known[key]; !ok {
 		if l.known == nil {
-			l.known = map[textureKey]int{}
+			l.known = map[step.Key]int{}
 		}
-		l.known[key] = len(l.Textures)
-		t := newTexture(fmt.Sprintf("%s/%d", name, len(l.Textures)), r, in, l.ScratchDir)
-		t.Key = step.KeyOf(key)
-		l.Textures = append(l.Textures, t)
+		t := create()
+		t.Name, t.Key = fmt.Sprintf("%s/%d", model, len(l.Textures)), key
+		l.known[key], l.Textures = len(l.Textures), append(l.Textures, t)
 	}
-	used := first.Sampler
-	used.Used, used.Texture = true, uint32(l.known[key])
-	return used
+	return uint32(l.known[key])
 }

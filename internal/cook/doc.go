@@ -1,25 +1,27 @@
 // Package cook turns a [source.World] into a world file.
 //
-// The obvious cooker loads the heightmap, paints the texture, halves both until they are small and cuts them up. It
-// needs the whole world in memory, which is the one thing that a streamed world never fits. Streaming it row by row
-// cures that, and leaves all cores but one idle. Handing pieces to whichever core is free cures that, and the file
-// then differs from run to run.
+// The obvious cooker loads the heightmap, paints the texture, halves both until they are small and cuts them up. It needs the whole world
+// in memory, which is the one thing that a streamed world never fits. Passes over small squares cure that, and still do all the work again
+// when one object has moved, start over after a kill, and cannot use a second machine.
 //
-// So the cook is a few passes over small squares, and what one pass leaves for the next waits on disk:
+// So a cook is a graph of pure steps, each over one region or one asset and stored under a hash of all that it reads (package step):
 //
-//  1. Heights are asked for once, rounded, and kept in a scratch file (field.go).
-//  2. Each square of them gives its tiles, and its share of the error of every patch above it (tiles.go, patch.go).
-//  3. Each page is painted over the ground's normals (paint.go, surface.go, terraces.go, water.go). The last of four
-//     to finish makes their parent, so the pyramid is built with only a path through it in memory (pyramid.go).
-//  4. Pages get their borders, as copies of their neighbours' compressed blocks (pages.go).
+//	Ground ─▶ heights ─┬▶ tiles ─▶ upper tiles                  field.go, tiles.go
+//	Painter ───────────┴▶ paint ─▶ reduce …                     paint.go, pyramid.go
+//	                        └────────┴▶ pages                   pages.go
+//	Placer ─▶ place ───────────────────────▶ cells ─▶ proxies … objects.go, cells.go
+//	            ▼ how each model is used       ▲
+//	Models ─▶ hierarchy ─▶ mesh, stand-in ─────┴▶ impostor      geometry.go, standins.go
+//	Textures ─▶ texture ───────────┘                            textures.go, dedupe.go
 //
-// Objects go first (objects.go). A survey counts how each model is used. Textures are compressed (texture.go, store.go)
-// and their duplicates dropped (dedupe.go). Models get their clusters (geometry.go), and small one-offs merged
-// (batch.go). Package far then gives each model a stand-in for the distance, and builds the proxies as the cells go by.
+// The graph is not a data structure. A step is a function that makes its key, and calls run (graph.go) with the code that computes its
+// result. It gets what it needs from other steps by calling their functions. A new kind of content, such as geometry that is unique to a
+// region, is therefore one more such function, one loop over its regions, and a [source.Dependent] that says what a region is made from.
 //
-// No result depends on which core made it or when, and [assets.Writer] puts the blocks into one fixed order, so the
-// same source gives the same bytes. The file takes its name only when it is whole.
+// Steps compress their blocks themselves. What is left for the end is to copy those into one fixed order, so the same source gives the same
+// bytes whichever core, process or earlier cook made each of them. A shard (shard.go, plan.go) runs a range of each loop, and a merge is an
+// ordinary cook that finds nearly every step done.
 //
-// [Build] and [Generate] cook from files and from a seed, and [Sample] and [Cached] do so into the user's cache
-// on first use. A [Bar] shows the progress.
+// A [Recipe] cooks files or a sample. [Sample] and [Cached] do so into the user's cache on first use, and [Live] again and again for a program
+// that has the world open. A [Bar] shows the progress.
 package cook

@@ -20,7 +20,7 @@ func (c *cooker) key(name string, values ...any) *step.Hasher {
 	return h
 }
 
-// depend adds what a Ground, a Painter or a Placer depends on within r.
+// depend adds what a part of the source, such as its Ground, depends on within r.
 func (c *cooker) depend(h *step.Hasher, part any, r image.Rectangle) {
 	if c.identity != (step.Key{}) {
 		h.Add(c.identity)

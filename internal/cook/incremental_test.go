@@ -288,7 +288,7 @@ func TestAFileThatIsSavedDuringACookPoisonsNoStep(t *testing.T) {
 	heights := func(rise byte) Recipe {
 		return Recipe{
 			Inputs: []string{fixture.Write(t, l.dir, "h.r16", bytes.Repeat([]byte{rise, 1, 9, 2}, 64*32))},
-			Flags:  input.Flags{TexelSize: new(1.0)},
+			Flags:  input.Flags{Spacing: input.Numbers{1}, TexelSize: new(1.0)},
 		}
 	}
 	r := heights(0)
@@ -370,8 +370,8 @@ func TestAModelIsParsedAgainWhenAnyOfItsFilesChanges(t *testing.T) {
 	dir, cache := t.TempDir(), newCache(t)
 	fixture.Write(t, dir, "h.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 2\n3 4\n")
 	var g fixture.GLTF
-	g.Quad(fixture.JSON{"pbrMetallicRoughness": fixture.JSON{"baseColorTexture": fixture.JSON{"index": g.Texture(shaded(1), 10497)}}}, 1)
-	g.Images[0] = fixture.JSON{"uri": "bark.png"}
+	bark := g.Add("textures", fixture.JSON{"source": g.Add("images", fixture.JSON{"uri": "bark.png"})})
+	g.Quad(fixture.JSON{"pbrMetallicRoughness": fixture.JSON{"baseColorTexture": fixture.JSON{"index": bark}}}, 1)
 	fixture.Write(t, dir, "m.glb", g.Binary())
 	r := Recipe{Inputs: []string{fixture.Write(t, dir, "w.toml", "[terrain]\nheightmap = 'h.asc'\n[[model]]\nname = 'm'\nfile = 'm.glb'\n")}}
 	var before []byte

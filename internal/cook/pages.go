@@ -7,7 +7,6 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
-	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -59,7 +58,7 @@ func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fra
 		c.decals.depend(h, own)
 	}
 	if level == 0 && c.src.Splatter != nil {
-		source.Depend(h, c.src.Splatter, masksOf(own))
+		c.depend(h, c.src.Splatter, masksOf(own))
 	}
 	return run(c, h, func(out *step.Output) (none assets.Fragment, err error) {
 		n, _ := neighbourhoods.Get().(*neighbourhood)

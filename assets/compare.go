@@ -50,6 +50,7 @@ func (w *World) SameShape(other *World) bool {
 		in.Heights, in.FineTiles = [2]float64{}, 0
 		in.Models, in.Materials, in.ModelList = nil, nil, ModelList{}
 		in.Textures, in.Tails, in.Impostors, in.ImpostorCount = nil, nil, nil, 0
+		in.FineTiles = 0
 		return in
 	}
 	return w.format == Version && other.format == Version && w.Zones.Count == 0 && SameContent(shape(w.Info), shape(other.Info))

@@ -53,6 +53,7 @@ const (
 	SurfacePath                // gravel
 	SurfaceFlagstones
 	SurfaceCobbles
+	SurfaceRock // of a cut
 )
 
 // A Facet sums up the ground under a quarter of a page, to judge without drawing it how large it looks.
@@ -144,7 +145,7 @@ func (f *Facet) valid() bool {
 func (c *Decal) valid() bool {
 	return bounded(maxLength, c.From[0], c.From[1], c.To[0], c.To[1], c.HalfWidth) && c.HalfWidth > 0 &&
 		math.Hypot(float64(c.To[0]-c.From[0]), float64(c.To[1]-c.From[1])) >= minLength &&
-		c.Along >= 0 && c.Along <= DecalPeriod && c.Surface <= SurfaceCobbles
+		c.Along >= 0 && c.Along <= DecalPeriod && c.Surface <= SurfaceRock
 }
 
 // bounded reports whether all values are numbers from -limit to limit.

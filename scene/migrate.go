@@ -78,6 +78,8 @@ func (c *Scene) migrate(saved *save.World, firstRelease bool) (complete bool, er
 		case m.follow(change):
 		case export == nil && !change.Present && listed && m.complete: // an [[edit]] has removed it too
 			c.cookedOut[change.ID] = true
+		case export == nil && firstRelease && m.wasMovedOffRoad(&change):
+			placed = append(placed, save.Change{ID: mix(change.ID, 0), Present: true, Placed: true, Now: change.Now, State: change.State})
 		case export == nil:
 			saved.Detached.Changes = append(saved.Detached.Changes, change)
 		default: // the world has lost the cooked copy of a placed object, which becomes a placed object again
@@ -153,6 +155,25 @@ func (m *migration) follow(change save.Change) bool {
 	moved := change.Present && !near(change.Now.Position, [2]float64{change.Was.Position[0], change.Was.Position[2]})
 	m.file(change, *cooked, moved, change.Was.Transform())
 	return true
+}
+
+// wasMovedOffRoad reports whether an object has been moved away from beside a road. In the first release a road did not shape the
+// ground, so scatter rules put objects where there is now a curve or a cut. The player who has moved one keeps it.
+func (m *migration) wasMovedOffRoad(change *save.Change) bool {
+	const reach = 80 // metres: that of a road's banks
+	was := mgl64.Vec2{change.Was.Position[0], change.Was.Position[2]}
+	if !change.Present || near(change.Now.Position, was) || m.world.HeightStep > assets.FineHeightStep {
+		return false
+	}
+	for _, route := range m.world.Routes {
+		for i, to := range route[1:] {
+			way, offset := mgl64.Vec2(to).Sub(route[i]), was.Sub(route[i])
+			if offset.Sub(way.Mul(mgl64.Clamp(offset.Dot(way)/way.Dot(way), 0, 1))).Len() < reach {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // place files an object that the world file did not have. If it has been cooked in since, the change is made to the

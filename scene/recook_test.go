@@ -135,6 +135,33 @@ func TestASaveOfTheFirstReleaseOpensWhole(t *testing.T) {
 	}
 }
 
+func TestASaveOfTheFirstReleaseKeepsAnObjectThatARoadHasDisplaced(t *testing.T) {
+	// The save has moved a pine to 105, 160. Here a road runs over the place from which it came.
+	release, road := must(assets.Open(filepath.Join(release1, "world.ffw"))), ""
+	defer release.Close()
+	for _, cell := range release.OccupiedCells() {
+		for _, o := range must(release.ReadCell(cell.X, cell.Z)) {
+			if x, z := float32(64*cell.X)+o.Position[0], float32(64*cell.Z)+o.Position[2]; o.ID == 0x1053bc4fec134b0e {
+				road = fmt.Sprintf("[[%g, %g], [%g, %[2]g]]", x-20, z, x+20)
+			}
+		}
+	}
+	g := start(cookText(fixtureManifest("[[100, 150], [140, 150]]", road), 33, island), 1000, firstReleaseSave(t))
+	defer g.end()
+	var pines []entity
+	for _, e := range g.everything() {
+		if e.Model == "pine" && e.Position[0] == 105 && e.Position[2] == 160 {
+			pines = append(pines, e)
+		}
+		if e.Position[0] != 150 && !g.onGround(e.Position) { // the lookout has a height of its own
+			t.Errorf("%+v is not on the ground", e)
+		}
+	}
+	if len(pines) != 1 {
+		t.Errorf("the moved pine is %+v", pines)
+	}
+}
+
 func TestASaveKnowsItsWorld(t *testing.T) {
 	cone := func(x, z, height, radius float64) terrain {
 		return func(i, j float64) float64 { return max(-10, height*(1-math.Hypot(i-x, j-z)/radius)) }

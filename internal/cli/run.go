@@ -125,7 +125,7 @@ func (p Program) run(ctx context.Context, args []string, streams Streams) error 
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
 			command += " " + wrong.Context.Selected().Name
 		}
-		return Usagef("%w\nSee `%s --help`.", err, command)
+		return Usagef("%s\nSee `%s --help`.", withCloseSuggestions(err.Error()), command)
 	}
 	return call.Run()
 }

@@ -23,7 +23,7 @@ import (
 
 // Version changes whenever the same source would cook to other bytes, and so retires the whole worlds in the cache. Steps do not
 // rely on it: see step.Program.
-const Version = 30
+const Version = 31
 
 var le = binary.LittleEndian
 
@@ -41,6 +41,7 @@ type cooker struct {
 	// program is part of every key, and sizes of those of all regions. identity, unless it is zero, stands for all of the source.
 	program, sizes, identity step.Key
 
+	refined  memo[image.Point, step.Result[refinedTile]]
 	decals   *decalIndex
 	models   []*model
 	textures []*texture
@@ -123,7 +124,7 @@ func newCooker(ctx context.Context, src *source.World, store *step.Store) (c *co
 		ctx: ctx, src: src, store: store, shard: whole, lossy: !src.Lossless, identity: src.Identity, added: map[image.Point][]assets.Object{},
 		info: assets.Info{
 			Samples: src.Samples, Spacing: src.Spacing, HeightBase: src.HeightBase, HeightStep: stepFor(src), Water: src.Water,
-			Texels: src.Texels, CellSize: src.CellSize,
+			Texels: src.Texels, CellSize: src.CellSize, FineLevels: fineLevelsOf(src),
 		},
 		largeModels: make(chan struct{}, 1), pagedTextures: make(chan struct{}, 2+runtime.GOMAXPROCS(0)/8),
 	}

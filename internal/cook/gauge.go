@@ -182,7 +182,7 @@ func measureFinest(w *window, quads image.Rectangle) patches {
 				low, high, bulge = min(low, h, lower[i]), max(high, h, lower[i]), max(bulge, -twist)
 				sum, rise = sum+float64(twist)*float64(twist), rise+twist
 			}
-			*p = patch{p.squares + sum/90, p.quads + int64(n), max(p.shortfall, float64(bulge)/4), low, high}
+			*p = patch{p.squares + sum/90, p.quads + int64(n), max(p.shortfall, float64(bulge)/4), low, high, 0}
 		}
 	}
 	return result

@@ -36,6 +36,7 @@ type level struct {
 	size    float32  // of the tree
 	objects [][3]int // model, x, z
 	road    [][2]int
+	pad     [3]int // x, z, and its height or 0
 	density int
 	colour  int
 	water   bool
@@ -54,7 +55,7 @@ var levelModels = []string{"tree", "cart", "well", "stall"}
 
 func newLevel(dir string) *level {
 	l := &level{
-		dir: dir, mask: make([]byte, maskWidth*4), size: 6, repeat: 30, density: 40, colour: 0xb9a558, shade: [4]uint8{1, 2, 3, 4},
+		dir: dir, mask: make([]byte, maskWidth*4), size: 6, repeat: 30, density: 40, pad: [3]int{1200, 60}, colour: 0xb9a558, shade: [4]uint8{1, 2, 3, 4},
 		objects: [][3]int{{1, 900, 20}, {2, 905, 30}, {3, 910, 25}, {0, 3000, 100}}, road: [][2]int{{100, 40}, {700, 90}, {1500, 50}, {2100, 80}},
 	}
 	for i := range levelWidth * levelDepth {
@@ -89,6 +90,10 @@ func (l *level) save(t testing.TB) Recipe {
 		text += "normal = '" + filepath.Base(fixture.Write(t, l.dir, "bumps.png", fixture.PNG(16, 16, 8, 2, shaded(l.bumps).Pix[:3*16*16]))) + "'\n"
 	}
 	text += "[[road]]\nwidth = 8\npoints = " + strings.ReplaceAll(fmt.Sprint(l.road), " ", ", ") + "\n"
+	text += fmt.Sprintf("[[pad]]\nregion = [[%d, %d], [%d, %d]]\n", l.pad[0], l.pad[1], l.pad[0]+30, l.pad[1]+20)
+	if l.pad[2] != 0 {
+		text += fmt.Sprintf("height = %d\nmargin = 25\n", l.pad[2])
+	}
 	for i, name := range append([]string{"extra"}, levelModels...) {
 		if i == 0 && !l.extra {
 			continue
@@ -129,6 +134,7 @@ var edits = map[string]func(l *level, pick func(n int) int){
 		p := &l.road[pick(len(l.road))]
 		p[0], p[1] = p[0]+pick(20), 20+pick(90)
 	},
+	"move a pad": func(l *level, pick func(int) int) { l.pad = [3]int{pick(levelMetres - 30), pick(110), pick(3)} },
 	"raise the ground": func(l *level, pick func(int) int) { // near the borders of blocks and regions, or anywhere
 		x := []int{505 + pick(14), 150 + pick(8), 80 + pick(12), pick(levelWidth)}[pick(4)]
 		l.heights[pick(levelDepth)*levelWidth+x] += int16(1 + pick(3))

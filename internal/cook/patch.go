@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/finetiles"
 )
 
 // A patch is what is known so far of an assets.Patch, in steps.
@@ -13,6 +14,7 @@ type patch struct {
 	quads     int64   // the area that it was taken over, in finest quads
 	shortfall float64
 	low, high int32
+	deviation float64 // as in finetiles.Beneath
 }
 
 // patches is a rectangle of one level's patches.
@@ -40,7 +42,7 @@ func (p patches) at(x, z int) *patch { return &p.all[(z-p.Min.Y)*p.Dx()+x-p.Min.
 func (p patches) add(share patches) {
 	for i, s := range share.all {
 		to := p.at(share.Min.X+i%share.Dx(), share.Min.Y+i/share.Dx())
-		*to = patch{to.squares + s.squares, to.quads + s.quads, max(to.shortfall, s.shortfall), min(to.low, s.low), max(to.high, s.high)}
+		*to = patch{to.squares + s.squares, to.quads + s.quads, max(to.shortfall, s.shortfall), min(to.low, s.low), max(to.high, s.high), max(to.deviation, s.deviation)}
 	}
 }
 
@@ -67,6 +69,7 @@ func (p patches) export(tile *assets.QuantisedTile, info *assets.Info, x, z int,
 			return float32(math.Sqrt(max(squares, 0)/float64(s.quads)) * info.HeightStep)
 		}
 		to.Error, to.Finer, to.Shortfall = rms(s.squares), rms(below), float32(s.shortfall*info.HeightStep)
+		finetiles.Widen(to, s.deviation*info.HeightStep)
 	}
 }
 
@@ -74,6 +77,6 @@ func (p patches) export(tile *assets.QuantisedTile, info *assets.Info, x, z int,
 func (p patches) bound(finer patches) {
 	for i, child := range finer.all {
 		to := p.at((finer.Min.X+i%finer.Dx())/2, (finer.Min.Y+i/finer.Dx())/2)
-		to.low, to.high = min(to.low, child.low), max(to.high, child.high)
+		to.low, to.high, to.deviation = min(to.low, child.low), max(to.high, child.high), max(to.deviation, child.deviation)
 	}
 }

@@ -21,6 +21,7 @@ const (
 	makingStandIns
 	placing
 	reading
+	refining
 	tiling
 	painting
 	paging
@@ -30,7 +31,7 @@ const (
 
 var stageNames = [stages]string{
 	"placing objects", "making textures", "simplifying models", "making clusters", "making stand-ins", "making proxies",
-	"reading heights", "cutting tiles", "painting ground", "cutting pages", "writing",
+	"reading heights", "grading roads", "cutting tiles", "painting ground", "cutting pages", "writing",
 }
 
 // A meter turns the jobs finished in each stage into a share of the whole. The zero meter counts nothing.
@@ -53,6 +54,9 @@ func estimateOf(src *source.World) (e estimate) {
 	texels := float64(src.Texels[0]) * float64(src.Texels[1])
 	cost := [stages]float64{reading: 40 * samples, tiling: 45 * samples, painting: 90 * texels, paging: 30 * texels}
 	e.worldBytes = 2*samples + texels
+	if fineLevelsOf(src) > 0 {
+		cost[refining] = 1e6 * float64(len(src.Decals))
+	}
 	for _, m := range src.Models {
 		for p := range partsOf(m.Levels) {
 			triangles := float64(len(p.Indices) / 3)

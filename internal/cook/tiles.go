@@ -31,6 +31,9 @@ type tiler struct {
 
 func (c *cooker) cookTiles() error {
 	blocks := gridOf(c.info.Samples[0]-1, c.info.Samples[1]-1, blockQuads)
+	if err := c.cookFineTiles(blocks); err != nil {
+		return err
+	}
 	summaries := make([]summaryAt, blocks.count())
 	err := c.own(tiling, blocks.count(), func(i int) error {
 		at := blocks.at(i)
@@ -64,7 +67,11 @@ func (c *cooker) tileBlock(at image.Point) (r step.Result[tiledBlock], err error
 	if err != nil {
 		return r, err
 	}
-	h := c.key("tiles", c.sizes, at, corners)
+	fine, err := c.refinements(at)
+	if err != nil {
+		return r, err
+	}
+	h := c.key("tiles", c.sizes, at, corners, fine)
 	c.depend(h, c.src.Ground, read)
 	return run(c, h, func(out *step.Output) (block tiledBlock, err error) {
 		var w window
@@ -76,7 +83,7 @@ func (c *cooker) tileBlock(at image.Point) (r step.Result[tiledBlock], err error
 			w.steps[i] = max(h, floor)
 		}
 		t, summary := &tiler{info: &c.info, out: c.writer(out)}, new(blockSummary)
-		if summary.shares, err = t.cutBlock(f, &w, at, corners); err != nil {
+		if summary.shares, err = t.cutBlock(f, &w, at, corners, fine); err != nil {
 			return block, err
 		}
 		for z := range summary.coarse {
@@ -105,13 +112,16 @@ func (c *cooker) farCorners(at image.Point) ([][2][2]int32, error) {
 	return corners, nil
 }
 
-func (t *tiler) cutBlock(f *field, w *window, at image.Point, corners [][2][2]int32) ([]patches, error) {
+func (t *tiler) cutBlock(f *field, w *window, at image.Point, corners [][2][2]int32, fine []refinement) ([]patches, error) {
 	var g gauge
 	quads := square(at.X, at.Y, blockQuads).Intersect(f.quads())
 	measured := make([]patches, t.info.Levels(assets.Tiles))
 	for level := range measured {
 		if level == 0 {
 			measured[0] = measureFinest(w, quads)
+			for _, r := range fine {
+				measured[0].include(r)
+			}
 		} else {
 			sample := w.sampleRow
 			if 1<<level > blockQuads {

@@ -16,11 +16,15 @@ const (
 
 var shallowWater, deepWater = [3]uint8{62, 112, 120}, [3]uint8{24, 58, 88}
 
-// stepFor divides the source's height step until the water's level, too, is within a centimetre of a whole number.
+// stepFor divides the source's height step until the water's level, too, is within a centimetre of a whole number,
+// and until it is fine enough for the bed of a road.
 func stepFor(s *source.World) float64 {
 	step := s.HeightStep
 	for parts := 2.0; s.Water != nil && parts <= 1024 && math.Abs(math.Remainder(*s.Water-s.HeightBase, step)) > 0.01; parts++ {
 		step = s.HeightStep / parts
+	}
+	for _, shaped := s.Ground.(source.ShapedGround); shaped && step > assets.FineHeightStep; {
+		step /= 2
 	}
 	return step
 }

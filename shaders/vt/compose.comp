@@ -80,7 +80,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     warped += paint.nearest.outwards * clamp(clear, 0.0, 2.0 * band.coarse) / sourceTexel;
     int ground = materialAt(warped), m = ground;
     vec3 colour = textureLod(colourPages, inSource(warped), 0.0).rgb * (1.0 - paint.colour.a) + paint.colour.rgb;
-    if (paint.top.halfWidth > 0.0) m = GROUND_MATERIALS + surfaceOf(paint.top);
+    if (paint.top.halfWidth > 0.0) m = materialOf(paint.top);
 
     vec2 tilt = textureLod(normalPages, inSource(at + 0.5 * warp), 0.0).rg * 2.0 - 1.0;
     vec3 normal = vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.01)), tilt.y);
@@ -120,7 +120,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     }
 
     normal = normalize(normal - slope.x * u - slope.y * v);
-    float decal = surfaceOf(materials[GROUND_MATERIALS + surfaceOf(paint.nearest)].rough + worn, 0.0);
+    float decal = surfaceOf(materials[materialOf(paint.nearest)].rough + worn, materials[materialOf(paint.nearest)].cover);
     surface = vec3(normal.xz * 0.5 + 0.5, mix(0.5, mix(bare, decal, paint.colour.a), dry));
     return mix(light, MARKING_LIGHT * mix(vec3(1.0), factor, 0.45), paint.marked);
 }

@@ -31,6 +31,8 @@ Touch touch(Decal d, vec2 p) {
 
 int surfaceOf(Touch t) { return int(t.style >> 24 & 15u); }
 
+int materialOf(Touch t) { return surfaceOf(t) == SURFACE_ROCK ? MATERIAL_ROCK : GROUND_MATERIALS + surfaceOf(t); }
+
 struct Paint {
     vec4 colour;   // premultiplied
     float marked;  // the share of the texel that is under markings
@@ -41,6 +43,7 @@ struct Paint {
 // fray is a noise from -1 to 1, for edges that no machine has made.
 void lay(inout Paint paint, Touch t, float texel, float fray) {
     float outside = t.outside + fray * (surfaceOf(t) == SURFACE_PATH ? 0.3 : surfaceOf(t) < SURFACE_PATH ? 0.035 : 0.0);
+    if (surfaceOf(t) == SURFACE_ROCK) outside += max(0.3 + fray, 0.0) * min(0.4 * t.halfWidth, 3.0); // plants reach into a cut
     float cover = stripe(outside + t.halfWidth, t.halfWidth, texel), marked = 0.0;
     if (surfaceOf(t) == SURFACE_ROAD) {
         float dash = stripe(abs(mod(t.at.x + 0.5 * (DASH_PERIOD - DASH_LENGTH), DASH_PERIOD) - 0.5 * DASH_PERIOD), 0.5 * DASH_LENGTH, texel);

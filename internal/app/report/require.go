@@ -134,7 +134,10 @@ func resolve(path string) (string, error) {
 	if within != nil {
 		return "", fmt.Errorf("%s holds several figures; name one, such as %s", path, strings.Join(within[:min(3, len(within))], " or "))
 	}
-	return "", fmt.Errorf("a report has no field %s; did you mean %s?", path, cli.Nearest(path, names))
+	if meant, found := cli.Nearest(path, names); found {
+		return "", fmt.Errorf("a report has no field %s; did you mean %s?", path, meant)
+	}
+	return "", fmt.Errorf("a report has no field %s; docs/report.md lists them", path)
 }
 
 // parse reads a bare number, or one with a unit that suits the field.

@@ -3,7 +3,6 @@ package input
 import (
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
@@ -12,20 +11,13 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/input/place"
-	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
-// maxRoadMetres bounds all roads together.
-const maxRoadMetres = 5e7
-
-// paintDetails paints the ground with a manifest's materials and roads on top, and tells the placer of them.
+// paintDetails paints the ground with a manifest's materials on top, in texels that suit those and its roads.
 func (b *builder) paintDetails(ctx context.Context, m *manifest.Manifest, placer *place.Placer) (named[ground.Field], error) {
-	roads, err := b.readRoads(m.Roads, placer)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	detail := math.Inf(1)
-	for _, r := range roads {
+	for _, r := range m.Roads {
 		detail = min(detail, r.Width/6)
 	}
 	pictures := map[string]paint.Picture{} // a splat map serves up to four materials
@@ -50,11 +42,9 @@ func (b *builder) paintDetails(ctx context.Context, m *manifest.Manifest, placer
 		return nil, err
 	}
 	texel := placer.Canvas.Texel()
-	if i := slices.IndexFunc(roads, func(r paint.Road) bool { return r.Width < max(texel[0], texel[1]) }); i >= 0 {
-		b.opener.Say(m.Roads[i].Errorf("warning: the road is narrower than a texel, %.3g m, so it is faint; set texel_size", max(texel[0], texel[1])).Error())
+	if i := slices.IndexFunc(m.Roads, func(r manifest.Road) bool { return r.Width < max(texel[0], texel[1]) }); i >= 0 {
+		b.opener.Say(m.Roads[i].Errorf("warning: the road is narrower than a texel, %.3g m, so it is faint from afar; set texel_size", max(texel[0], texel[1])).Error())
 	}
-	placer.Roads = paint.NewRoads(placer.Canvas, roads)
-	b.world.Decals = placer.Roads.Decals()
 	if materials != nil {
 		b.world.Painter = paint.Layers{b.world.Painter, materials}
 	}
@@ -97,46 +87,4 @@ func (b *builder) fitMaterials(ctx context.Context, list []manifest.Material, pi
 		b.world.Splatter = paint.NewSplats(materials, own)
 	}
 	return materials, masks, nil
-}
-
-// readRoads also makes the first closed one the world's road.
-func (b *builder) readRoads(list []manifest.Road, placer *place.Placer) (roads []paint.Road, err error) {
-	var length float64
-	for _, r := range list {
-		if r.CSV != "" {
-			if err := b.readText(r.CSV, func(in io.Reader) (err error) {
-				r.Points, err = manifest.ReadPoints(in, r.CSV, b.opener.Say)
-				return err
-			}); err != nil {
-				return nil, err
-			}
-		}
-		r.Points = slices.Compact(r.Points)
-		if len(r.Points) < 2 {
-			return nil, r.Errorf("the road has no length; give it two or more different points")
-		}
-		if r.Closed {
-			r.Points = append(r.Points, r.Points[0])
-		}
-		road := paint.Road{Width: r.Width, Colour: r.Colour, Surface: r.Surface}
-		for i, p := range r.Points {
-			if err := placer.Check(p); err != nil {
-				return nil, r.Errorf("point %d of the road: %w", i+1, err)
-			}
-			road.Points = append(road.Points, field.Point{X: p[0], Z: p[1]})
-			length += road.Points[max(i-1, 0)].To(road.Points[i]).Length()
-			if length > maxRoadMetres {
-				return nil, r.Errorf("the roads are longer than the limit of %g km; leave some out", maxRoadMetres/1000)
-			}
-		}
-		if r.Points[0] == r.Points[len(r.Points)-1] && b.world.Road == nil {
-			lap, err := placer.Drape(road.Points)
-			if err != nil {
-				return nil, err
-			}
-			b.world.Road = lap[:len(lap)-1]
-		}
-		roads, b.world.Routes = append(roads, road), append(b.world.Routes, r.Points)
-	}
-	return roads, nil
 }

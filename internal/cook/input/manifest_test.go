@@ -156,7 +156,7 @@ func TestScatterKeepsToItsRules(t *testing.T) {
 		"region = [[100, 200], [400, 300]]": {3, func(x, _, z float32) bool { return x >= 100 && x <= 400 && z >= 200 && z <= 300 }},
 		"region = [[0, 0], [1000, 0], [0, 1000]]":                                               {50, func(x, _, z float32) bool { return x+z <= 1000 }},
 		"material = 'east'\n[[material]]\nname = 'east'\nmask = 'mask.png'\ncolour = '#000000'": {25, func(x, _, _ float32) bool { return x > 740 }},
-		"[[road]]\npoints = [[0, 500], [1000, 500]]\nwidth = 98":                                {90, func(_, _, z float32) bool { return z <= 450 || z >= 550 }},
+		"[[road]]\npoints = [[0, 500], [1000, 500]]\nwidth = 98\ngrade = false":                 {90, func(_, _, z float32) bool { return z <= 450 || z >= 550 }},
 	} {
 		objects := open(t, project(t, head+"[[scatter]]\nmodel = 'sign'\ndensity = 100\n"+rule, "mask.png", stripe), input.Flags{}).objects()
 		near(t, "the count for "+rule, float64(len(objects)), 100*c.hectares, 3*c.hectares)
@@ -254,18 +254,21 @@ func TestMaterialsAndRoadsArePainted(t *testing.T) {
 		[[road]]
 		points = [[100, 100], [900, 100], [900, 900]]
 		closed = true
+		grade = false
+		smooth = false
 		width = 12
 		colour = "#FFFFFF"`, "splat.png", string(splat), "blue.png", string(fixture.PNG(1, 1, 8, 2, []byte{0, 0, 200}))), input.Flags{})
 	w.wantColour(375, 990, [3]uint8{200, 0, 0}, 7)
 	w.wantColour(625, 990, [3]uint8{100, 0, 100}, 7)
 	w.wantColour(875, 990, [3]uint8{0, 0, 200}, 7)
 	w.wantColour(125, 990, open(t, project(t, head), input.Flags{}).colour(125, 990), 1)
-	end, along := [2]float64{100, 100}, 0.0
+	end, along, section := [2]float64{100, 100}, 0.0, 0.0
 	for _, d := range w.Decals {
-		if d.From != end || d.HalfWidth != 6 || d.Colour != [3]uint8{255, 255, 255} || d.Surface != assets.SurfaceRoad || math.Abs(d.Along-along) > 1e-6 {
+		if d.From != end || d.HalfWidth != 6 || d.Colour != [3]uint8{255, 255, 255} || d.Surface != assets.SurfaceRoad || d.Along != 0 && math.Abs(d.Along-section) > 1e-6 {
 			t.Errorf("%g m along the road, at %v, follows %+v", along, end, d)
 		}
-		end, along = d.To, along+math.Hypot(d.To[0]-d.From[0], d.To[1]-d.From[1])
+		length := math.Hypot(d.To[0]-d.From[0], d.To[1]-d.From[1])
+		end, along, section = d.To, along+length, d.Along+length
 	}
 	near(t, "the length of the decals", along, 1600+800*math.Sqrt2, 1e-6)
 	if len(w.Routes) != 1 || len(w.Routes[0]) != 4 {
@@ -307,9 +310,16 @@ func TestManifestsAndListsAsPeopleSaveThem(t *testing.T) {
 func TestAManifestsMistakesAreShownWithTheirLines(t *testing.T) {
 	const place, scatter = "[[place]]\nmodel = 'sign'\n", "[[scatter]]\nmodel = 'sign'\n"
 	for text, want := range map[string][]string{
-		place + "at = [1, 2]\nsacle = 2":                        {"world.toml:11:", `"sacle"`, `did you mean "scale"`},
-		place + "at = [1, 2]\n" + place + "ta = [1, 2]":         {"world.toml:13:", `did you mean "at"`},
-		place + "position = [1, 2]":                             {"world.toml:10:", `did you mean "at"`},
+		place + "at = [1, 2]\nsacle = 2":                    {"world.toml:11:", `"sacle"`, `did you mean "scale"`},
+		place + "at = [1, 2]\n" + place + "ta = [1, 2]":     {"world.toml:13:", `did you mean "at"`},
+		place + "position = [1, 2]":                         {"world.toml:10:", `did you mean "at"`},
+		"[[material]]\npitch = 2":                           {"world.toml:9:", "under [[place]], and the keys here are name, mask"},
+		"[[pad]]\nregion = [[1, 1], [1, 9]]":                {"world.toml:9:", "two opposite corners"},
+		"[[pad]]\nregion = [[1, 1], [9, 2000]]":             {"world.toml:8:", "outside the world"},
+		"[[pad]]\nregion = [[1, 1], [9, 9]]\nheight = 9000": {"world.toml:8:", "from all the ground"},
+		"[[pad]]\nregion = [[1, 1], [9, 9]]\nmargin = -1":   {"world.toml:10:", "margin takes"},
+		"[[road]]\npoints = [[1, 1], [9, 9]]\ngrade = 8":    {"world.toml:10:", "true or false"},
+		"[[place]]\nmodel = 'giraffe'\nat = [1, 2]":         {"world.toml:8:", "the models are sign"},
 		"[[scater]]":                                            {"world.toml:8:", `did you mean "scatter"`},
 		"water_level = 3":                                       {"world.toml:8:", "under [terrain]"},
 		place:                                                   {"world.toml:8:", "at is missing"},

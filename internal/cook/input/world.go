@@ -61,6 +61,9 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 		}
 		w.Areas = append(w.Areas, a.Area)
 	}
+	if err := b.shapeGround(m, placer); err != nil {
+		return err
+	}
 	masks, err := b.paintDetails(ctx, m, placer)
 	if err != nil {
 		return err
@@ -119,7 +122,7 @@ func (n named[T]) find(kind, name string) (T, error) {
 	case len(n) == 0:
 		return v, fmt.Errorf("there is no %s %.60q; add a [[%[1]s]] with that name", kind, name)
 	}
-	return v, fmt.Errorf("there is no %s %.60q; did you mean %q?", kind, name, cli.Nearest(name, slices.Sorted(maps.Keys(n))))
+	return v, fmt.Errorf("there is no %s %.60q; %s", kind, name, cli.Suggest(name, slices.Sorted(maps.Keys(n)), kind+"s"))
 }
 
 func (b *builder) readModels(ctx context.Context, models []manifest.Model) (named[model.Entry], error) {

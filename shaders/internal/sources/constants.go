@@ -26,6 +26,7 @@ var borrowed = map[string]float64{
 	"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
 	"PAGE_COLOUR_BYTES": assets.PageColourBytes, "PAGE_BYTES": assets.PageBytes, "RELIEF_SIDE": assets.ReliefSide, "DECAL_PERIOD": assets.DecalPeriod,
 	"SURFACE_ROAD": float64(assets.SurfaceRoad), "SURFACE_PATH": float64(assets.SurfacePath),
+	"SURFACE_ROCK": float64(assets.SurfaceRock), "MATERIAL_ROCK": float64(assets.MaterialRock),
 	"COLOUR_MAP": assets.ColourMap, "NORMAL_MAP": assets.NormalMap, "SURFACE_MAP": assets.SurfaceMap, "EMISSION_MAP": assets.EmissionMap, "MAP_COUNT": assets.MapCount,
 	"WRAP_REPEAT": float64(assets.Repeat), "WRAP_CLAMP": float64(assets.Clamp), "WRAP_MIRROR": float64(assets.Mirror),
 	"MAX_TEXTURE_SIDE": assets.MaxTextureSide, "MAX_PAGED_LEVELS": assets.MaxPagedLevels,

@@ -32,3 +32,6 @@ func (p *Probe) At(x, y float64) float64 {
 	}
 	return patch.At(x, y)
 }
+
+// Sample returns one of the field's samples.
+func (p *Probe) Sample(column, row int) float64 { return p.At(float64(column), float64(row)) }

@@ -53,6 +53,55 @@ func road(t *Table) Road {
 	} else if r.Width < twoLanes {
 		r.Surface = assets.SurfaceLane
 	}
+	grade, isBool := t.value("grade").(bool)
+	t.Want(isBool || !t.Has("grade"), "grade", "true or false; the limit on the gradient is max_gradient")
+	r.Grade, r.Smooth = grade || !isBool, !t.Has("smooth") || t.Bool("smooth")
+	percent := 12.0
+	if r.Width < footpath {
+		percent = 25
+	}
+	percent = t.number("max_gradient", percent)
+	t.Want(percent >= 1 && percent <= 1000, "max_gradient", "a percentage from 1 to 1000, such as 12")
+	r.MaxGradient, r.Margin = percent/100, t.margin(200)
+	return r
+}
+
+// footpath is the width, in metres, below which a road is for walkers and may be steeper.
+const footpath = 3
+
+func pad(t *Table) Pad {
+	const what, mostPoints = "two opposite corners of a rectangle, like [[0, 0], [40, 30]], or up to 1000 points of a polygon", 1000
+	p := Pad{Line: t.Line, Region: slices.Compact(t.region()), Margin: t.margin(1000)}
+	if last := len(p.Region) - 1; last > 0 && p.Region[last] == p.Region[0] {
+		p.Region = p.Region[:last]
+	}
+	offLine := func(v Point) bool {
+		a, b := p.Region[0], p.Region[1]
+		return (b[0]-a[0])*(v[1]-a[1]) != (b[1]-a[1])*(v[0]-a[0])
+	}
+	t.Want(len(p.Region) >= 3 && len(p.Region) <= mostPoints && slices.ContainsFunc(p.Region, offLine), "region", what)
+	if t.Has("height") {
+		p.Height = new(t.number("height", 0))
+	}
+	return p
+}
+
+// margin returns nil, or up to so many metres.
+func (t *Table) margin(most float64) *float64 {
+	if !t.Has("margin") {
+		return nil
+	}
+	metres := t.number("margin", 0)
+	t.Want(metres >= 0 && metres <= most, "margin", fmt.Sprintf("metres from 0 to %g", most))
+	return &metres
+}
+
+// region reads a polygon, or two opposite corners of a rectangle.
+func (t *Table) region() []Point {
+	r := t.points("region")
+	if len(r) == 2 {
+		return []Point{r[0], {r[1][0], r[0][1]}, r[1], {r[0][0], r[1][1]}}
+	}
 	return r
 }
 
@@ -158,7 +207,7 @@ func scatter(t *Table) Scatter {
 	s := Scatter{
 		Line: t.Line, Name: t.Text("name"), Material: t.Text("material"), Models: t.texts("model"), Density: t.number("density", 0),
 		Slope: t.span("slope", 0, 90), Height: t.span("height", math.Inf(-1), math.Inf(1)), Scale: t.span("scale", 1, 1),
-		Region: t.points("region"), Seed: int64(t.number("seed", 0)),
+		Region: t.region(), Seed: int64(t.number("seed", 0)),
 	}
 	s.Align, s.Lift = t.onGround()
 	s.Tilt = t.number("tilt", 0)
@@ -168,9 +217,6 @@ func scatter(t *Table) Scatter {
 	t.Want(s.Slope[0] >= 0 && s.Slope[1] <= 90, "slope", "degrees from 0 to 90")
 	t.Want(s.Scale[0] >= 1e-6 && s.Scale[1] <= 1e6, "scale", "a factor above zero, or [least, most]")
 	t.Want(len(s.Region) != 1, "region", "two corners of a rectangle or more of a polygon, like [[0, 0], [500, 300]]")
-	if r := s.Region; len(r) == 2 {
-		s.Region = []Point{r[0], {r[1][0], r[0][1]}, r[1], {r[0][0], r[1][1]}}
-	}
 	return s
 }
 

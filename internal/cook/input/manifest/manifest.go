@@ -17,6 +17,7 @@ type Manifest struct {
 	Places     []NamedPlace
 	Materials  []Material
 	Roads      []Road
+	Pads       []Pad
 	Models     []Model
 	Placements []Placement
 	Edits      []Edit
@@ -63,6 +64,17 @@ type Road struct {
 	Colour  [3]uint8
 	Closed  bool
 	Surface assets.Surface
+
+	Grade, Smooth bool
+	MaxGradient   float64  // rise over run
+	Margin        *float64 // metres; nil if not given
+}
+
+// A Pad is a piece of ground that is made level.
+type Pad struct {
+	Line
+	Region         []Point  // a polygon
+	Height, Margin *float64 // metres; nil if not given
 }
 
 // A Model is a glTF file, and any coarser ones.
@@ -126,7 +138,8 @@ var sections = []section{
 	{"[[placements]]", []string{"file", "model"}},
 	{"[[scatter]]", []string{"model", "density", "slope", "height", "region", "material", "scale", "align", "lift", "tilt", "seed", "name"}},
 	{"[[material]]", []string{"name", "mask", "channel", "colour", "texture", "normal", "roughness", "texture_size", "shuffle", "layer"}},
-	{"[[road]]", []string{"points", "file", "width", "colour", "closed", "surface"}},
+	{"[[road]]", []string{"points", "file", "width", "colour", "closed", "surface", "grade", "smooth", "max_gradient", "margin"}},
+	{"[[pad]]", []string{"region", "height", "margin"}},
 	{"[[active]]", []string{"name", "region", "bands"}},
 }
 
@@ -156,7 +169,7 @@ func Read(r io.Reader, path string) (*Manifest, error) {
 		return nil, top.Err()
 	}
 	m := &Manifest{
-		Terrain: tables["terrain"][0], Materials: each(tables["material"], material), Roads: each(tables["road"], road),
+		Terrain: tables["terrain"][0], Materials: each(tables["material"], material), Roads: each(tables["road"], road), Pads: each(tables["pad"], pad),
 		Models: each(tables["model"], model), Placements: each(tables["place"], placement), Lists: each(tables["placements"], placements),
 		Scatters: each(tables["scatter"], scatter), Places: slices.Concat(each(tables["places"], places)...), Active: each(tables["active"], active),
 	}

@@ -33,7 +33,7 @@ type Table struct {
 func newTable(doc *document, path string, line int, values map[string]any) *Table {
 	t := &Table{Line{doc.name, cmp.Or(doc.lines[path], line)}, doc, path, values, map[string][]string{}}
 	for _, key := range t.keys() {
-		usual := strings.NewReplacer("-", "_", "color", "colour").Replace(strings.ToLower(key))
+		usual := usualSpelling(key)
 		t.spelled[usual] = append(t.spelled[usual], key)
 	}
 	return t
@@ -83,27 +83,43 @@ var synonyms = map[string]string{
 	"position": "at", "pos": "at", "location": "at", "x": "at", "y": "at", "z": "at", "rotation": "yaw", "angle": "yaw", "heading": "yaw",
 	"offset": "lift", "lean": "tilt", "path": "file", "src": "file", "size": "scale", "count": "density", "type": "kind", "lods": "levels", "area": "region",
 	"file": "heightmap", "dem": "heightmap", "texture": "imagery", "resolution": "spacing", "object": "place", "objects": "place",
+	"gradient": "max_gradient", "max_grade": "max_gradient", "elevation": "height", "level": "height", "falloff": "margin", "blend": "margin",
 }
 
 // allow notes the first key that is not among the valid ones.
 func (t *Table) allow(valid ...string) {
 	for _, key := range t.keys() {
 		if !slices.ContainsFunc(valid, func(v string) bool { return slices.Contains(t.spelled[v], key) }) {
-			hint := ""
-			if i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.keys, strings.ToLower(key)) }); i >= 0 {
-				hint = ", or to put it under " + sections[i].header
-			}
-			meant := synonyms[strings.ToLower(key)]
-			if !slices.Contains(valid, meant) {
-				meant = cli.Nearest(key, valid)
-			}
-			hint += "?"
-			if slices.Contains(valid, "pitch") && looksLikePlacement(key) {
-				hint += " An object is placed by at, yaw, pitch, roll, scale = [x, y, z], align and lift"
-			}
-			t.failf(t.lineOf(key), "unknown key %.60q; did you mean %q%s", key, meant, hint)
+			t.failf(t.lineOf(key), "unknown key %.60q; %s", key, advise(key, valid))
 		}
 	}
+}
+
+// advise says what to do about a key that is not among the valid ones of its table.
+func advise(key string, valid []string) string {
+	usual := usualSpelling(key)
+	if meant := synonyms[usual]; slices.Contains(valid, meant) {
+		usual = meant
+	}
+	advice := cli.Suggest(usual, valid, "keys here")
+	if i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.keys, usualSpelling(key)) }); i >= 0 {
+		if question, asks := strings.CutSuffix(advice, "?"); asks {
+			advice = question + ", or to put it under " + sections[i].header + "?"
+		} else {
+			advice = "it belongs under " + sections[i].header + ", and " + advice
+		}
+	}
+	if slices.Contains(valid, "pitch") && looksLikePlacement(key) {
+		if !strings.HasSuffix(advice, "?") {
+			advice += "."
+		}
+		advice += " An object is placed by at, yaw, pitch, roll, scale = [x, y, z], align and lift"
+	}
+	return advice
+}
+
+func usualSpelling(key string) string {
+	return strings.NewReplacer("-", "_", "color", "colour").Replace(strings.ToLower(key))
 }
 
 // Has reports whether the key is there.

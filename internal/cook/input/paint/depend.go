@@ -3,7 +3,6 @@ package paint
 import (
 	"image"
 
-	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
@@ -64,14 +63,5 @@ func (materials Materials) Depend(h *step.Hasher, r image.Rectangle) {
 		}
 		m.Mask, m.Texture = Mask{}, nil
 		h.Add(m)
-	}
-}
-
-// Depend adds to h the segments that Near returns, without the rest of their roads.
-func (r *Roads) Depend(h *step.Hasher, low, high field.Point, margin float64) {
-	for _, s := range r.Near(low, high, margin) {
-		road := *s.Road
-		road.Points, s.Road = nil, &road
-		h.Add(s)
 	}
 }

@@ -1,4 +1,4 @@
-// Package paint colours imported ground: by height and slope, from imagery, through material masks, and with roads.
+// Package paint colours imported ground: by height and slope, from imagery, and through material masks.
 //
 // The obvious way to build a ground texture is to hold it and draw into it, layer over layer. It has billions of texels.
 // Here each layer is a function from a rectangle of texels to their colours, which reads only the piece of its own

@@ -21,7 +21,7 @@ func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 		at := func(v float64, axis int) int { return int(field.Clamp(v, 0, p.Canvas.Size[axis]) / spacing[axis]) }
 		return image.Rect(at(low.X-metres, 0), at(low.Z-metres, 1), at(high.X+metres, 0), at(high.Z+metres, 1)).Inset(-3)
 	}
-	footprint := math.Inf(-1) // the farthest from an object that the ground is read for its slope
+	footprint := math.Inf(-1) // the farthest from an object that the ground is read for its slope, or a road is looked for
 	reaches := func(m model.Entry, x, z float64) { footprint = max(footprint, m.Reach[0]*x, m.Reach[2]*z) }
 
 	for z := cells.Min.Y; z < cells.Max.Y; z++ {
@@ -41,7 +41,7 @@ func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 		if r.low.X > high.X || r.low.Z > high.Z || r.high.X < low.X || r.high.Z < low.Z {
 			continue
 		}
-		p.Roads.Depend(h, low, high, r.reach)
+		footprint = max(footprint, r.reach)
 		if r.mask != nil {
 			source.Depend(h, r.mask, covering(p.Canvas.Texel(), 0))
 		}
@@ -53,5 +53,6 @@ func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 	}
 	if footprint >= 0 {
 		source.Depend(h, p.Ground, covering(p.Spacing, footprint))
+		p.Works.Depend(h, low, high, footprint+2*max(p.Works.FineSpacing()[0], p.Works.FineSpacing()[1]))
 	}
 }

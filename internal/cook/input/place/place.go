@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/model"
@@ -21,12 +22,12 @@ import (
 // A Placer is a source.Placer. Set its exported fields, then add to it; after that it is safe for concurrent use.
 type Placer struct {
 	Name     string       // of the manifest, for messages
-	Ground   ground.Field // in metres
+	Ground   ground.Field // in metres, as it is without Works
 	Spacing  [2]float64
 	Canvas   paint.Canvas
 	CellSize float64
 	Water    *float64
-	Roads    *paint.Roads
+	Works    *earthworks.Plan
 
 	listed  map[image.Point][]object   // by cell
 	named   map[field.Seed]image.Point // the cells of those that have an id
@@ -161,22 +162,14 @@ func (p *Placer) Place(dst []assets.Object, x, z int) ([]assets.Object, error) {
 	return c.objects, c.probe.Err
 }
 
+// height is the natural ground.
 func (c *cell) height(at field.Point) float64 {
 	return c.probe.At(at.X/c.Spacing[0], at.Z/c.Spacing[1])
 }
 
-// surface is the ground as it will be cooked. Samples under water are raised to its level before they are interpolated,
-// so a shore is a little higher than the source has it.
+// surface is the ground as it will be cooked, with its roads and pads, and never under water.
 func (c *cell) surface(x, z float64) float64 {
-	if c.Water == nil {
-		return c.height(field.Point{X: x, Z: z})
-	}
-	column, u := math.Modf(x / c.Spacing[0])
-	row, v := math.Modf(z / c.Spacing[1])
-	sample := func(east, south float64) float64 { return max(c.probe.At(column+east, row+south), *c.Water) }
-	north := sample(0, 0) + (sample(1, 0)-sample(0, 0))*u
-	south := sample(0, 1) + (sample(1, 1)-sample(0, 1))*u
-	return north + (south-north)*v
+	return c.Works.Height(field.Point{X: x, Z: z}, c.probe.Sample)
 }
 
 // stand sets an object on the ground.
@@ -194,7 +187,7 @@ func (c *cell) stand(o object) assets.Object {
 	placed.SetTransform(o.Transform)
 	if placed.Align > 0 {
 		footprint := max(o.model.Reach[0]*o.Scale[0], o.model.Reach[2]*o.Scale[2])
-		placed.Slope = assets.GroundSlope([2]float64{o.at.X, o.at.Z}, footprint, c.Canvas.Size, c.Spacing, c.surface)
+		placed.Slope = assets.GroundSlope([2]float64{o.at.X, o.at.Z}, footprint, c.Canvas.Size, c.Works.FineSpacing(), c.surface)
 	}
 	return placed
 }
@@ -203,7 +196,7 @@ func (c *cell) stand(o object) assets.Object {
 func (p *Placer) Drape(points []field.Point) ([][3]float64, error) {
 	c := cell{Placer: p, probe: ground.Probe{Field: p.Ground}}
 	var line [][3]float64
-	for _, at := range paint.Subdivide(points, 5) { // which leaves room for the climb
+	for _, at := range earthworks.Subdivide(points, 5) { // which leaves room for the climb
 		line = append(line, [3]float64{at.X, c.surface(at.X, at.Z), at.Z})
 	}
 	return line, c.probe.Err

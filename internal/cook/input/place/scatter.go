@@ -3,13 +3,11 @@ package place
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/model"
-	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
@@ -68,7 +66,7 @@ func (c *cell) scatter(r *rule) error {
 	if low.X > high.X || low.Z > high.Z {
 		return nil
 	}
-	roads, mask, texel := c.Roads.Near(low, high, r.reach), ground.Probe{Field: r.mask}, c.Canvas.Texel()
+	mask, texel := ground.Probe{Field: r.mask}, c.Canvas.Texel()
 	for j := int(low.Z / r.pitch); j <= int(high.Z/r.pitch); j++ {
 		for i := int(low.X / r.pitch); i <= int(high.X/r.pitch); i++ {
 			const jitter = 0.9 // of a square; the rest keeps neighbours from touching
@@ -79,8 +77,7 @@ func (c *cell) scatter(r *rule) error {
 				continue
 			}
 			model, yaw, scale := field.Pick(dice, r.models...), dice.Range(0, 2*math.Pi), dice.Range(r.Scale[0], r.Scale[1])
-			blocked := func(s paint.Segment) bool { return s.Outside(at) < model.Radius*scale }
-			if r.mask != nil && !dice.Chance(mask.At(at.X/texel[0]-0.5, at.Z/texel[1]-0.5)) || !c.suits(r, at) || slices.ContainsFunc(roads, blocked) {
+			if r.mask != nil && !dice.Chance(mask.At(at.X/texel[0]-0.5, at.Z/texel[1]-0.5)) || !c.suits(r, at) || !c.Works.Clear(at, model.Radius*scale) {
 				continue
 			}
 			o := c.stand(object{id, model, at, nil, assets.Transform{Scale: [3]float64{scale, scale, scale}, Align: r.Align, Lift: r.Lift}, 0})
@@ -104,19 +101,29 @@ func lean(dice *field.Rand, most float64) (pitch, roll float32) {
 	return truncate(math.Atan2(aside*cos, up)), truncate(math.Asin(aside * sin))
 }
 
-// suits reports whether the ground is dry, and within the rule's heights and slopes.
+// suits reports whether the ground is dry, and within the rule's heights and slopes. Where a road or a pad has shaped it, that must
+// hold both before and after. So a road only ever takes objects away, and a cut does not sprout the rule that is meant for cliffs.
 func (c *cell) suits(r *rule, at field.Point) bool {
-	h := c.height(at)
+	natural := c.height(at)
+	if !c.within(r, at, natural, c.Spacing, c.height) {
+		return false
+	}
+	shaped := c.Works.Shape(at, natural)
+	return shaped == natural || c.within(r, at, shaped, c.Works.FineSpacing(), func(p field.Point) float64 { return c.surface(p.X, p.Z) })
+}
+
+// within is suits for one ground, which has the height h at the point and samples so far apart.
+func (c *cell) within(r *rule, at field.Point, h float64, spacing [2]float64, height func(field.Point) float64) bool {
 	if h < r.Height[0] || h > r.Height[1] || c.Water != nil && h <= *c.Water {
 		return false
 	}
 	if r.Slope == [2]float64{0, 90} {
 		return true
 	}
-	west, east := max(at.X-c.Spacing[0]/2, 0), min(at.X+c.Spacing[0]/2, c.Canvas.Size[0])
-	north, south := max(at.Z-c.Spacing[1]/2, 0), min(at.Z+c.Spacing[1]/2, c.Canvas.Size[1])
-	dx := (c.height(field.Point{X: east, Z: at.Z}) - c.height(field.Point{X: west, Z: at.Z})) / (east - west)
-	dz := (c.height(field.Point{X: at.X, Z: south}) - c.height(field.Point{X: at.X, Z: north})) / (south - north)
+	west, east := max(at.X-spacing[0]/2, 0), min(at.X+spacing[0]/2, c.Canvas.Size[0])
+	north, south := max(at.Z-spacing[1]/2, 0), min(at.Z+spacing[1]/2, c.Canvas.Size[1])
+	dx := (height(field.Point{X: east, Z: at.Z}) - height(field.Point{X: west, Z: at.Z})) / (east - west)
+	dz := (height(field.Point{X: at.X, Z: south}) - height(field.Point{X: at.X, Z: north})) / (south - north)
 	degrees := math.Atan(math.Hypot(dx, dz)) * 180 / math.Pi
 	return degrees >= r.Slope[0] && degrees <= r.Slope[1]
 }

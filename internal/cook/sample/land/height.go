@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
@@ -61,14 +63,24 @@ func (l *Land) wild(p field.Point) float64 {
 	return field.Mix(LakeLevel, h, field.Smooth(0, 22, shore))
 }
 
-// sample is the height of one sample. The road's bed is wider than its asphalt by more than a sample's diagonal.
-func (l *Land) sample(x, z int) float64 {
-	p := field.Point{X: float64(x) * l.spacing, Z: float64(z) * l.spacing}
-	h := l.wild(p)
-	if distance, road := l.Road.Near(p); distance < RoadReach {
-		return field.Mix(road, h, field.Smooth(RoadHalfWidth+1.5*l.spacing, 28, distance))
+// grade has the road shape the ground, as a manifest's does. The samples are close enough together to need no fine levels.
+func (l *Land) grade() {
+	side := int(l.Size/l.spacing) + 1
+	road := earthworks.Road{
+		Points: append(slices.Clone(l.Road.Points), l.Road.Points[0]), Width: 2 * RoadHalfWidth, Surface: assets.SurfaceRoad, Colour: Asphalt.Bytes(),
+		Heights: l.Road.Heights, MaxGradient: maxGrade, Margin: new(28 - RoadHalfWidth),
 	}
-	return h
+	grid := earthworks.Grid{Samples: [2]int{side, side}, Spacing: [2]float64{l.spacing, l.spacing}, Water: new(float64(LakeLevel))}
+	l.Works = earthworks.New(grid, []earthworks.Road{road}, nil, func(x, z int) float64 { return l.wild(l.pointOf(x, z)) })
+}
+
+func (l *Land) pointOf(x, z int) field.Point {
+	return field.Point{X: float64(x) * l.spacing, Z: float64(z) * l.spacing}
+}
+
+// sample is the height of one sample.
+func (l *Land) sample(x, z int) float64 {
+	return l.Works.Shape(l.pointOf(x, z), l.wild(l.pointOf(x, z)))
 }
 
 // Heights fills dst, row by row, with the samples in r.
@@ -76,9 +88,10 @@ func (l *Land) Heights(dst []float32, r image.Rectangle) error {
 	for z := r.Min.Y; z < r.Max.Y; z++ {
 		row := dst[(z-r.Min.Y)*r.Dx():][:r.Dx()]
 		for i := range row {
-			row[i] = float32(l.sample(r.Min.X+i, z))
+			row[i] = float32(l.wild(l.pointOf(r.Min.X+i, z)))
 		}
 	}
+	l.Works.ShapeSamples(dst, r)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package land
 import (
 	"math"
 
+	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
@@ -16,7 +17,8 @@ type Land struct {
 	Size   float64 // metres
 	Relief float64 // metres from the valleys to the peaks, about
 	Road   *Road
-	Sites  []Site // the town, then the villages
+	Works  *earthworks.Plan // of the road
+	Sites  []Site           // the town, then the villages
 
 	Lake, Forest, Meadow field.Point // the middle of the lake, and a spot beside the road in each kind of country
 
@@ -92,6 +94,7 @@ func New(seed field.Seed, size, spacing float64) *Land {
 	l.raise(mountains, quads)
 	l.openVista()
 	l.Road.level(l.wild)
+	l.grade()
 	l.sow(drained)
 	return l
 }

@@ -4,19 +4,23 @@ import (
 	"math"
 	"slices"
 
+	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
 const (
 	// RoadHalfWidth is the distance from the road's middle to the edge of its asphalt, in metres.
 	RoadHalfWidth = 3.75
-	// RoadReach is how far from the road, in metres, its distance is known and its cutting is felt.
+	// RoadReach is how far from the road, in metres, its distance is known.
 	RoadReach = 48
 
 	roadStep   = 5    // metres between points
 	lookupStep = 8    // metres between the entries of Road.nearest
 	maxGrade   = 0.06 // rise over run
 )
+
+// Asphalt is the colour of the road.
+var Asphalt = colour.Hex(0x484a48)
 
 // A Road is a closed loop that runs clockwise.
 type Road struct {
@@ -76,7 +80,8 @@ func (r *Road) index(middle field.Point, radius float64) {
 	}
 }
 
-// level gives the road the ground's heights, smoothed until no grade is steep.
+// level gives the road the ground's heights, smoothed until no grade is steep. Package earthworks would choose others. But the town's
+// buildings are fitted to the ground beside the road one after another, so any change gives them other ids, which saves would not find.
 func (r *Road) level(ground func(field.Point) float64) {
 	r.Heights = make([]float64, len(r.Points))
 	for i, p := range r.Points {
@@ -111,21 +116,19 @@ func (r *Road) Forward(s float64) field.Point {
 // Beside is the point right metres to the right of the road, which is the inside of the loop.
 func (r *Road) Beside(s, right float64) field.Point { return r.At(s).Step(r.Forward(s).Right(), right) }
 
-// Near returns the distance from p to the road's middle, RoadReach at most, and the road's height there.
-func (r *Road) Near(p field.Point) (distance, height float64) {
+// Near returns the distance from p to the road's middle, RoadReach at most.
+func (r *Road) Near(p field.Point) (distance float64) {
 	x, z := int((p.X-r.origin.X)/lookupStep), int((p.Z-r.origin.Z)/lookupStep)
 	if x < 0 || z < 0 || x >= r.side || z >= r.side || r.nearest[z*r.side+x] < 0 {
-		return RoadReach, 0
+		return RoadReach
 	}
 	distance = RoadReach
 	for k := -2; k < 2; k++ {
 		i := r.wrap(int(r.nearest[z*r.side+x]) + k)
-		j := r.wrap(i + 1)
-		if d, t := p.ToSegment(r.Points[i], r.Points[j]); d < distance {
-			distance, height = d, field.Mix(r.Heights[i], r.Heights[j], t)
-		}
+		d, _ := p.ToSegment(r.Points[i], r.Points[r.wrap(i+1)])
+		distance = min(distance, d)
 	}
-	return distance, height
+	return distance
 }
 
 // Closest returns, roughly and slowly but for any p, how far along the road p is and how far from it, in metres.

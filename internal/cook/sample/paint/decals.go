@@ -1,9 +1,7 @@
 package paint
 
 import (
-	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
-	"github.com/farfield/farfield/internal/cook/sample/land"
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
@@ -16,13 +14,5 @@ func (p *Painter) Decals() (decals []source.Decal) {
 			HalfWidth: paving.Half.X, Along: paving.Along, Colour: surfaces[paving.Surface].Bytes(), Surface: paving.Surface, Square: true,
 		})
 	}
-	along, points := 0.0, p.land.Road.Points
-	for i, from := range points {
-		to := points[(i+1)%len(points)]
-		decals = append(decals, source.Decal{
-			From: pair(from), To: pair(to), HalfWidth: land.RoadHalfWidth, Along: along, Colour: asphalt.Bytes(), Surface: assets.SurfaceRoad,
-		})
-		along += from.To(to).Length()
-	}
-	return decals
+	return append(decals, p.land.Works.Decals...)
 }

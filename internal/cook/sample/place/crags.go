@@ -67,7 +67,7 @@ func (p *Plan) boulder(s *slot, fromRoad float64) (*kit.Crag, assets.Transform) 
 		return nil, assets.Transform{}
 	}
 	_, slope := p.land.Outline(s.at)
-	road, _ := p.land.Road.Near(s.at)
+	road := p.land.Road.Near(s.at)
 	strewn := field.Smooth(0.7, 1.5, p.land.Mottle(s.at.X/6+40, s.at.Z/6))
 	chance := (0.5*strewn*field.Smooth(0.1, 0.3, slope) + (0.03+0.45*strewn)*field.Smooth(land.RoadReach, 18, road)) * field.Smooth(0.9, 0.7, slope)
 	if s.dice.Unit(2) >= chance {

@@ -52,7 +52,7 @@ func (s surveyor) level(f Footprint, metres float64) bool {
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, probe := range f.probes() {
-		if distance, _ := s.land.Road.Near(probe); distance < land.RoadHalfWidth+3 || s.land.Shore(probe) < 6 {
+		if distance := s.land.Road.Near(probe); distance < land.RoadHalfWidth+3 || s.land.Shore(probe) < 6 {
 			return false
 		}
 		low, high = min(low, s.land.Height(probe)), max(high, s.land.Height(probe))

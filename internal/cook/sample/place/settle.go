@@ -139,7 +139,7 @@ func (s surveyor) farms() {
 	for z := step; z < s.land.Size-step; z += step {
 		for x := step; x < s.land.Size-step; x += step {
 			at, facing := field.Point{X: x + step*s.Range(-0.4, 0.4), Z: z + step*s.Range(-0.4, 0.4)}, field.Heading(s.Range(0, 7))
-			if road, _ := s.land.Road.Near(at); road < 40 || s.land.Cover(at).Farm < 0.7 || !s.put(houses.top(), at, facing) {
+			if road := s.land.Road.Near(at); road < 40 || s.land.Cover(at).Farm < 0.7 || !s.put(houses.top(), at, facing) {
 				continue
 			}
 			houses.dealt++

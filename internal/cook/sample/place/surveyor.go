@@ -50,7 +50,7 @@ func (s surveyor) put(piece *kit.Piece, at, facing field.Point) bool {
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, probe := range f.probes() {
-		if distance, _ := s.land.Road.Near(probe); distance < land.RoadHalfWidth+0.3 || s.land.Shore(probe) < 6 {
+		if distance := s.land.Road.Near(probe); distance < land.RoadHalfWidth+0.3 || s.land.Shore(probe) < 6 {
 			return false
 		}
 		h := s.land.Height(probe)

@@ -60,7 +60,7 @@ func (p *Plan) sow(layer int, side float64, low, high field.Point, choose func(*
 // vacant says whether something of a radius may stand at a point. A crown may hang over a street or a little over the
 // road's edge, but never over its middle.
 func (p *Plan) vacant(at field.Point, radius float64) bool {
-	road, _ := p.land.Road.Near(at)
+	road := p.land.Road.Near(at)
 	return road > max(land.RoadHalfWidth+0.8+0.5*radius, 2.5+radius) && p.land.Shore(at) > 3 &&
 		min(at.X, at.Z) > 1 && max(at.X, at.Z) < p.land.Size-1 &&
 		!p.built.near(at, 0.6*radius) && !p.pavings.near(at, 0.3*radius) && at.To(p.land.Meadow).Length() > radius+3
@@ -144,7 +144,7 @@ func (p *Plan) tuft(s *slot) (*kit.Piece, float64) {
 	if chance > 0.6 {
 		return nil, 0
 	}
-	road, _ := p.land.Road.Near(s.at)
+	road := p.land.Road.Near(s.at)
 	if chance /= 0.6 * field.Smooth(26, 4, road) * (1 - p.land.Settled(s.at)); !(chance < 1) {
 		return nil, 0
 	}

@@ -1,0 +1,134 @@
+package earthworks
+
+import (
+	"image"
+	"math"
+
+	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
+)
+
+// Ground is a heightmap as a plan shapes it. It implements source.ShapedGround.
+type Ground struct {
+	Plan    *Plan
+	Natural source.Ground
+}
+
+// Heights implements source.Ground.
+func (g Ground) Heights(dst []float32, r image.Rectangle) error {
+	err := g.Natural.Heights(dst, r)
+	if err == nil {
+		g.Plan.ShapeSamples(dst, r)
+	}
+	return err
+}
+
+// Depend implements source.Dependent.
+func (g Ground) Depend(h *step.Hasher, r image.Rectangle) {
+	source.Depend(h, g.Natural, r)
+	area := g.Plan.boxOf(0, r)
+	g.Plan.Depend(h, area.low, area.high, 0)
+}
+
+// FineLevels implements source.ShapedGround.
+func (g Ground) FineLevels() int { return g.Plan.grid.FineLevels }
+
+// MayBeShaped implements source.ShapedGround.
+func (g Ground) MayBeShaped(level int, r image.Rectangle) bool {
+	return !g.Plan.index.isEmpty(g.Plan.boxOf(level, r))
+}
+
+// FineHeights implements source.ShapedGround.
+func (g Ground) FineHeights(within image.Rectangle) (source.FineHeights, error) {
+	p, natural := g.Plan, make([]float32, within.Dx()*within.Dy())
+	err := g.Natural.Heights(natural, within)
+	sample := func(column, row int) float64 {
+		return max(float64(natural[(row-within.Min.Y)*within.Dx()+column-within.Min.X]), p.water)
+	}
+	return func(heights, shaped []float32, level int, r image.Rectangle) {
+		quad := math.Ldexp(1, level) // in the heightmap's samples
+		for z := r.Min.Y; z < r.Max.Y; z++ {
+			row, v := field.Split(float64(z) * quad)
+			between := func(column int) float64 {
+				return bilinear(0, v, func(_, south int) float64 { return sample(column, row+south) })
+			}
+			var west, east float64
+			for x := r.Min.X; x < r.Max.X; x++ {
+				column, u := field.Split(float64(x) * quad)
+				if u == 0 || x == r.Min.X {
+					west, east = between(column), between(min(column+1, within.Max.X-1))
+				}
+				heights[(z-r.Min.Y)*r.Dx()+x-r.Min.X] = float32(field.Mix(west, east, u))
+			}
+		}
+		clear(shaped[:r.Dx()*r.Dy()])
+		p.shapeSamples(heights, shaped, level, r)
+	}, err
+}
+
+// pointOf returns where a sample of a level lies. One that two levels share gets the same bits from both.
+func (p *Plan) pointOf(level int, sample image.Point) field.Point {
+	quad := math.Float64frombits(uint64(1023+level) << 52)
+	return field.Point{X: float64(sample.X) * quad * p.grid.Spacing[0], Z: float64(sample.Y) * quad * p.grid.Spacing[1]}
+}
+
+func (p *Plan) boxOf(level int, r image.Rectangle) box {
+	return box{p.pointOf(level, r.Min), p.pointOf(level, r.Max.Sub(image.Pt(1, 1)))}
+}
+
+// ShapeSamples is Shape for a rectangle of the heightmap's samples, row by row.
+func (p *Plan) ShapeSamples(heights []float32, r image.Rectangle) { p.shapeSamples(heights, nil, 0, r) }
+
+// shapeSamples turns the natural heights of a rectangle of a level's samples into shaped ones, and notes which in shaped, unless
+// that is nil. It goes by small blocks, most of which no road changes, and each of which only a few stretches do.
+func (p *Plan) shapeSamples(heights, shaped []float32, level int, r image.Rectangle) {
+	const side = 8 // of a block, in samples
+	var few bucket
+	shapeBlock := func(near *bucket, block image.Rectangle) {
+		low, high := float32(math.Inf(1)), float32(math.Inf(-1))
+		for z := block.Min.Y; z < block.Max.Y; z++ {
+			for _, h := range heights[(z-r.Min.Y)*r.Dx()+block.Min.X-r.Min.X:][:block.Dx()] {
+				low, high = min(low, h), max(high, h)
+			}
+		}
+		area := p.boxOf(level, block)
+		diagonal := area.low.To(area.high)
+		if !p.narrow(&few, near, area.low.Step(diagonal, 0.5), diagonal.Length()/2, float64(low), float64(high)) {
+			return
+		}
+		for at := block.Min; at.Y < block.Max.Y; at.Y++ {
+			for at.X = block.Min.X; at.X < block.Max.X; at.X++ {
+				i := (at.Y-r.Min.Y)*r.Dx() + at.X - r.Min.X
+				height, share := p.shapeBy(&few, p.pointOf(level, at), float64(heights[i]))
+				heights[i] = float32(height)
+				if shaped != nil {
+					shaped[i] = float32(share)
+				}
+			}
+		}
+	}
+	p.index.walk(p.boxOf(level, r), func(square image.Point, near *bucket) bool {
+		own := image.Rectangle{p.firstSample(level, square), p.firstSample(level, square.Add(image.Pt(1, 1)))}.Intersect(r)
+		for z := own.Min.Y; z < own.Max.Y; z += side {
+			for x := own.Min.X; x < own.Max.X; x += side {
+				shapeBlock(near, image.Rect(x, z, x+side, z+side).Intersect(own))
+			}
+		}
+		return true
+	})
+}
+
+// firstSample returns the north-west sample of a level among those that lie in a square of the index, or beyond it.
+func (p *Plan) firstSample(level int, square image.Point) image.Point {
+	quad := p.pointOf(level, image.Pt(1, 1))
+	first := image.Pt(int(float64(square.X)*bucketSide/quad.X), int(float64(square.Y)*bucketSide/quad.Z))
+	at := p.pointOf(level, first)
+	if int(at.X/bucketSide) < square.X {
+		first.X++
+	}
+	if int(at.Z/bucketSide) < square.Y {
+		first.Y++
+	}
+	return first
+}

@@ -101,7 +101,7 @@ func readContents(r io.ReaderAt, h header) (*contents, error) {
 	c := new(contents)
 	for _, s := range sections {
 		entry, ok := entries[s.tag]
-		if !ok && (s.tag == curveTag || s.tag == fineTag || s.tag == sunTag || s.tag == groundMaterialsTag) {
+		if !ok && (s.tag == curveTag || s.tag == fineTag || s.tag == sunTag || s.tag == locationTag || s.tag == groundMaterialsTag) {
 			continue
 		}
 		if h.version == 1 {

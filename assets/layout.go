@@ -172,6 +172,9 @@ type Info struct {
 	Textures []Texture
 	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
 
+	Location *Location // nil unless the world was cooked with map data or a bbox
+	Map      MapData   // empty without a Location
+
 	GroundMaterials []GroundMaterial // the world's own, whose pictures are among the textures
 
 	// A Writer is given all models and materials. A World has here only the resident models, which come first, and their materials

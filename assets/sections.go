@@ -16,8 +16,8 @@ type contents struct {
 
 const (
 	identityTag = "IDEN"
-	// These sections may be missing. The world is then flat, and has the default sun.
-	curveTag, sunTag = "CURV", "SUNL"
+	// These sections may be missing. The world is then flat, has the default sun, and is tied to no place on earth.
+	curveTag, sunTag, locationTag = "CURV", "SUNL", "LOCN"
 )
 
 // sections lists the parts of a file that Open reads. A reader skips tags that it does not know, and bytes after the
@@ -30,6 +30,7 @@ var sections = []struct {
 	{"TERR", encodeTerrain, decodeTerrain},
 	{curveTag, encodeCurve, decodeCurve},
 	{sunTag, encodeSun, decodeSun},
+	{locationTag, encodeLocation, decodeLocation},
 	{"PLAC", encodePlaces, decodePlaces},
 	{"MODL", encodeModels, decodeModels},
 	{materialsTag, encodeMaterials, decodeMaterials},

@@ -53,6 +53,8 @@ func (in *Info) checkShape() error {
 		return fmt.Errorf("heights from %g m in steps of %g m: the limit for both is %g m", in.HeightBase, in.HeightStep, MaxHeight)
 	case !in.Sunlight().valid():
 		return fmt.Errorf("a sun at %v and a latitude of %g°", in.Sun.Time, in.Sun.Latitude)
+	case !in.Location.valid():
+		return fmt.Errorf("a location of %v, which is not on the earth", *in.Location)
 	case in.Water != nil && !(math.Abs(*in.Water) <= MaxHeight):
 		return fmt.Errorf("water at %g m: the limit is %g m", *in.Water, MaxHeight)
 	case in.ModelCount() > MaxModels:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/farfield/farfield"
 	"github.com/farfield/farfield/internal/cli"
+	_ "github.com/farfield/farfield/internal/cook/input/osm/pbf" // lets --osm read PBF files
 )
 
 type commands struct {

@@ -54,6 +54,9 @@ func hashFlags(flags input.Flags) uint64 {
 	for _, file := range flags.Imagery {
 		text = fmt.Appendf(text, "%q", absolute(file))
 	}
+	if flags.OSM != "" {
+		flags.OSM = absolute(flags.OSM)
+	}
 	flags.Imagery = nil
 	rest, _ := json.Marshal(flags) // this fails only for numbers that the importers refuse
 	return xxh3.Hash(append(text, rest...))

@@ -81,6 +81,9 @@ func (r Recipe) Plan(ctx context.Context, dir string, shards int, stderr io.Writ
 	}
 	p := &Plan{Dir: absolute(dir), planned: planned{Shards: shards, recipe: r}}
 	p.recipe.Inputs, p.recipe.Flags.Imagery = absolutes(r.Inputs), absolutes(r.Flags.Imagery)
+	if r.Flags.OSM != "" {
+		p.recipe.Flags.OSM = absolute(r.Flags.OSM)
+	}
 	scratch := p.Dir // or else the nearest folder above it that exists
 	for _, err := os.Stat(scratch); err != nil && scratch != filepath.Dir(scratch); _, err = os.Stat(scratch) {
 		scratch = filepath.Dir(scratch)

@@ -1,7 +1,10 @@
 // Cook makes Farfield worlds, and looks inside them. See docs/cooking.md.
 package main
 
-import "github.com/farfield/farfield/internal/cli"
+import (
+	"github.com/farfield/farfield/internal/cli"
+	_ "github.com/farfield/farfield/internal/cook/input/osm/pbf" // lets --osm read PBF files
+)
 
 type commands struct {
 	Build      buildCommand      `cmd:"" help:"Cook a heightmap or a world.toml."`

@@ -27,6 +27,8 @@ type Flags struct {
 	FlipRows       bool       `help:"The heightmap's first row is the southern one."`
 	Nodata         *float64   `help:"The sample value that marks a void." placeholder:"V"`
 	Imagery        []string   `help:"A picture of the ground, or a folder of georeferenced ones; may be repeated." placeholder:"FILE" sep:"none"`
+	OSM            string     `help:"An OpenStreetMap extract of the same ground: .osm.pbf or .osm." placeholder:"FILE" name:"osm"`
+	BBox           Numbers    `help:"Crop to this box, in degrees (the extract's own)." placeholder:"W,S,E,N" name:"bbox"`
 	CellSize       *float64   `help:"Side of a streaming cell in metres (256)." placeholder:"M"`
 	TexelSize      *float64   `help:"Metres between texels of the ground's colour." placeholder:"M"`
 	WaterLevel     *float64   `help:"Flood the ground below this height." placeholder:"M"`
@@ -78,6 +80,8 @@ func (f *Flags) check() (flag, want string) {
 		return "raw-type", "u8, u16, i16 or f32"
 	case f.ByteOrder != "" && f.ByteOrder != "little" && f.ByteOrder != "big":
 		return "byte-order", "little or big"
+	case f.BBox != nil && !validBox(f.BBox):
+		return "bbox", "west, south, east and north in degrees, such as 7.40,43.72,7.44,43.76"
 	case f.CellSize != nil && !length(*f.CellSize):
 		return "cell-size", metres
 	case f.TexelSize != nil && !length(*f.TexelSize):
@@ -86,6 +90,10 @@ func (f *Flags) check() (flag, want string) {
 		return "water-level", "a height in metres"
 	}
 	return "", ""
+}
+
+func validBox(n Numbers) bool {
+	return len(n) == 4 && math.Abs(n[0]) <= 180 && math.Abs(n[2]) <= 180 && n[0] != n[2] && -90 <= n[1] && n[1] < n[3] && n[3] <= 90
 }
 
 // over returns f with what it leaves open taken from base.
@@ -98,6 +106,7 @@ func (f Flags) over(base Flags) Flags {
 		CellSize: cmp.Or(f.CellSize, base.CellSize), TexelSize: cmp.Or(f.TexelSize, base.TexelSize),
 		WaterLevel: cmp.Or(f.WaterLevel, base.WaterLevel), AllowOutside: f.AllowOutside || base.AllowOutside,
 		Lossless: f.Lossless || base.Lossless, Curvature: cmp.Or(f.Curvature, base.Curvature),
+		OSM: cmp.Or(f.OSM, base.OSM), BBox: firstList(f.BBox, base.BBox),
 	}
 }
 
@@ -115,7 +124,7 @@ func terrainKeys(t *manifest.Table) (Flags, error) {
 		HeightUnit: t.Text("height_unit"), RawType: t.Text("raw_type"), ByteOrder: t.Text("byte_order"), FlipRows: t.Bool("flip_rows"),
 		Nodata: t.Float("nodata"), Imagery: t.Paths("imagery"), CellSize: t.Float("cell_size"), TexelSize: t.Float("texel_size"),
 		WaterLevel: t.Float("water_level"), AllowOutside: t.Bool("allow_outside"), HeightEncoding: t.Text("height_encoding"),
-		Lossless: t.Bool("lossless"),
+		Lossless: t.Bool("lossless"), BBox: t.Numbers("bbox", 4, 4, "[west, south, east, north] in degrees"),
 	}
 	if t.Has("curvature") {
 		f.Curvature = new(t.Bool("curvature"))

@@ -13,6 +13,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/format"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
+	"github.com/farfield/farfield/internal/cook/input/osm"
 	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
@@ -63,6 +64,9 @@ func Listed(paths []string, flags Flags) []string { return Sought(paths, flags).
 // Sought returns the searches that lead to the Listed files, and to those of them that are missing.
 func Sought(paths []string, flags Flags) format.Searches {
 	s := format.Searches{Tiles: slices.Concat(paths, flags.Imagery)}
+	if flags.OSM != "" {
+		s.Tiles = append(s.Tiles, flags.OSM)
+	}
 	if len(paths) == 1 && strings.EqualFold(filepath.Ext(paths[0]), ".toml") && slices.Contains(s.Find(), paths[0]) {
 		if f, err := os.Open(paths[0]); err == nil {
 			defer func() { _ = f.Close() }() // it was only read
@@ -84,6 +88,7 @@ type builder struct {
 	opener *format.Opener
 	world  source.World
 	land   land
+	osm    *osm.Map // nil without map data
 }
 
 func (b *builder) sayf(format string, args ...any) { b.opener.Say(fmt.Sprintf(format, args...)) }
@@ -107,6 +112,9 @@ func (b *builder) build(ctx context.Context, paths []string) error {
 	}
 	if err := b.readTerrain(ctx, paths); err != nil {
 		return err
+	}
+	if b.osm != nil {
+		return b.furnish(ctx, &manifest.Manifest{}, paths[0])
 	}
 	_, err := b.paintGround(ctx, math.Inf(1))
 	return err

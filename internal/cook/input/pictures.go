@@ -90,6 +90,9 @@ func (b *builder) stretch(r *raster.Raster) paint.Picture {
 // georeference returns the picture where it lies on the ground. That is nowhere, once, or for a picture that goes round
 // the globe, once on each side of the 180th meridian.
 func (b *builder) georeference(ctx context.Context, r *raster.Raster, data bool) (pictures []paint.Picture, err error) {
+	if b.world.Location != nil {
+		return b.projectPicture(ctx, r, data)
+	}
 	geo, size := b.land.geo, b.size()
 	toMap := raster.Scaling(1/b.world.Spacing[0], 1/b.world.Spacing[1], 0.5, 0.5).Then(geo.ToMap)
 	reason := fmt.Sprintf("%s: it is in %s, but the terrain is in %s", r.Name, r.Geo.CRS.Name, geo.CRS.Name)

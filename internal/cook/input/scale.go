@@ -144,6 +144,9 @@ func (b *builder) statedSpacing(ctx context.Context) (spacing [2]float64, err er
 	if slant := math.Abs(a[1]*a[2]+a[4]*a[5]) / (spacing[0] * spacing[0]); slant*float64(size.Y) > 0.5 { // columns, from the first row to the last
 		return spacing, fmt.Errorf("%s: its rows and columns are not at right angles on the ground; reproject it with `gdalwarp -t_srs`, or set --spacing", l.name)
 	}
+	if b.flags.projected() {
+		return spacing, nil
+	}
 	if crs.Angular {
 		b.sayf("%s: its degrees become %.2f by %.2f m between samples, true at latitude %.2f", l.name, spacing[0], spacing[1], y*crs.Unit)
 	} else if crs.Distorted {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,10 +41,16 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	keys.OSM = m.OSM
 	b.flags = b.flags.over(keys)
 	if err := b.readTerrain(ctx, m.Terrain.Paths("heightmap")); err != nil {
 		return m.Terrain.Where("heightmap").Errorf("%w", err)
 	}
+	return b.furnish(ctx, m, path)
+}
+
+// furnish adds to the terrain all that a manifest and the map data put on it. path is for messages.
+func (b *builder) furnish(ctx context.Context, m *manifest.Manifest, path string) error {
 	w := &b.world
 	placer := &place.Placer{Name: path, Ground: &b.land, Spacing: w.Spacing, Canvas: paint.Canvas{Size: b.size()}, CellSize: w.CellSize, Water: w.Water}
 	for _, p := range m.Places {
@@ -90,8 +97,11 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
 		w.Placer = placer
 	}
-	w.ID, w.Named, w.Sun = spelling.Fold(m.ID), placer.Named(), m.Sun
-	return nil
+	if m.Sun != nil && !m.SunLatitude && w.Sun != nil {
+		m.Sun.Latitude = w.Sun.Latitude
+	}
+	w.ID, w.Named, w.Sun = spelling.Fold(m.ID), placer.Named(), cmp.Or(m.Sun, w.Sun)
+	return b.addMapContent(ctx, placer)
 }
 
 func (b *builder) readText(path string, read func(io.Reader) error) error {

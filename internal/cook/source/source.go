@@ -32,6 +32,9 @@ type World struct {
 	Curved bool
 	Sun    *assets.Sun // nil for the default
 
+	Location *assets.Location // these two are as in assets.Info
+	Map      assets.MapData
+
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter
 	Decals  []Decal // in painting order; the cooker paints them over the Painter's colours

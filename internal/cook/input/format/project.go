@@ -15,11 +15,11 @@ import (
 
 // transform has GDAL take points from one system to another.
 func transform(ctx context.Context, from, to string, points ...[3]float64) ([][3]float64, error) {
-	var lines string
+	var lines []byte
 	for _, p := range points {
-		lines += fmt.Sprintln(p[0], p[1], p[2])
+		lines = fmt.Appendln(lines, p[0], p[1], p[2])
 	}
-	out, err := runGDAL(ctx, lines, "gdaltransform", "-s_srs", from, "-t_srs", to)
+	out, err := runGDAL(ctx, string(lines), "gdaltransform", "-s_srs", from, "-t_srs", to)
 	if err != nil {
 		return nil, err
 	}

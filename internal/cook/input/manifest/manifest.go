@@ -11,20 +11,22 @@ import (
 // A Manifest is a world.toml whose keys and values have the right forms. Whether the names and the positions in it
 // make sense is for those who know the models and the terrain.
 type Manifest struct {
-	ID         string      // of [world]
-	Terrain    *Table      // whose keys are the flags of cook build
-	Sun        *assets.Sun // nil without [sun]
-	Places     []NamedPlace
-	Materials  []Material
-	Roads      []Road
-	Pads       []Pad
-	Models     []Model
-	Placements []Placement
-	Edits      []Edit
-	Includes   []Include
-	Lists      []List
-	Scatters   []Scatter
-	Active     []Active
+	ID          string      // of [world]
+	Terrain     *Table      // whose keys are the flags of cook build
+	Sun         *assets.Sun // nil without [sun]
+	SunLatitude bool        // whether [sun] gives one
+	OSM         string      // the file of [osm]
+	Places      []NamedPlace
+	Materials   []Material
+	Roads       []Road
+	Pads        []Pad
+	Models      []Model
+	Placements  []Placement
+	Edits       []Edit
+	Includes    []Include
+	Lists       []List
+	Scatters    []Scatter
+	Active      []Active
 }
 
 // An Active is an area in which the camera may leave the roads.
@@ -126,8 +128,9 @@ type section struct {
 var sections = []section{
 	{"[terrain]", []string{
 		"heightmap", "spacing", "height_range", "height_unit", "height_encoding", "raw_size", "raw_type", "byte_order", "flip_rows", "nodata",
-		"imagery", "cell_size", "texel_size", "water_level", "curvature", "allow_outside", "lossless",
+		"imagery", "cell_size", "texel_size", "water_level", "curvature", "allow_outside", "lossless", "bbox",
 	}},
+	{"[osm]", []string{"file"}},
 	{"[world]", []string{"id"}},
 	{"[sun]", []string{"time", "latitude"}},
 	{"[places]", nil},
@@ -178,7 +181,11 @@ func Read(r io.Reader, path string) (*Manifest, error) {
 		m.ID = t.Text("id")
 	}
 	for _, t := range tables["sun"] {
-		m.Sun = sun(t)
+		m.Sun, m.SunLatitude = sun(t), t.Has("latitude")
+	}
+	for _, t := range tables["osm"] {
+		m.OSM = t.file("file")
+		t.Want(m.OSM != "", "file", "an .osm.pbf or an .osm file")
 	}
 	m.Terrain.Want(len(m.Terrain.Paths("heightmap")) > 0, "heightmap", "a file, a folder of tiles or a list of them")
 	return m, top.Err()

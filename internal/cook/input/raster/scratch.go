@@ -38,22 +38,31 @@ func (s *Scratch) New(size int64) (Store, error) {
 		return make(memory, size), nil
 	}
 	if s.file == nil {
-		f, err := os.CreateTemp(s.Dir, ".farfield-import-*")
+		f, err := s.File()
 		if err != nil {
-			return nil, diskError(err)
+			return nil, err
 		}
 		s.file = f
-		s.Defer(f.Close)
-		// Not even a killed process leaves a file without a name behind. Windows can remove a file only once it is closed.
-		if os.Remove(f.Name()) != nil {
-			s.Defer(func() error { return os.Remove(f.Name()) })
-		}
 	}
 	if err := s.file.Truncate(s.inFile + size); err != nil {
-		return nil, diskError(err)
+		return nil, DiskError(err)
 	}
 	s.inFile += size
 	return section{s.file, s.inFile - size}, nil
+}
+
+// File returns an empty temporary file, which lasts until Close.
+func (s *Scratch) File() (*os.File, error) {
+	f, err := os.CreateTemp(s.Dir, ".farfield-import-*")
+	if err != nil {
+		return nil, DiskError(err)
+	}
+	s.Defer(f.Close)
+	// Not even a killed process leaves a file without a name behind. Windows can remove a file only once it is closed.
+	if os.Remove(f.Name()) != nil {
+		s.Defer(func() error { return os.Remove(f.Name()) })
+	}
+	return f, nil
 }
 
 // Attach gives r a new store as its data, and returns that for writing.
@@ -75,7 +84,11 @@ func (s *Scratch) Close() (err error) {
 	return err
 }
 
-func diskError(err error) error {
+// DiskError adds advice to a failure to write a temporary file. It returns nil for nil.
+func DiskError(err error) error {
+	if err == nil {
+		return nil
+	}
 	return fmt.Errorf("unpacking to a temporary file: %w; make room there, or choose another output folder", err)
 }
 
@@ -97,7 +110,7 @@ func (s section) ReadAt(p []byte, at int64) (int, error) { return s.file.ReadAt(
 func (s section) WriteAt(p []byte, at int64) (int, error) {
 	n, err := s.file.WriteAt(p, s.start+at)
 	if err != nil {
-		return n, diskError(err)
+		return n, DiskError(err)
 	}
 	return n, nil
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/raster"
-	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // land is the terrain. As a ground.Field, it gives metres.
@@ -49,11 +48,6 @@ func (l *land) Values(dst []float32, r image.Rectangle) error {
 
 // Heights implements source.Ground.
 func (l *land) Heights(dst []float32, r image.Rectangle) error { return l.Values(dst, r) }
-
-// Depend implements source.Dependent.
-func (l *land) Depend(h *step.Hasher, r image.Rectangle) {
-	l.digests.Add(h, r, l.Bounds().Max, l.Values)
-}
 
 // readTerrain sets everything in the world that has to do with heights.
 func (b *builder) readTerrain(ctx context.Context, paths []string) error {
@@ -169,7 +163,7 @@ var usualNodata = []float64{-32768, -32767, -9999, -99999, -999999, math.MinInt3
 func (b *builder) measure(ctx context.Context) (err error) {
 	const gap, cliff = 1000, 50 // the least distance from the nearest height to a nodata value, and to a suspect zero
 	l := &b.land
-	if l.stats, err = ground.Measure(ctx, l.field); err != nil {
+	if l.stats, err = b.measureLand(ctx); err != nil {
 		return err
 	}
 	if l.stats.Valid == 0 {
@@ -189,7 +183,7 @@ func (b *builder) measure(ctx context.Context) (err error) {
 		for _, t := range l.tiles {
 			t.Nodata = append(t.Nodata, float32(nodata))
 		}
-		without, err := ground.Measure(ctx, l.field)
+		without, err := b.measureLand(ctx)
 		if err != nil {
 			return err
 		}

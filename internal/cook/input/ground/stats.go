@@ -3,8 +3,12 @@ package ground
 import (
 	"context"
 	"image"
+	"iter"
 	"math"
 	"sync"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/farfield/farfield/internal/cook/parallel"
 )
@@ -29,6 +33,24 @@ type Stats struct {
 	Valid, Voids    int64
 
 	voidBlocks []image.Point // the blocks that have voids
+	hashes     []uint64      // of the samples of each block, row by row
+	columns    int           // of blocks
+}
+
+// HasVoids takes the place of the hash of a block with voids.
+const HasVoids = 0
+
+// Blocks visits those that r touches, each with a hash of its samples. r lies within the field.
+func (s *Stats) Blocks(r image.Rectangle) iter.Seq2[image.Rectangle, uint64] {
+	return func(yield func(image.Rectangle, uint64) bool) {
+		for y := r.Min.Y / blockSide; y*blockSide < r.Max.Y; y++ {
+			for x := r.Min.X / blockSide; x*blockSide < r.Max.X; x++ {
+				if !yield(blockBounds(image.Pt(x, y)), s.hashes[y*s.columns+x]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 var buffers = sync.Pool{New: func() any { return new([blockSide * blockSide * runBlocks]float32) }}
@@ -64,7 +86,7 @@ func Measure(ctx context.Context, f Field) (Stats, error) {
 		partials[i] = measureRun(values, pieces[i])
 		return nil
 	})
-	s := Stats{Low: math.Inf(1), High: math.Inf(-1)}
+	s := Stats{Low: math.Inf(1), High: math.Inf(-1), columns: (f.Bounds().Dx() + blockSide - 1) / blockSide}
 	var pairs int64
 	for _, t := range partials {
 		if float64(t.high) > s.High {
@@ -72,6 +94,7 @@ func Measure(ctx context.Context, f Field) (Stats, error) {
 		}
 		s.Low, s.Mean, s.Step = min(s.Low, float64(t.low)), s.Mean+t.sum, s.Step+t.steps
 		s.Voids, pairs, s.voidBlocks = s.Voids+t.voids, pairs+t.pairs, append(s.voidBlocks, t.voidBlocks...)
+		s.hashes = append(s.hashes, t.hashes...)
 	}
 	s.Valid = int64(f.Bounds().Dx())*int64(f.Bounds().Dy()) - s.Voids
 	s.Mean, s.Step = s.Mean/float64(max(s.Valid, 1)), s.Step/float64(max(pairs, 1))
@@ -84,13 +107,19 @@ type partialStats struct {
 	sum, steps   float64
 	pairs, voids int64
 	voidBlocks   []image.Point
+	hashes       []uint64
 }
 
 // measureRun returns the statistics of the samples in r.
 func measureRun(values []float32, r image.Rectangle) partialStats {
 	t := partialStats{low: float32(math.Inf(1)), high: float32(math.Inf(-1))}
 	var voidBlocks [runBlocks]bool
+	t.hashes = make([]uint64, (r.Dx()+blockSide-1)/blockSide)
 	for y := range r.Dy() {
+		for i := range t.hashes {
+			row := values[y*r.Dx():][i*blockSide : min((i+1)*blockSide, r.Dx())]
+			t.hashes[i] = xxh3.HashSeed(unsafe.Slice((*byte)(unsafe.Pointer(&row[0])), 4*len(row)), t.hashes[i])
+		}
 		left := void
 		for x, v := range values[y*r.Dx():][:r.Dx()] {
 			step := v - left
@@ -115,6 +144,7 @@ func measureRun(values []float32, r image.Rectangle) partialStats {
 	}
 	for i, has := range voidBlocks {
 		if has {
+			t.hashes[i] = HasVoids
 			t.voidBlocks = append(t.voidBlocks, r.Min.Div(blockSide).Add(image.Pt(i, 0)))
 		}
 	}

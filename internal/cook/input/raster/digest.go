@@ -1,12 +1,14 @@
 package raster
 
 import (
+	"context"
 	"image"
 	"sync"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -78,6 +80,28 @@ func (d *Digests[T]) run(at, size image.Point, read func([]T, image.Rectangle) e
 		return run, err
 	})
 	return d.runs[at]
+}
+
+// DependOnAll adds to h all that the raster is, but for its name: its bytes as they are stored, and how they are to be read. Nothing else
+// may use the raster meanwhile.
+func (r *Raster) DependOnAll(ctx context.Context, h *step.Hasher) {
+	const chunkBytes = 1 << 20
+	hashes := make([]uint64, (r.Bytes()+chunkBytes-1)/chunkBytes)
+	h.Fail(parallel.With(ctx, len(hashes), func(buffer *[chunkBytes]byte, i int) error {
+		chunk := buffer[:min(chunkBytes, r.Bytes()-int64(i)*chunkBytes)]
+		if n, err := r.Data.ReadAt(chunk, int64(i)*chunkBytes); n < len(chunk) {
+			return err
+		}
+		hashes[i] = xxh3.Hash(chunk)
+		return nil
+	}))
+	if r.Mask != nil {
+		r.Mask.DependOnAll(ctx, h)
+	}
+	name, data, mask := r.Name, r.Data, r.Mask
+	r.Name, r.Data, r.Mask = "", nil, nil
+	h.Add(hashes, r)
+	r.Name, r.Data, r.Mask = name, data, mask
 }
 
 // DependOnColours adds to h what Colours gives within rect. The raster must not be changed afterwards.

@@ -208,8 +208,16 @@ func (r *Raster) unpack(row []float32, bands [][]float32) {
 
 // Colours fills dst, row by row, with the sRGB colour and the opacity of the pixels in rect.
 func (r *Raster) Colours(dst [][4]uint8, rect image.Rectangle) error {
+	read := r.convertColours
+	if r.holdsPlainBytes() {
+		read = r.copyColours
+	}
+	return cmp.Or(read(dst, rect), r.masked(rect, func(i int) { dst[i][3] = 0 }))
+}
+
+func (r *Raster) convertColours(dst [][4]uint8, rect image.Rectangle) error {
 	toByte, toAlpha := float32(255/r.white()), float32(255/r.Type.Full())
-	err := r.Rows(rect, func(y int, bands [][]float32) error {
+	return r.Rows(rect, func(y int, bands [][]float32) error {
 		red, green, blue := r.ColourBands(bands)
 		row := dst[y*rect.Dx():][:rect.Dx()]
 		for x := range row {
@@ -230,7 +238,6 @@ func (r *Raster) Colours(dst [][4]uint8, rect image.Rectangle) error {
 		}
 		return nil
 	})
-	return cmp.Or(err, r.masked(rect, func(i int) { dst[i][3] = 0 }))
 }
 
 func (r *Raster) white() float64 {

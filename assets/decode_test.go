@@ -69,7 +69,7 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 		"a mirrored axis":         cell(Object{Scale: 1, Extension: Extension{Scales: [3]float32{1, -1, 1}}}),
 		"a mesh beyond its block": w.DecodeProxy(encodeProxy([]StandIn{{Object{Scale: 1, Model: 1}, 1, 1, 0}}, nil, 0), func(StandIn, *Model) {}),
 		"a missing model":         cell(Object{Scale: 1, Model: 2}),
-		"a bin beyond the grid":   w.DecodeProxy(encodeProxy([]StandIn{{fixtureObjects[0], 1, 1, ProxyBins*ProxyBins + 1}}, nil, 0), func(StandIn, *Model) {}),
+		"a bin beyond the grid":   w.DecodeProxy(encodeProxy([]StandIn{{Object: fixtureObjects[0], Count: 1, Widen: 1, Bin: ProxyBins*ProxyBins + 1}}, nil, 0), func(StandIn, *Model) {}),
 		"no scale":                cell(Object{}),
 		"objects out of order":    cell(fixtureObjects[1], fixtureObjects[0]),
 		"a block past the end":    index(Entry{Block: Block{Offset: w.FileBytes() - 1, Stored: 2, Size: maxPageBytes}}),

@@ -27,8 +27,18 @@ type StandIn struct {
 	Object         // x and z count from the block's north-west corner; of merged plants, this is the one that is shown
 	Count  uint32  // how many objects it stands for
 	Widen  float32 // the square root of their cards' area over its own, so at least 1; solids ignore it
-	Bin    uint32  // for the plants of a bin, 1 + its place on the grid, row by row; else 0
+	Bin    uint16  // for the plants of a bin, 1 + its place on the grid, row by row; else 0
+
+	// Spread is the side of the square that the plants would fill at the density at which they stand; FullSpread is their bin's.
+	// Crowding is how often their crowns meet in that square; RandomCrowding is as often as by chance. A Spread of 0 says that neither is known.
+	Spread, Crowding uint8
 }
+
+// The units of a StandIn's Spread and Crowding.
+const (
+	FullSpread     = 32
+	RandomCrowding = 16
+)
 
 // farVertexBytes is what a vertex of a stand-in is reckoned to take.
 const farVertexBytes = 24
@@ -103,7 +113,9 @@ func (w *World) DecodeProxy(raw []byte, each func(StandIn, *Model)) error {
 		var record [standInBytes + extensionBytes]byte
 		gather(record[:recordBytes], head.rest, i, n)
 		d := decoder{rest: record[:]}
-		s := StandIn{Object: d.object(), Count: d.u32(), Widen: d.f32(), Bin: d.u32()}
+		s := StandIn{Object: d.object(), Count: d.u32(), Widen: d.f32()}
+		bin := d.u32()
+		s.Bin, s.Spread, s.Crowding = uint16(bin), uint8(bin>>16), uint8(bin>>24)
 		if recordBytes > standInBytes {
 			d.extension(&s.Object)
 		}
@@ -142,7 +154,7 @@ func (in *Info) checkStandIn(s *StandIn) error {
 	if err := in.checkObject(&s.Object); err != nil {
 		return err
 	}
-	if s.Count == 0 || !finite(s.Widen) || s.Widen < 1 || s.Bin > ProxyBins*ProxyBins {
+	if s.Count == 0 || !finite(s.Widen) || s.Widen < 1 || s.Bin > ProxyBins*ProxyBins || s.Spread > FullSpread {
 		return errNumber
 	}
 	return nil
@@ -192,7 +204,7 @@ func encodeProxy(standIns []StandIn, descriptions []byte, meshBytes int) []byte 
 		e.object(&s.Object)
 		e.u32(s.Count)
 		e.f32(s.Widen)
-		e.u32(s.Bin)
+		e.u32(uint32(s.Bin) | uint32(s.Spread)<<16 | uint32(s.Crowding)<<24)
 		e.extension(&s.Object)
 		scatter(raw[4:], e[:recordBytes], i, len(standIns))
 	}

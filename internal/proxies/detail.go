@@ -133,7 +133,7 @@ func (s *Selector) heightIfAlone(n *node) (height float32, known bool) {
 // shader also holds each card to the size of its own texels.
 func (s *Selector) sharpFrom(n *node, h *proxy.Header) [2]float32 {
 	from := s.ideal[n.Level] / 2
-	return [2]float32{cards: from, solids: max(from, h.Solid*float32(s.view.Focal)/glsl.SharpPixels)}
+	return [2]float32{from, max(from, h.Solid*float32(s.view.Focal)/glsl.SharpPixels)}
 }
 
 // omitsTooMuch reports whether an object that a node's proxy leaves out may be large on screen.

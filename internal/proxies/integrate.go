@@ -22,33 +22,17 @@ type Cache struct {
 	scene   *scene.Scene
 	builder *proxy.Builder
 
-	impostors     feature.Pinned
-	impostorImage *gpu.Image
-	sampler       *gpu.Sampler
-	impostorSet   *gpu.Set
-
+	impostors     impostors
 	modelsChanged bool // in the last Reload
 }
 
 // NewCache returns an empty cache.
 func NewCache(b *feature.Builder, cells *scene.Scene) *Cache {
 	c := &Cache{ctx: b.Context, scene: cells, builder: proxy.NewBuilder(b.World)}
-	c.Open(b.Context, "proxy", c, gpu.BufferPoolDesc{Name: Pool, Usage: gpu.Storage | gpu.Indices, Align: proxy.RecordBytes, Layout: b.StorageLayout})
+	c.Open(b.Context, "proxy", c, gpu.BufferPoolDesc{Name: Pool, Usage: gpu.Storage | gpu.Indices, Align: proxy.GroveBytes, Layout: b.StorageLayout})
 	c.KeepEvicted()
-	c.sampler = b.Sampler(gpu.SamplerDesc{Name: "impostors", Linear: true})
-	c.makeImpostorImage(b)
-	c.impostors.Open(b.Context, "impostors", b.World.Impostors, func(blob int, data []byte, done int) streamer.Step {
-		return feature.UploadLayers(b.Uploads, c.impostorImage, assets.ImpostorMips, blob*assets.ImpostorsPerBlock, data, 0, done)
-	})
+	c.impostors.open(b)
 	return c
-}
-
-// makeImpostorImage makes an image even for no impostors, for the pipeline to have bound.
-func (c *Cache) makeImpostorImage(b *feature.Builder) {
-	c.impostorImage = b.Image(gpu.ImageDesc{
-		Name: "impostors", Format: gpu.RGBA8, Width: assets.ImpostorWidth, Height: assets.ImpostorHeight, Mips: assets.ImpostorMips, Layers: max(b.World.ImpostorCount, 1),
-	})
-	c.impostorSet = b.Set(b.TextureLayout, "impostors", gpu.Binding{Image: c.impostorImage, Sampler: c.sampler})
 }
 
 // Share returns the cache's terms in the VRAM budget.

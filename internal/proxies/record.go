@@ -2,17 +2,15 @@ package proxies
 
 import (
 	"errors"
-	"math"
 	"unsafe"
 
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/proxy"
 	"github.com/farfield/farfield/lod"
 )
-
-var sideSlope = float32(math.Tan(proxy.SideElevation))
 
 // A Drawer draws proxies, each as one instance of an indirect draw. The vertex shader fetches a record by the vertex's number.
 // Instancing would do for the cards, but a software driver takes instances one by one.
@@ -54,36 +52,30 @@ func NewDrawer(b *feature.Builder, cache *Cache) *Drawer {
 	}
 }
 
-// The two types of stand-in. They are the variants of the shaders.
-const (
-	cards = iota
-	solids
-)
-
 // Pipelines draw proxies in one style.
-type Pipelines [2]*gpu.Pipeline
+type Pipelines [glsl.ProxyTypes]*gpu.Pipeline
 
 // Compile makes the pipelines for a style.
-func Compile(b *feature.Builder, style *feature.Style) *Pipelines {
-	return compile(b, style, "proxies/proxy.frag", gpu.GraphicsDesc{Name: "proxies", Depth: gpu.DepthWrite, Wireframe: style.Wireframe})
+func (d *Drawer) Compile(b *feature.Builder, style *feature.Style) *Pipelines {
+	return d.compile(b, style, "proxies/proxy.frag", gpu.GraphicsDesc{Name: "proxies", Depth: gpu.DepthWrite, Wireframe: style.Wireframe})
 }
 
 // CompileMissing makes pipelines that draw proxies as the bounds of missing objects, for when proxies are switched off.
-func CompileMissing(b *feature.Builder, style *feature.Style, targets []gpu.Target) *Pipelines {
-	return compile(b, style, "proxies/missing.frag", gpu.GraphicsDesc{Name: "missing proxies", Depth: gpu.DepthTest, Targets: targets})
+func (d *Drawer) CompileMissing(b *feature.Builder, style *feature.Style, targets []gpu.Target) *Pipelines {
+	return d.compile(b, style, "proxies/missing.frag", gpu.GraphicsDesc{Name: "missing proxies", Depth: gpu.DepthTest, Targets: targets})
 }
 
-func compile(b *feature.Builder, style *feature.Style, fragment string, desc gpu.GraphicsDesc) (p *Pipelines) {
+func (d *Drawer) compile(b *feature.Builder, style *feature.Style, fragment string, desc gpu.GraphicsDesc) (p *Pipelines) {
 	p, name := new(Pipelines), desc.Name
-	desc.Sets, desc.Streams, desc.Cull = []*gpu.SetLayout{b.TextureLayout, b.StorageLayout}, []gpu.Stream{instanceStream}, gpu.CullBack
-	for variant, prefix := range [...]string{cards: "cards of ", solids: "solid "} {
+	desc.Sets, desc.Streams, desc.Cull = []*gpu.SetLayout{d.cache.impostors.layout, b.StorageLayout}, []gpu.Stream{instanceStream}, gpu.CullBack
+	for variant, prefix := range [...]string{glsl.ProxySolids: "solid ", glsl.ProxyCards: "cards of ", glsl.ProxyGroves: "groves of "} {
 		desc.Name = prefix + name
 		p[variant] = b.Graphics(style, "proxies/proxy.vert", fragment, variant, desc)
 	}
 	return p
 }
 
-// Record draws the solid shapes, which hide most, and then the cards. Each take one call for each slab, and go nearest first
+// Record draws the solid shapes, which hide most, then the cards, and then the groves. Each take one call for each slab, and go nearest first
 // within it. With ordered set they go strictly nearest first, so that the picture does not depend on where they lie in memory.
 // Call it at most once a frame.
 func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, v *lod.View, draws *Draws, ordered bool) error {
@@ -91,7 +83,7 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, v *lod.View, draws *D
 		return nil
 	}
 	instances, instanceBuffer, instanceErr := d.instances.Next(d.cache.ctx, len(draws.proxies))
-	commands, commandBuffer, commandErr := d.commands.Next(d.cache.ctx, 2*len(draws.proxies))
+	commands, commandBuffer, commandErr := d.commands.Next(d.cache.ctx, glsl.ProxyTypes*len(draws.proxies))
 	if err := errors.Join(instanceErr, commandErr); err != nil {
 		return err
 	}
@@ -104,12 +96,11 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, v *lod.View, draws *D
 	if ordered {
 		order = draws.byDistance
 	}
-	for _, variant := range [...]int{solids, cards} {
+	for variant := range glsl.ProxyTypes {
 		r.Bind(p[variant])
-		r.BindSet(1, d.cache.impostorSet)
+		r.BindSet(1, d.cache.impostors.set)
 		r.BindVertices(0, instanceBuffer, 0)
 		r.BindIndices(d.cardIndices, 0)
-		r.Push(gpu.AsBytes(&sideSlope))
 		first := written
 		for i, key := range order {
 			draw := draws.at(key)
@@ -122,7 +113,7 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, v *lod.View, draws *D
 				continue
 			}
 			r.BindSet(2, d.cache.Set(draw.bytes.Slab))
-			if variant == solids {
+			if variant == glsl.ProxySolids {
 				r.BindIndices(draw.bytes.Buffer(), 0)
 			}
 			r.DrawIndirect(commandBuffer, first, written-first)
@@ -133,12 +124,14 @@ func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, v *lod.View, draws *D
 	return nil
 }
 
-// commandsFor returns the draws of a proxy's cards and of its solids.
-func commandsFor(h *proxy.Header, bytes gpu.Range, instance uint32) [2]gpu.IndirectCommand {
-	first := uint32(bytes.Offset / proxy.RecordBytes)
-	firstIndex := (first + h.Cards + h.Vertices) * proxy.RecordBytes / 2
-	return [2]gpu.IndirectCommand{
-		cards:  {Indices: 6 * h.Cards, Instances: 1, VertexOffset: 4 * first, FirstInstance: instance},
-		solids: {Indices: h.Indices, Instances: 1, FirstIndex: firstIndex, VertexOffset: first + h.Cards, FirstInstance: instance},
+// commandsFor returns the draws of a proxy's three types of stand-in.
+func commandsFor(h *proxy.Header, bytes gpu.Range, instance uint32) [glsl.ProxyTypes]gpu.IndirectCommand {
+	grove := uint32(bytes.Offset / proxy.GroveBytes)
+	card := (grove + h.Groves) * (proxy.GroveBytes / proxy.RecordBytes)
+	index := (card + h.Cards + h.Vertices) * (proxy.RecordBytes / 2)
+	return [...]gpu.IndirectCommand{
+		glsl.ProxySolids: {Indices: h.Indices, Instances: 1, FirstIndex: index, VertexOffset: card + h.Cards, FirstInstance: instance},
+		glsl.ProxyCards:  {Indices: 6 * h.Cards, Instances: 1, VertexOffset: 4 * card, FirstInstance: instance},
+		glsl.ProxyGroves: {Indices: 6 * h.Groves, Instances: 1, VertexOffset: 4 * grove, FirstInstance: instance},
 	}
 }

@@ -13,9 +13,7 @@ func (c *Cache) Reload(b *feature.Builder, changes *block.Changes) {
 	*c.builder = *proxy.NewBuilder(b.World)
 	resized := changes.Before.ImpostorCount != b.World.ImpostorCount
 	if resized {
-		c.impostorSet.Destroy()
-		c.impostorImage.Destroy()
-		c.makeImpostorImage(b)
+		c.impostors.makeImage(b)
 	}
 	c.impostors.Reload(b.World.Impostors, resized)
 

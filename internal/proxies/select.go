@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/proxies/hlod"
 	"github.com/farfield/farfield/internal/proxy"
 	"github.com/farfield/farfield/scene"
@@ -61,7 +62,7 @@ func (d *Draws) at(key uint64) *draw { return &d.proxies[key&(1<<distanceShift-1
 
 type draw struct {
 	bytes        gpu.Range
-	commands     [2]gpu.IndirectCommand
+	commands     [glsl.ProxyTypes]gpu.IndirectCommand
 	corner       mgl64.Vec3
 	origin, step float32
 	looks
@@ -302,7 +303,7 @@ func (s *Selector) ShowProxy(n *node, d feature.Dither) {
 		box.Min[c] += h.Min[c]
 		box.Max[c] += h.Max[c]
 	}
-	if h.Cards+h.Indices > 0 && s.view.SeesBox(&box) {
+	if h.Groves+h.Cards+h.Indices > 0 && s.view.SeesBox(&box) {
 		index, bytes := len(s.out.proxies), entry.Value.Range
 		s.out.bySlab = append(s.out.bySlab, uint64(bytes.Slab)<<slabShift|uint64(math.Float32bits(n.Distance))<<distanceShift|uint64(index))
 		s.out.proxies = append(s.out.proxies, draw{bytes, commandsFor(h, bytes, uint32(index)), corner, h.Origin, h.Step, looks{d, s.sharpFrom(n, h), float32(n.Level)}})

@@ -63,14 +63,15 @@ func (b *Builder) Build(out []byte, a assets.Address, raw []byte, changes []Chan
 
 	// Each part follows the last, so all are counted first.
 	room := min(len(out)-headerBytes, maxMeshBytes)
-	all, err := b.visit(raw, e, room, m.side, func(*assets.Model, assets.StandIn) {})
+	all, err := b.visit(raw, e, room, m.side, m.ground.add)
 	if err != nil {
 		return err
 	}
 	if m.Errors, err = b.measure(raw, e); err != nil {
 		return err
 	}
-	records := out[headerBytes:]
+	m.groves = view[Grove](out[headerBytes:], all.Groves)
+	records := out[headerBytes+int(all.Groves)*GroveBytes:]
 	m.StandIns, m.Origin, m.Step, m.cards = all.StandIns, all.Origin, all.Step, view[Card](records, all.Cards)
 	m.vertices = view[Vertex](records[all.Cards*RecordBytes:], all.Vertices)
 	m.indices = view[uint16](records[(all.Cards+all.Vertices)*RecordBytes:], all.Indices)
@@ -92,7 +93,7 @@ func (b *Builder) visit(raw []byte, e *edits, room int, side float32, each func(
 				continue
 			}
 			more.count(model, &s, side)
-			if 4*more.Cards+more.Vertices <= assets.MaxProxyVertices && more.bytes() <= room {
+			if 4*(more.Groves+more.Cards)+more.Vertices <= assets.MaxProxyVertices && more.bytes() <= room {
 				all = more
 				each(model, s)
 			}

@@ -85,6 +85,7 @@ func (s *scene) over(level, cell int) (assets.Address, []byte) {
 
 type built struct {
 	*proxy.Header
+	groves   []proxy.Grove
 	cards    []proxy.Card
 	vertices []proxy.Vertex
 }
@@ -93,8 +94,10 @@ type built struct {
 func open(t *testing.T, out []byte) (m built) {
 	t.Helper()
 	h, mesh := proxy.Open(out)
+	groves := unsafe.Slice((*proxy.Grove)(unsafe.Pointer(unsafe.SliceData(mesh))), h.Groves)
+	mesh = mesh[proxy.GroveBytes*h.Groves:]
 	start := unsafe.Pointer(unsafe.SliceData(mesh))
-	m = built{h, unsafe.Slice((*proxy.Card)(start), h.Cards), unsafe.Slice((*proxy.Vertex)(start), h.Cards+h.Vertices)[h.Cards:]}
+	m = built{h, groves, unsafe.Slice((*proxy.Card)(start), h.Cards), unsafe.Slice((*proxy.Vertex)(start), h.Cards+h.Vertices)[h.Cards:]}
 	for index := range slices.Chunk(mesh[proxy.RecordBytes*(h.Cards+h.Vertices):], 2) {
 		if int(index[0])|int(index[1])<<8 >= len(m.vertices) {
 			t.Fatalf("index %v of %d vertices", index, len(m.vertices))
@@ -108,7 +111,10 @@ func open(t *testing.T, out []byte) (m built) {
 		}
 	}
 	for _, c := range m.cards {
-		within(c.Place, float32(max(c.Above, c.Side, c.HalfHeight))/16)
+		within(c.Place, float32(max(c.Radius&^proxy.Leans, c.HalfHeight&^proxy.Plant))/16)
+	}
+	for _, g := range m.groves {
+		within(g.Place, g.Side)
 	}
 	for _, v := range m.vertices {
 		within(v.Place, 0)
@@ -144,7 +150,7 @@ func TestStandInsAreWhereTheirObjectsAre(t *testing.T) {
 	planted := proxy.Change{CellX: 1, Object: assets.Object{ID: 7, Position: [3]float32{1, 2, 3}, Scale: 2, Model: tree}}
 	lawn := proxy.Change{CellX: 1, Object: assets.Object{Scale: 1, Model: grass}}
 	m = s.build(t, 1, 0, planted, lawn, s.home)
-	want := proxy.Card{Place: m.cards[0].Place, Above: 8 * 16, Side: 8 * 16, HalfHeight: 20 * 16, Sheet: 2, Tint: proxy.Tint(7)}
+	want := proxy.Card{Place: m.cards[0].Place, Radius: 8 * 16, HalfHeight: 20*16 | proxy.Plant, Sheet: 2, Tint: proxy.Tint(7)}
 	if m.Cards+m.Vertices != 1 || m.cards[0] != want || m.away(want.Place, 257, 20, 3) > 0.01 {
 		t.Errorf("a tree in a block that was empty is %+v", m)
 	}
@@ -153,8 +159,12 @@ func TestStandInsAreWhereTheirObjectsAre(t *testing.T) {
 func TestAFelledWoodShrinksAndThenIsGoneOnEveryLevel(t *testing.T) {
 	s := newScene(t)
 	crowns := func(level int, changes []proxy.Change) (area float64) {
-		for _, c := range s.build(t, level, 3, changes...).cards {
-			area += math.Pow(float64(c.Above), 2)
+		m := s.build(t, level, 3, changes...)
+		for _, c := range m.cards {
+			area += math.Pow(float64(c.Radius), 2)
+		}
+		for _, g := range m.groves {
+			area += math.Pow(float64(g.Radius), 2) * float64(g.Plants)
 		}
 		return area
 	}
@@ -162,10 +172,10 @@ func TestAFelledWoodShrinksAndThenIsGoneOnEveryLevel(t *testing.T) {
 		if share := crowns(level, s.wood[:450]) / crowns(level, nil); share < 0.45 || share > 0.6 {
 			t.Errorf("level %d keeps %.2f of a wood that has lost half", level, share)
 		}
-		if last := s.build(t, level, 3, append(slices.Clone(s.wood[1:]), s.home)...); last.Cards != 1 || last.Vertices != 0 {
+		if last := s.build(t, level, 3, append(slices.Clone(s.wood[1:]), s.home)...); last.Cards != 1 || last.Groves != 0 || last.Vertices != 0 {
 			t.Errorf("level %d has %+v for the last tree", level, last.Header)
 		}
-		if left, want := s.build(t, level, 3, s.wood...), min(level, 1)*3; left.Cards != 0 || len(left.vertices) != want {
+		if left, want := s.build(t, level, 3, s.wood...), min(level, 1)*3; left.Groves+left.Cards != 0 || len(left.vertices) != want {
 			t.Errorf("level %d has %+v without the wood, want the %d vertices of the house", level, left.Header, want)
 		}
 	}

@@ -58,7 +58,7 @@ func newEdits(w *assets.World, a assets.Address, changes []Change) (*edits, erro
 	return e, nil
 }
 
-// apply shrinks s by what was removed from it, and reports whether anything is left.
+// apply thins out s by what was removed from it, and reports whether anything is left.
 func (e *edits) apply(s *assets.StandIn) bool {
 	if s.Bin == 0 {
 		return !e.removed[s.ID]

@@ -6,12 +6,12 @@
 // reappear in the distance.
 //
 // So the file holds only a list of stand-ins, and a [Builder] makes the mesh when the block arrives: one record for each
-// plant, which the vertex shader expands into a card, and a few flat triangles for each building (mesh.go). A card that
-// represents several plants is widened to cover as much as they did (radius.go).
+// plant, which the vertex shader expands into a card, and a few flat triangles for each building (mesh.go). A stand-in for
+// several plants becomes a grove, which covers as much as they did (grove.go).
 //
 // The player's changes are applied while the mesh is built. A stand-in for one object is found by its id. A stand-in for
-// the plants of a bin stores only their number. The position of a removed plant gives its bin ([Bin]), whose card then
-// shrinks, and disappears with the last plant.
+// the plants of a bin stores only their number. The position of a removed plant gives its bin ([Bin]), whose grove then
+// thins out, and disappears with the last plant.
 //
 // Building also measures how wrong the proxy is (measure.go), so that a large object can give way to its mesh from further off.
 //

@@ -16,18 +16,25 @@ type Place struct {
 }
 
 // A Card is one impostor. The vertex shader makes its four corners. Lengths are sixteenths of a metre, at least 1.
-//
-// The card of a single object has the same radius from everywhere. If that object is tilted, Above has the bit Leans, and Side
-// holds the direction of the model's y axis instead, in octahedral form.
 type Card struct {
 	Place              // of its middle
-	Above, Side uint16 // its radius, as seen from straight above and from SideElevation or lower
-	HalfHeight  uint16
+	Radius      uint16 // and Leans
+	Axis        uint16 // if it leans, the direction of its model's y axis, in octahedral form
+	HalfHeight  uint16 // and Plant
 	Sheet, Tint uint8
 }
 
-// Leans is a bit of Card.Above.
-const Leans = 1 << 15
+// The flags of a Card.
+const (
+	Leans = 1 << 15
+	Plant = 1 << 15
+)
+
+// CardSize returns the size in metres of an object's own card. A card is round, so it has the mean of the scales along x and z.
+func CardSize(card assets.Card, o *assets.Object) (radius, halfHeight float32) {
+	scales := o.AxisScales()
+	return card.Radius * float32((scales[0]+scales[2])/2), card.HalfHeight * float32(scales[1])
+}
 
 // A Vertex is a corner of a solid shape.
 type Vertex struct {
@@ -36,12 +43,12 @@ type Vertex struct {
 	Colour [4]uint8 // sRGB, and Tint
 }
 
-// A Header starts what Build writes. The cards follow it, then the solids' vertices, and then their 16-bit indices.
+// A Header starts what Build writes. The groves follow it, then the cards, then the solids' vertices, and then their 16-bit indices.
 type Header struct {
-	Cards, Vertices, Indices uint32
-	Min, Max                 [3]float32 // metres from the block's corner, with cards turned any way; zero if it is empty
-	Origin, Step             float32    // a Place's x or z is Origin + Step·n metres from that corner
-	StandIns                 uint32
+	Groves, Cards, Vertices, Indices uint32
+	Min, Max                         [3]float32 // metres from the block's corner, with cards turned any way; zero if it is empty
+	Origin, Step                     float32    // a Place's x or z is Origin + Step·n metres from that corner
+	StandIns                         uint32
 	Errors
 }
 
@@ -54,7 +61,9 @@ const (
 	MaxCards = assets.MaxProxyVertices / 4
 )
 
-func (h *Header) bytes() int { return int(h.Cards+h.Vertices)*RecordBytes + 2*int(h.Indices) }
+func (h *Header) bytes() int {
+	return int(h.Groves)*GroveBytes + int(h.Cards+h.Vertices)*RecordBytes + 2*int(h.Indices)
+}
 
 // Metres returns a place with its x and z from the block's corner.
 func (h *Header) Metres(p Place) [3]float32 {
@@ -64,9 +73,12 @@ func (h *Header) Metres(p Place) [3]float32 {
 // count makes room for a stand-in in a block of the given side: in the numbers, and in the span of the steps.
 func (h *Header) count(model *assets.Model, s *assets.StandIn, side float32) {
 	var reach float32
-	if model.Far == assets.FarImpostor {
+	switch {
+	case model.Far == assets.FarImpostor && isGrove(s):
+		h.Groves++
+	case model.Far == assets.FarImpostor:
 		h.Cards++
-	} else {
+	default:
 		h.Vertices, h.Indices = h.Vertices+uint32(len(model.Shape.Vertices)), h.Indices+uint32(len(model.Shape.Indices))
 		reach = 2 * s.Scale * max(-model.Min[0], model.Max[0], -model.Min[2], model.Max[2])
 	}
@@ -87,7 +99,7 @@ func Open(out []byte) (h *Header, mesh []byte) {
 }
 
 // view returns the start of b as n values.
-func view[T Header | Card | Vertex | uint16](b []byte, n uint32) []T {
+func view[T Header | Grove | Card | Vertex | uint16](b []byte, n uint32) []T {
 	if n == 0 {
 		return nil
 	}
@@ -99,41 +111,49 @@ func view[T Header | Card | Vertex | uint16](b []byte, n uint32) []T {
 type mesh struct {
 	*Header
 	side     float32 // of the block, in metres
+	ground   binGround
+	groves   []Grove
 	cards    []Card
 	vertices []Vertex
 	indices  []uint16
 }
 
 func (m *mesh) add(model *assets.Model, s assets.StandIn) {
-	if model.Far == assets.FarImpostor {
-		m.addCard(model.Card, s)
-	} else {
+	switch {
+	case model.Far != assets.FarImpostor:
 		m.addShape(model.Shape, s)
+	case isGrove(&s):
+		m.addGrove(model.Card, s)
+	default:
+		m.cards[m.Cards] = m.card(model.Card, s, 0)
+		m.Cards++
 	}
 }
 
-func (m *mesh) addCard(card assets.Card, s assets.StandIn) {
+// card returns a stand-in's card, and takes it into the bounds with some more metres round it.
+func (m *mesh) card(card assets.Card, s assets.StandIn, reach float32) Card {
 	sixteenths := func(metres float32) uint16 {
 		if n := metres*16 + 0.5; n < Leans {
 			return uint16(max(n, 1))
 		}
 		return Leans - 1
 	}
-	above, side := Radii(card, &s, m.side/assets.ProxyBins)
-	_, halfHeight := CardSize(card, &s.Object)
-	c := Card{Above: sixteenths(above), Side: sixteenths(side), HalfHeight: sixteenths(halfHeight), Sheet: card.Sheet, Tint: Tint(s.ID)}
+	radius, halfHeight := CardSize(card, &s.Object)
+	c := Card{Radius: sixteenths(radius * s.Widen), HalfHeight: sixteenths(halfHeight * s.Widen), Sheet: card.Sheet, Tint: Tint(s.ID)}
 	// A card is tallest when it is seen across its diagonal.
-	r, h := float64(max(c.Above, c.Side)), float64(c.HalfHeight)
+	r, h := float64(c.Radius), float64(c.HalfHeight)
 	scales, up := s.AxisScales(), mgl64.Vec3{0, 1, 0}
-	m.Card = max(m.Card, 2*max(above, side, halfHeight)/cardDetail, card.Radius*float32(math.Abs(scales[0]-scales[2]))/2)
-	if s.Tilted() && s.Widen == 1 {
+	m.Card = max(m.Card, 2*max(radius, halfHeight)/cardDetail, card.Radius*float32(math.Abs(scales[0]-scales[2]))/2)
+	if s.Tilted() {
 		up = s.Rotation().Rotate(up)
-		c.Above, c.Side = c.Above|Leans, octahedral(up)
+		c.Radius, c.Axis = c.Radius|Leans, octahedral(up)
+	}
+	if card.Plant {
+		c.HalfHeight |= Plant
 	}
 	s.Move(up.Mul(float64(card.Middle) * scales[1]))
-	c.Place = m.place(s.Position, float32(math.Sqrt(2*r*r+h*h))/16)
-	m.cards[m.Cards] = c
-	m.Cards++
+	c.Place = m.place(s.Position, reach+float32(math.Sqrt(2*r*r+h*h))/16)
+	return c
 }
 
 // octahedral packs a direction into two signed bytes: x and z on the octahedron |x|+|y|+|z| = 1, whose lower half is folded out.
@@ -176,7 +196,7 @@ func (m *mesh) place(point [3]float32, reach float32) Place {
 		}
 	}
 	steps := func(metres float32) uint16 { return uint16(min(max((metres-m.Origin)/m.Step+0.5, 0), math.MaxUint16)) }
-	at, first := Place{steps(point[0]), steps(point[2]), point[1]}, m.Cards+m.Vertices == 0
+	at, first := Place{steps(point[0]), steps(point[2]), point[1]}, m.Groves+m.Cards+m.Vertices == 0
 	for axis, p := range m.Metres(at) {
 		if first || p-reach < m.Min[axis] {
 			m.Min[axis] = p - reach

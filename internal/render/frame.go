@@ -243,7 +243,7 @@ func (r *Renderer) recordMissingProxies(rec *feature.Recorder, f *Frame) error {
 	p := r.shown
 	if p.missingProxies == nil {
 		b := r.ctx.Builder()
-		compiled := proxies.CompileMissing(b, &p.style, missingTargets(&p.style))
+		compiled := r.Proxies.CompileMissing(b, &p.style, missingTargets(&p.style))
 		if b.Err != nil {
 			return b.Err
 		}

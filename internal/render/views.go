@@ -114,7 +114,7 @@ func blendedTargets(style *feature.Style) []gpu.Target {
 
 func (r *Renderer) compileObjects(b *feature.Builder, p *pipelines) {
 	if r.Proxies != nil && p.proxies == nil && p.style.View != glsl.ViewIDs {
-		p.proxies = proxies.Compile(b, &p.style)
+		p.proxies = r.Proxies.Compile(b, &p.style)
 	}
 	if r.Models == nil {
 		return

@@ -24,7 +24,7 @@ const (
 	fineMatch = 0.88
 	// minLeafyPlants is how many objects a model with holes needs to count as a plant, whose objects may be merged.
 	minLeafyPlants = 8
-	// A model without holes needs more objects than that, and must be slender and no taller than a tree.
+	// A model without holes needs more objects than that, and must be slender or have a trunk, and be no taller than a tree.
 	minSolidPlants, maxPlantMetres = 500, 60
 )
 
@@ -97,7 +97,7 @@ func (j *Job) Choose() error {
 	card := s.card()
 	round := min(m.Max[0], -m.Min[0], m.Max[2], -m.Min[2]) > card.Radius/3
 	card.Plant = finest.hasHoles() && j.Objects >= minLeafyPlants ||
-		round && j.Objects >= minSolidPlants && card.HalfHeight > card.Radius && 2*card.HalfHeight*j.MaxScale <= maxPlantMetres
+		round && j.Objects >= minSolidPlants && (card.HalfHeight > card.Radius || finest.hasTrunk(card)) && 2*card.HalfHeight*j.MaxScale <= maxPlantMetres
 	card.Plant = card.Plant && m.Kind == assets.KindProp
 	// The coarsest level is tried first, because it lacks small details such as chimneys that would distort a hull.
 	coarsest := levels[len(levels)-1]
@@ -116,6 +116,16 @@ func (j *Job) Choose() error {
 		m.Far, m.Card = assets.FarImpostor, card
 	}
 	return nil
+}
+
+// hasTrunk reports whether the lowest eighth of the mesh is far narrower than its card.
+func (s *texturedMesh) hasTrunk(card assets.Card) bool {
+	return !slices.ContainsFunc(s.parts, func(part source.Part) bool {
+		return slices.ContainsFunc(part.Vertices, func(v assets.Vertex) bool {
+			p := v.Position
+			return p[1] < card.Middle-0.75*card.HalfHeight && p[0]*p[0]+p[2]*p[2] > card.Radius*card.Radius/25
+		})
+	})
 }
 
 // hasHoles reports whether the mesh has a texture with holes in it.

@@ -10,6 +10,6 @@
 // the hulls match the model's outline poorly, it becomes an impostor too (choose.go).
 //
 // The proxies form a quadtree over the cells (tree.go). A building keeps its own stand-in until it is smaller than a pixel.
-// Plants are merged in a grid of bins, where one plant is drawn wider to cover the area of all (bin.go). Dropping the
-// others without that would make a forest thinner at every level.
+// Plants are merged in a grid of bins, each of which keeps one plant, the area of all, and how evenly they stand (bin.go).
+// The renderer makes a grove of that, which covers as much as they do.
 package far

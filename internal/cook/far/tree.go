@@ -137,7 +137,7 @@ func (t *Tree) join(level int, f *siblings) (n *node) {
 			}
 		}
 		for i := range child.bins {
-			n.bins[(k/2*bins+i/bins)/2*bins+(k%2*bins+i%bins)/2].add(&child.bins[i])
+			n.bins[(k/2*bins+i/bins)/2*bins+(k%2*bins+i%bins)/2].addChild(&child.bins[i], level)
 		}
 	}
 	return n
@@ -162,8 +162,9 @@ func (t *Tree) standIns(a assets.Address, n *node) (list []assets.StandIn) {
 	}
 	for i := range n.bins {
 		if b := &n.bins[i]; a.Level > 0 && b.count > 0 {
-			o, widen := b.representative(t.Info.Models[b.chosen.Model].Card)
-			add(o, assets.StandIn{Count: b.count, Widen: widen, Bin: uint32(1 + i)})
+			o, s := b.representative(t.Info.Models[b.chosen.Model].Card, a.Level)
+			s.Bin = uint16(1 + i)
+			add(o, s)
 		}
 	}
 	size := func(o placed) float32 { return proxy.Size(&t.Info.Models[o.Model], &o.Object) }

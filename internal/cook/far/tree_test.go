@@ -90,50 +90,35 @@ func TestEveryPlantIsCountedInTheBinThatAChangeWouldName(t *testing.T) {
 	})
 }
 
-// hidden returns the share of the ground that the cards of a level hide from an elevation, on a world that wraps.
-// A crown is an ellipse that fills half of its card, as those of the samples do.
-func hidden(info *assets.Info, blocks map[assets.Address]block, level int, degrees float64) float64 {
-	const pixels = 1024
-	metres := info.Size()[0] / pixels
-	sin, cos := math.Sincos(degrees * math.Pi / 180)
-	var ground [pixels][pixels]bool
-	n := 0
-	for a, b := range blocks {
-		for i := 0; a.Level == level && i < len(b.standIns); i++ {
-			s, side := b.standIns[i], float64(int(256)<<level)
-			card := info.Models[s.Model].Card
-			x, z := (float64(a.X)*side+float64(s.Position[0]))/metres, (float64(a.Z)*side+float64(s.Position[2]))/metres
-			above, low := proxy.Radii(card, &s, float32(side/bins))
-			sideways := min(cos/sin*math.Tan(proxy.SideElevation), 1)
-			rx := 0.8 * math.Sqrt(float64(above*above)+sideways*float64(low*low-above*above)) / metres
-			rz := rx + 0.8*float64(card.HalfHeight*s.Scale)*cos/sin/metres
-			for v := int(z-rz) - 1; v <= int(z+rz); v++ {
-				for u := int(x-rx) - 1; u <= int(x+rx); u++ {
-					dx, dz := (float64(u)+0.5-x)/rx, (float64(v)+0.5-z)/rz
-					if p := &ground[v&(pixels-1)][u&(pixels-1)]; dx*dx+dz*dz < 1 && !*p {
-						*p = true
-						n++
-					}
-				}
-			}
+func TestABinSaysHowEvenlyItsPlantsStand(t *testing.T) {
+	const level = 3
+	lattice := func(_, _ int) (objects []assets.Object) {
+		for i := range 16 * 16 {
+			objects = append(objects, assets.Object{ID: uint64(i), Position: [3]float32{float32(i%16*16 + 8), 0, float32(i/16*16 + 8)}, Scale: 1})
 		}
+		return objects
 	}
-	return float64(n) / (pixels * pixels)
-}
-
-func TestWoodsNeitherThinOutNorGrow(t *testing.T) {
-	info := testInfo(16, 16)
-	for _, trees := range []int{30, 200, 600, 1500} {
-		blocks := grow(info, 0, func(x, z int) []assets.Object { return scatter(x, z, trees, spruce, spruce, bush) })
-		for _, degrees := range []float64{20, 40, 60, 90} {
-			var shares []float64
-			for level := range info.Levels(assets.Proxies) {
-				shares = append(shares, hidden(info, blocks, level, degrees))
-			}
-			t.Logf("%4d a cell, from %2g degrees: %.2f", trees, degrees, shares)
-			if slices.Min(shares) < 0.8*shares[0] || slices.Max(shares) > 1.2*shares[0] {
-				t.Errorf("%d trees a cell hide %.2f of the ground from %g degrees, level by level", trees, shares, degrees)
-			}
+	// A quarter of each bin, which is a third of a cell wide.
+	corners := func(x, z int) []assets.Object {
+		return slices.DeleteFunc(scatter(x, z, 2000, spruce), func(o assets.Object) bool {
+			return proxy.Bin(256, level-1, x, o.Position[0])%2+proxy.Bin(256, level-1, z, o.Position[2])%2 != 0
+		})
+	}
+	for name, c := range map[string]struct {
+		cell             func(x, z int) []assets.Object
+		spread, crowding float64
+	}{
+		"at random": {func(x, z int) []assets.Object { return scatter(x, z, 1000, spruce) }, 1, 1},
+		"planted":   {lattice, 1, 0},
+		"in clumps": {corners, 0.5, 1},
+	} {
+		var spread, crowding float64
+		for _, s := range grow(testInfo(8, 8), 0, c.cell)[assets.Address{Level: level}].standIns {
+			spread += float64(s.Spread) / assets.FullSpread / (bins * bins)
+			crowding += float64(s.Crowding) / assets.RandomCrowding / (bins * bins)
+		}
+		if math.Abs(spread-c.spread) > 0.05 || math.Abs(crowding-c.crowding) > 0.05 {
+			t.Errorf("plants %s have a spread of %.2f and a crowding of %.2f, want %g and %g", name, spread, crowding, c.spread, c.crowding)
 		}
 	}
 }

@@ -24,6 +24,7 @@ var borrowed = map[string]float64{
 	"FINE_TOLERANCE": assets.FineTolerance, "SLOPE_SIDE": assets.SlopeSide, "MAX_SLOPE_CHANGE": assets.MaxSlopeChange,
 	"PAGE_TEXELS": assets.PageTexels, "PAGE_BORDER": assets.PageBorder, "PAGE_SIDE": assets.PageSide,
 	"IMPOSTOR_SIDE": assets.ImpostorWidth / assets.ImpostorViews, "IMPOSTOR_VIEWS": assets.ImpostorViews, "IMPOSTOR_MIPS": assets.ImpostorMips,
+	"MAX_IMPOSTORS":     assets.MaxImpostors,
 	"PAGE_COLOUR_BYTES": assets.PageColourBytes, "PAGE_BYTES": assets.PageBytes, "RELIEF_SIDE": assets.ReliefSide, "DECAL_PERIOD": assets.DecalPeriod,
 	"SURFACE_ROAD": float64(assets.SurfaceRoad), "SURFACE_PATH": float64(assets.SurfacePath),
 	"SURFACE_ROCK": float64(assets.SurfaceRock), "MATERIAL_ROCK": float64(assets.MaterialRock),

@@ -221,7 +221,7 @@ func (e *Engine) record(commands *gpu.Commands, mode drawMode) (*gpu.Image, erro
 	selected, f := e.features.selected, &e.frame
 	f.View, f.Terrain, f.Models, f.Proxies, f.Visible = &e.view, &selected.terrain, &selected.models, &selected.proxies, selected.zones.Visible
 	f.Movers, f.Textures, f.Exact = e.instances.lists[:], e.features.textures, mode >= drawExact
-	f.Backdrop = &selected.backdrop
+	f.Backdrop, f.Prepass = &selected.backdrop, e.usesPrepass()
 	f.Occlusion, f.Temporal, f.TimeOfDay = e.Settings.On(Occlusion), e.Settings.On(TAA) && mode != drawExact, e.TimeOfDay()
 	if mode == drawNothing && e.rest.sameCulling() {
 		return nil, nil

@@ -48,6 +48,7 @@ func Keys() []Key {
 		Key{"decode", "Where pages, mips, clusters and tiles are decoded: auto, cpu or gpu. auto is cpu on a software driver", func(s *Settings) string { return s.Decode.String() }, setDecode},
 		Key{"grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality", func(s *Settings) string { return s.Grass.String() }, setGrass},
 		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap, except in the clay view", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
+		Key{"prepass", "Whether the depths of foliage are drawn before its colours: auto, on or off. auto is off on a software driver", func(s *Settings) string { return s.Prepass.String() }, setPrepass},
 		Key{"view", "What is shown: " + strings.Join(ViewNames(), ", "), func(s *Settings) string { return s.View.String() }, setView},
 	)
 }

@@ -32,8 +32,9 @@ type Settings struct {
 	// Time is the local solar time, which places the sun. Midnight is 24 hours, since 0 leaves the time to the world.
 	Time time.Duration
 
-	Decode Decode // on the workers or on the GPU
-	Grass  Grass  // round the camera; by default at high quality only
+	Prepass Prepass // of the depths of foliage
+	Decode  Decode  // on the workers or on the GPU
+	Grass   Grass   // round the camera; by default at high quality only
 
 	Curvature Curvature // of the earth, in the picture
 

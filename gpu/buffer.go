@@ -14,6 +14,7 @@ type Usage uint32
 const (
 	Uniform  Usage = vk.BufferUniform
 	Storage  Usage = vk.BufferStorage
+	Texels   Usage = vk.BufferTexels
 	Vertices Usage = vk.BufferVertex
 	Indices  Usage = vk.BufferIndex
 	Indirect Usage = vk.BufferIndirect
@@ -32,6 +33,7 @@ type BufferDesc struct {
 type Buffer struct {
 	d      *Device
 	buffer vk.Object
+	texels vk.Object // its view, with Texels
 	memory block
 	slab   bool
 	size   int64
@@ -68,6 +70,12 @@ func (d *Device) newBuffer(desc BufferDesc, slab bool) (*Buffer, error) {
 	}
 	b := &Buffer{d: d, buffer: buffer, memory: memory, slab: slab, size: desc.Size}
 	d.resources = append(d.resources, b)
+	if desc.Usage&Texels != 0 {
+		if b.texels, err = d.vk.NewTexelView(desc.Name, buffer); err != nil {
+			b.Destroy()
+			return nil, fmt.Errorf("%s: %w", desc.Name, err)
+		}
+	}
 	return b, nil
 }
 
@@ -107,7 +115,7 @@ func (b *Buffer) Flush(offset, size int64) error {
 // Destroy implements Resource.
 func (b *Buffer) Destroy() {
 	if b != nil && b.d.untrack(b) {
-		b.d.vk.Destroy(b.buffer)
+		b.d.vk.Destroy(b.texels, b.buffer)
 		b.d.memory.release(b.memory, b.slab)
 		b.mapped, b.memory.bytes = nil, 0
 	}

@@ -60,6 +60,9 @@ func (c *Commands) BeginRendering(r Rendering) {
 	c.vk.BeginRendering(size.desc.Width, size.desc.Height, views[:colours], views[len(r.Colour)], r.Load, binary.LittleEndian.Uint32(r.Background[:]))
 }
 
+// ClearDepth clears part of the open render pass's depth image.
+func (c *Commands) ClearDepth(r Rect) { c.vk.ClearDepth(r.X, r.Y, r.Width, r.Height) }
+
 // EndRendering ends a render pass. What it drew may be sampled, copied or presented with no further barrier.
 func (c *Commands) EndRendering() {
 	c.CountFragments(false)

@@ -50,6 +50,9 @@ const (
 	StorageBuffer BindingType = vk.DescriptorStorage
 	Texture       BindingType = vk.DescriptorTexture // an image with a sampler
 	StorageImage  BindingType = vk.DescriptorImage   // an image that a shader writes
+	// TexelBuffer is a buffer with the usage Texels, as a usamplerBuffer of four words. A software driver reads that several times
+	// faster than a storage buffer.
+	TexelBuffer BindingType = vk.DescriptorTexels
 )
 
 // A Binding is what a set holds at one binding: a buffer, a storage image, or an image and a sampler.
@@ -134,7 +137,9 @@ func (l *SetLayout) NewSet(name string, bindings ...Binding) (*Set, error) {
 		if b.Buffer != nil && BindingType(l.types[i]) == StorageBuffer {
 			s.storage = append(s.storage, b.Buffer)
 		}
-		if b.Buffer != nil {
+		if b.Buffer != nil && BindingType(l.types[i]) == TexelBuffer {
+			device.WriteDescriptor(set, i, 0, l.types[i], vk.Object{}, b.Buffer.texels, vk.Object{})
+		} else if b.Buffer != nil {
 			device.WriteDescriptor(set, i, 0, l.types[i], b.Buffer.buffer, vk.Object{}, vk.Object{})
 		} else if b.Image != nil {
 			device.WriteDescriptor(set, i, 0, l.types[i], vk.Object{}, b.Image.view, cmp.Or(b.Sampler, &Sampler{}).sampler)

@@ -14,6 +14,7 @@ type AttributeType uint32
 // The types of attribute.
 const (
 	Float    AttributeType = vk.FormatFloat
+	Uint     AttributeType = vk.FormatUint
 	Vec2     AttributeType = vk.FormatVec2
 	Vec3     AttributeType = vk.FormatVec3
 	Vec4     AttributeType = vk.FormatVec4
@@ -63,6 +64,7 @@ const (
 	NoDepth    DepthMode = iota // the pass has no depth image
 	DepthWrite                  // test and write
 	DepthTest                   // test only
+	DepthEqual                  // pass only where an earlier draw has written the very same depth
 )
 
 // A Cull says which triangles are not drawn. The front winds counter-clockwise as seen in the picture.
@@ -113,7 +115,7 @@ func (d *Device) NewGraphics(desc GraphicsDesc) (*Pipeline, error) {
 	}
 	g := vk.Graphics{
 		Constants: desc.Constants, Cull: cullModes[desc.Cull], Wireframe: desc.Wireframe,
-		DepthTest: desc.Depth != NoDepth, DepthWrite: desc.Depth == DepthWrite,
+		DepthTest: desc.Depth != NoDepth, DepthWrite: desc.Depth == DepthWrite, DepthEqual: desc.Depth == DepthEqual,
 	}
 	if desc.Depth != NoDepth && desc.ShortDepth {
 		g.DepthFormat = vk.FormatD16
@@ -183,6 +185,9 @@ func checkBindings(sets []*SetLayout) error {
 	left := map[BindingType]int{UniformBuffer: 12, StorageBuffer: 16, Texture: 16, StorageImage: 4}
 	for _, s := range sets {
 		for _, t := range s.types {
+			if BindingType(t) == TexelBuffer {
+				t = uint32(Texture)
+			}
 			left[BindingType(t)]--
 			if left[BindingType(t)] < 0 {
 				return errors.New("some devices bind no more than 12 uniform buffers, 16 storage buffers, 16 textures and 4 storage images")

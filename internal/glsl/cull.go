@@ -15,6 +15,8 @@ const (
 	EntriesPerGroup = 4
 	// ModelOneSided says that no material of a model shows from behind.
 	ModelOneSided = 1
+	// ModelPlant says that a model is a tree or a bush.
+	ModelPlant = 2
 	// BoxIndices is how many indices the triangles of a box have.
 	BoxIndices = 36
 	// PyramidPixels is the side of a texel of the depth pyramid's finest level.

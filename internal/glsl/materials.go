@@ -11,9 +11,11 @@ const (
 	KindDoubleSided = 1 << 6
 	// KindPaged says that the texture of some map has paged levels.
 	KindPaged = 1 << 7
-	KindMask  = 1 << 8
-	KindBlend = 1 << 9
-	Kinds     = 1 << 10
+	// KindPlant comes from the model and not the material. Haze and the land's shadows are then worked out once for each instance.
+	KindPlant = 1 << 8
+	KindMask  = 1 << 9
+	KindBlend = 1 << 10
+	Kinds     = 1 << 11
 )
 
 // The pages of large textures.

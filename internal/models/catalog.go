@@ -63,6 +63,7 @@ type model struct {
 	inProxy       bool     // a proxy shows it, so a cell cannot take over without it
 	opaque        bool     // no part is masked or blended
 	oneSided      bool
+	plant         bool
 	textures      []textureUse
 	tails         []streamer.Key // which must be resident before the root is
 }
@@ -102,7 +103,7 @@ func (c *Catalog) reset(w *assets.World) {
 		},
 	}
 	c.grow()
-	c.addKinds(w.Materials)
+	c.addKinds(w.Materials, false)
 	// Of the pages that are not at hand, only the totals are known.
 	pages, roots := l.Pages, l.Roots
 	measure := func(rest *assets.PageTotals, p *assets.MeshPage) int64 {
@@ -111,6 +112,9 @@ func (c *Catalog) reset(w *assets.World) {
 	}
 	for i := range w.Models {
 		m := &w.Models[i]
+		if isPlant(m) {
+			c.addKinds(m.Materials, true)
+		}
 		c.insert(m, nil)
 		c.hasPieces, c.worldRootBytes = c.hasPieces || m.Whole != nil, c.worldRootBytes+measure(&roots, &m.Pages[0])
 		for page := range m.Pages {
@@ -129,7 +133,7 @@ func (c *Catalog) Add(stored *assets.Model, pages [][]byte) (slot int, err error
 			c.textures = max(c.textures, int(used.Texture)+1)
 		}
 	}
-	c.addKinds(stored.Materials)
+	c.addKinds(stored.Materials, false)
 	stored.Number = c.nextNumber
 	c.nextNumber++
 	c.wanted = capacity{len(c.models) + 1, len(c.materials) + len(stored.Materials), min(c.pages+len(pages), maxPages)}
@@ -149,6 +153,7 @@ func (c *Catalog) Add(stored *assets.Model, pages [][]byte) (slot int, err error
 func (m *model) describe(stored *assets.Model, tailOf TailFunc) {
 	x, y, z := max(-stored.Min[0], stored.Max[0]), (stored.Max[1]-stored.Min[1])/2, max(-stored.Min[2], stored.Max[2])
 	m.Model, m.radius, m.inProxy = stored, float32(math.Sqrt(float64(x*x+y*y+z*z))), stored.Far != assets.FarNone || stored.IsBatch
+	m.plant = isPlant(stored)
 	m.opaque, m.oneSided, m.textures, m.tails = true, true, m.textures[:0], m.tails[:0]
 	for _, part := range stored.Parts {
 		material, upTo := &stored.Materials[part.Material], float32(math.MaxFloat32)
@@ -162,6 +167,13 @@ func (m *model) describe(stored *assets.Model, tailOf TailFunc) {
 	}
 }
 
+// isPlant reports whether a model sways and is lit as foliage. Proxies also merge fences, which do not stand round their origin. The kinds
+// of a streamed model are not known when the pipelines are made.
+func isPlant(m *assets.Model) bool {
+	return m.Far == assets.FarImpostor && m.Card.Plant && m.Number < assets.ResidentModels && m.Whole == nil && m.PieceOf == 0 &&
+		min(m.Max[0], -m.Min[0], m.Max[2], -m.Min[2]) > m.Card.Radius/3
+}
+
 // write fills in what the GPU is told of a slot.
 func (m *model) write(slot int, record *modelRecord, errors *levelErrors) {
 	if m.Model == nil {
@@ -169,7 +181,7 @@ func (m *model) write(slot int, record *modelRecord, errors *levelErrors) {
 	}
 	*record = modelRecord{
 		low: [4]float32{m.Min[0], m.Min[1], m.Min[2]}, high: [4]float32{m.Max[0], m.Max[1], m.Max[2]}, middle: m.Min[1] + (m.Max[1]-m.Min[1])/2, radius: m.radius,
-		firstPage: uint32(m.firstPage), flags: feature.Word(m.oneSided) * glsl.ModelOneSided,
+		firstPage: uint32(m.firstPage), flags: feature.Word(m.oneSided)*glsl.ModelOneSided | feature.Word(m.plant)*glsl.ModelPlant,
 		firstError: uint32(slot * len(errors)), levels: feature.Word(m.Stepped) * uint32(len(m.Levels)),
 	}
 	for i, level := range m.Levels {

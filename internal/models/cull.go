@@ -26,6 +26,7 @@ type cullConstants struct {
 	focal, reach, slack, detail         float32
 	first, count                        uint32
 	shadows, ordered, defers, late, ids uint32
+	sways, fadesLate, cascades          uint32
 }
 
 // objectPipelines are a compute pass over objects, compiled for uprightRecords and for fullRecords.
@@ -77,18 +78,8 @@ func (d *Drawer) bindCompute(r *feature.Recorder, p *gpu.Pipeline) {
 	r.BindSet(3, d.listSet)
 }
 
-// RecordCasters writes the shadow map's draws. It borrows the lists before the view needs them, so shadows take no memory but
-// the map's.
-func (d *Drawer) RecordCasters(r *feature.Recorder, p *ShadowPipelines) {
-	constants := cullConstants{shadows: 1}
-	r.BeginPass("casters")
-	d.findCut(r, &p.choose, &constants)
-	d.writeDraws(r, &constants)
-	r.EndPass()
-}
-
-// RecordCulling finds what the objects need. With draw set it also writes their draws.
-func (d *Drawer) RecordCulling(r *feature.Recorder, v *feature.View, draw bool) {
+// RecordCulling finds what the objects need. Given the pipelines that will draw them, it also writes their draws.
+func (d *Drawer) RecordCulling(r *feature.Recorder, v *feature.View, p *Pipelines) {
 	speed := v.Velocity.Len()
 	constants := cullConstants{travel: float32(speed * feature.LookAhead), focal: float32(v.Focal), reach: v.DrawDistance(), detail: d.detail}
 	for i := range constants.heading {
@@ -105,28 +96,30 @@ func (d *Drawer) RecordCulling(r *feature.Recorder, v *feature.View, draw bool) 
 	}
 	constants.ids, constants.ordered = feature.Word(d.options.IDs), feature.Word(d.options.Ordered)
 	constants.defers, constants.moved = feature.Word(d.options.Defers), d.options.Moved
+	constants.sways, constants.fadesLate = feature.Word(p != nil && p.sways), feature.Word(d.fadesLate())
 	r.BeginPass("culling")
-	d.findCut(r, &d.classify, &constants)
+	d.findCut(r, &d.classify, &constants, nil)
 	r.Commands.Bind(d.report)
 	r.Dispatch(glsl.MaxPageReports/glsl.CullGroup, 1, 1)
-	if draw {
-		d.writeDraws(r, &constants)
+	if p != nil {
+		d.writeDraws(r, &constants, p.lightPlants)
 	}
 	r.EndPass()
 }
 
-// findCut makes instances of the objects, and lists their clusters.
-func (d *Drawer) findCut(r *feature.Recorder, p *objectPipelines, constants *cullConstants) {
+// findCut makes instances of the objects, and lists their clusters. cascades is nil for the view.
+func (d *Drawer) findCut(r *feature.Recorder, p *objectPipelines, constants *cullConstants, cascades *Cascades) {
 	const first, end = int64(unsafe.Offsetof(resultHeader{}.ordered)), int64(unsafe.Offsetof(resultHeader{}.reports))
-	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute, d.result, d.pageTable, d.listSet) // the shadows' use of the lists
+	r.Barrier(gpu.StageDraw|gpu.StageCompute|gpu.StageCopy, gpu.StageCopy|gpu.StageCompute, d.result, d.pageTable, d.listSet, d.cells, d.deviceRuns.buffer) // the shadows' use of the lists
 	r.Fill(d.result, first, end-first, 0)
 	r.Fill(d.buckets, 0, int64(d.table.buckets)*bucketBytes, 0)
-	r.Barrier(gpu.StageCopy, gpu.StageCompute, d.result, d.buckets)
+	d.copyTables(r)
+	r.Barrier(gpu.StageCopy, gpu.StageCompute, d.result, d.buckets, d.cells, d.deviceRuns.buffer)
 	for _, run := range d.runs {
 		r.Barrier(gpu.StageCompute, gpu.StageCompute, run.set) // the objects' states, which the last frame wrote
 	}
 	d.bindCompute(r, p[0])
-	d.dispatchOverObjects(r, p, constants)
+	d.dispatchOverObjects(r, p, constants, cascades)
 
 	r.BeginLabel("cluster traversal")
 	r.Commands.Bind(d.traverse)
@@ -146,8 +139,8 @@ func (d *Drawer) dispatchOverList(r *feature.Recorder, list int, constants *cull
 	r.DispatchIndirect(d.result, int64(unsafe.Offsetof(resultHeader{}.lists))+16*int64(list))
 }
 
-// writeDraws turns the cut into draws.
-func (d *Drawer) writeDraws(r *feature.Recorder, constants *cullConstants) {
+// writeDraws turns the cut into draws. lightPlants may be nil.
+func (d *Drawer) writeDraws(r *feature.Recorder, constants *cullConstants, lightPlants *gpu.Pipeline) {
 	if constants.ordered != 0 {
 		r.BeginLabel("sort clusters")
 		r.Commands.Bind(d.sort)
@@ -163,6 +156,10 @@ func (d *Drawer) writeDraws(r *feature.Recorder, constants *cullConstants) {
 	d.dispatchOverRuns(r, constants)
 	r.Commands.Bind(d.scatter)
 	d.dispatchOverList(r, glsl.CutList, constants)
+	if lightPlants != nil {
+		r.Commands.Bind(lightPlants)
+		r.DispatchIndirect(d.result, int64(unsafe.Offsetof(resultHeader{}.lists)))
+	}
 	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.result, d.listSet)
 	r.EndLabel()
 }
@@ -171,7 +168,7 @@ func (d *Drawer) writeDraws(r *feature.Recorder, constants *cullConstants) {
 func (d *Drawer) dispatchOverRuns(r *feature.Recorder, constants *cullConstants) {
 	r.Barrier(gpu.StageCompute, gpu.StageCompute, d.result, d.pageTable, d.listSet)
 	r.Commands.Bind(d.writeCommands)
-	r.BindSet(2, d.frames[d.ctx.FrameSlot()].runs)
+	r.BindSet(2, d.runSet())
 	constants.count = uint32(len(d.runList.sorted))
 	r.Push(gpu.AsBytes(constants))
 	r.Dispatch(len(d.runList.sorted)/glsl.CullGroup+1, 1, 1)
@@ -181,6 +178,7 @@ func (d *Drawer) dispatchOverRuns(r *feature.Recorder, constants *cullConstants)
 // blended parts, which are still to come, only grow by those.
 func (d *Drawer) RecordLateCulling(r *feature.Recorder) {
 	constants := cullConstants{late: 1}
+	d.late = true
 	r.BeginPass("late culling")
 	r.Barrier(gpu.StageDraw, gpu.StageCompute, d.listSet) // the first phase's draws have read the commands
 	d.bindCompute(r, d.retest)
@@ -191,17 +189,26 @@ func (d *Drawer) RecordLateCulling(r *feature.Recorder) {
 	r.EndPass()
 }
 
-// dispatchOverObjects expects p[0] to be bound.
-func (d *Drawer) dispatchOverObjects(r *feature.Recorder, p *objectPipelines, constants *cullConstants) {
+// dispatchOverObjects expects p[0] to be bound. Given cascades, it leaves out the cells that touch none of them.
+func (d *Drawer) dispatchOverObjects(r *feature.Recorder, p *objectPipelines, constants *cullConstants, cascades *Cascades) {
 	full := false
 	for _, run := range d.runs {
 		if run.full != full {
 			full = run.full
 			r.Commands.Bind(p[feature.Word(full)])
 		}
-		constants.first = uint32(run.first)
 		r.BindSet(2, run.set)
-		r.Push(gpu.AsBytes(constants))
-		r.Dispatch((run.mostObjects-1)/glsl.CullGroup+1, run.cells, 1)
+		for first, end := run.first, run.first+run.cells; first < end; {
+			next := first
+			for next < end && (cascades == nil || cascades.touch(&d.boxes[next])) {
+				next++
+			}
+			if next > first {
+				constants.first = uint32(first)
+				r.Push(gpu.AsBytes(constants))
+				r.Dispatch((run.mostObjects-1)/glsl.CullGroup+1, next-first, 1)
+			}
+			first = next + 1
+		}
 	}
 }

@@ -20,6 +20,8 @@
 //	record.go      what the CPU lists for a frame, and the indirect draws
 //	runs.go        the draws that the resident pages could need, which stay on the GPU
 //	groups.go      sorting those by what they bind
+//	prepass.go     drawing so that each pixel is lit once
+//	shadows.go     drawing into the shadow map
 //	cull.go        the compute passes
 //	feedback.go    what they report
 //	moving.go      objects that move in every frame

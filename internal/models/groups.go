@@ -3,7 +3,6 @@ package models
 import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
-	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
 )
 
@@ -12,7 +11,7 @@ type run struct {
 	address, first, count uint32
 	bucket, command       uint32 // of the first
 	material              uint32
-	blended               uint32 // 1 or 0
+	kind                  uint32 // only KindPlant until the runs are sorted, and then only KindBlend
 }
 
 // A groupKey is what must be bound to draw a cluster. All the clusters that share one are a single indirect call.
@@ -70,7 +69,7 @@ func (g *groups) sort() {
 	}
 	for i, r := range g.runs {
 		list := &g.list[g.groupOf[i]]
-		r.command, r.blended = uint32(list.firstCommand+list.commands), feature.Word(list.kind.is(glsl.KindBlend))
+		r.command, r.kind = uint32(list.firstCommand+list.commands), uint32(list.kind&glsl.KindBlend)
 		g.sorted[list.first+list.count] = r
 		list.count, list.commands = list.count+1, list.commands+int(r.count)
 	}

@@ -19,6 +19,14 @@ func (k kind) is(bits kind) bool { return k&bits != 0 }
 // seeThrough are the kinds that do not hide all that is behind them.
 const seeThrough = glsl.KindMask | glsl.KindBlend
 
+// on returns the kind with which a material is drawn on a plant, or on any other model.
+func (k kind) on(plant bool) kind {
+	if plant && !k.is(glsl.KindBlend) {
+		return k | glsl.KindPlant
+	}
+	return k
+}
+
 func kindOf(m *assets.ObjectMaterial) (k kind) {
 	for i, used := range m.UsedMaps {
 		k |= 1 << i
@@ -83,9 +91,9 @@ type material struct {
 }
 
 // addKinds has pipelines made for materials like these.
-func (c *Catalog) addKinds(list []assets.ObjectMaterial) {
+func (c *Catalog) addKinds(list []assets.ObjectMaterial, onPlant bool) {
 	for i := range list {
-		k := kindOf(&list[i])
+		k := kindOf(&list[i]).on(onPlant)
 		if at, listed := slices.BinarySearch(c.kinds, k); !listed {
 			c.kinds = slices.Insert(c.kinds, at, k)
 		}

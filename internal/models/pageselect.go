@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/block"
 	"github.com/farfield/farfield/internal/cluster"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/streamer/residency"
 )
 
@@ -186,6 +187,7 @@ func (t *tableMaker) addModel(m *model, pages *residency.Snapshot[page]) {
 			level := &t.byLevel[min(r.level, cluster.MaxLevels)]
 			*level = append(*level, run{
 				address: uint32(p.address), first: uint32(r.first), count: uint32(r.count), bucket: uint32(t.buckets) + uint32(r.first), material: m.materials[r.part],
+				kind: feature.Word(m.plant) * glsl.KindPlant,
 			})
 		}
 		t.buckets += p.records

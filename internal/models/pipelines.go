@@ -2,11 +2,12 @@ package models
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
+	"github.com/farfield/farfield/shaders"
 )
 
 // byKind has a pipeline for each kind of material that there is.
@@ -16,6 +17,9 @@ type byKind [glsl.Kinds]*gpu.Pipeline
 type Pipelines struct {
 	objects, peel byKind
 	missing       *gpu.Pipeline
+	lightPlants   *gpu.Pipeline
+	sways         bool
+	prepass       prepassPipelines
 }
 
 // Targets say what the pipelines do that cannot use their style's targets as they are.
@@ -26,6 +30,9 @@ type Targets struct {
 
 func (k kind) String() string {
 	name := [...]string{"plain", "full"}[feature.Word(k.is(glsl.KindFull))]
+	if k.is(glsl.KindPlant) {
+		name += " plant"
+	}
 	if k.is(glsl.KindMask) {
 		name += " masked"
 	} else if k.is(glsl.KindBlend) {
@@ -34,10 +41,22 @@ func (k kind) String() string {
 	return fmt.Sprintf("%s materials (kind %#x)", name, uint16(k))
 }
 
+// orderStream hands each instance its entry of the draw order.
+var orderStream = []gpu.Stream{{Stride: 4, PerInstance: true, Attributes: []gpu.Attribute{{Type: gpu.Uint}}}}
+
+func (k kind) shaders(style *feature.Style) (vertex, fragment string) {
+	if k.is(glsl.KindFull) {
+		return "models/full.vert", "materials/full.frag"
+	} else if style.High {
+		return "models/shadowed.vert", "materials/shadowed.frag"
+	}
+	return "models/object.vert", "materials/plain.frag"
+}
+
 func (d *Drawer) describe(k kind, name string, depth gpu.DepthMode) gpu.GraphicsDesc {
 	desc := gpu.GraphicsDesc{
 		Name: name + k.String(), Sets: []*gpu.SetLayout{d.drawLayout, d.images.layout, d.ctx.TexturePagesLayout},
-		Constants: []uint32{uint32(d.images.count)}, Depth: depth, Cull: gpu.CullBack,
+		Constants: []uint32{uint32(d.images.count)}, Streams: orderStream, Depth: depth, Cull: gpu.CullBack,
 	}
 	if k.is(glsl.KindDoubleSided) {
 		desc.Cull = gpu.CullNone
@@ -51,12 +70,8 @@ func (d *Drawer) Compile(b *feature.Builder, p *Pipelines, style *feature.Style,
 		if p.objects[k] != nil || k.is(seeThrough) && targets.Blended == nil {
 			continue
 		}
-		vertex, fragment, desc := "models/object.vert", "materials/plain.frag", d.describe(k, "objects with ", gpu.DepthWrite)
-		if k.is(glsl.KindFull) {
-			vertex, fragment = "models/full.vert", "materials/full.frag"
-		} else if style.High {
-			vertex, fragment = "models/shadowed.vert", "materials/shadowed.frag"
-		}
+		vertex, fragment := k.shaders(style)
+		desc := d.describe(k, "objects with ", gpu.DepthWrite)
 		desc.Wireframe = style.Wireframe
 		if k.is(glsl.KindBlend) {
 			peel := d.describe(k, "layers of ", gpu.DepthWrite)
@@ -69,37 +84,16 @@ func (d *Drawer) Compile(b *feature.Builder, p *Pipelines, style *feature.Style,
 		}
 		p.objects[k] = b.Graphics(style, vertex, fragment, int(k), desc)
 	}
-	if p.missing == nil {
-		p.missing = b.Graphics(style, "models/missing.vert", "models/missing.frag", 0, gpu.GraphicsDesc{
-			Name: "missing objects", Sets: []*gpu.SetLayout{d.drawLayout}, Targets: targets.Missing, Depth: gpu.DepthTest,
+	if p.lightPlants == nil && b.Err == nil && slices.ContainsFunc(d.cache.kinds, func(k kind) bool { return k.is(glsl.KindPlant) }) {
+		p.sways = style.High
+		p.lightPlants, b.Err = b.Device.NewCompute(gpu.ComputeDesc{
+			Name: "light of plants, " + style.Name, Code: shaders.SPIRV("models/plants.comp"), Sets: d.cullSets(),
+			Constants: []uint32{feature.Word(style.Daylit), 0, feature.Word(style.High)},
 		})
 	}
-}
-
-// ShadowPipelines choose and draw the objects that cast shadows. The zero value has none yet.
-type ShadowPipelines struct {
-	choose  objectPipelines
-	casters byKind
-}
-
-// asCaster keeps only the bits that matter to a shadow.
-func (k kind) asCaster() kind {
-	if !k.is(seeThrough) {
-		return glsl.KindDoubleSided
-	}
-	return k&(seeThrough|glsl.KindSamplers|1<<assets.ColourMap) | glsl.KindDoubleSided
-}
-
-// CompileShadows is Compile for a shadow map.
-func (d *Drawer) CompileShadows(b *feature.Builder, p *ShadowPipelines, style *feature.Style) {
-	if p.choose[0] == nil {
-		p.choose = d.compileOverObjects(b, "models/casters")
-	}
-	for _, k := range d.cache.kinds {
-		if k := k.asCaster(); p.casters[k] == nil {
-			desc := d.describe(k, "casters with ", gpu.DepthWrite)
-			desc.Targets, desc.ShortDepth = []gpu.Target{}, true
-			p.casters[k] = b.Graphics(style, "models/caster.vert", "materials/caster.frag", int(k), desc)
-		}
+	if p.missing == nil {
+		p.missing = b.Graphics(style, "models/missing.vert", "models/missing.frag", 0, gpu.GraphicsDesc{
+			Name: "missing objects", Sets: []*gpu.SetLayout{d.drawLayout}, Streams: orderStream, Targets: targets.Missing, Depth: gpu.DepthTest,
+		})
 	}
 }

@@ -17,8 +17,9 @@ import (
 //	ListObjects, UpdateRuns          write the tables
 //	RecordCasters, RecordShadows     if there is a shadow map
 //	RecordCulling
-//	RecordObjects, RecordMissing     inside the main pass
-//	RecordLateCulling, RecordObjects if clusters were deferred, once the depth pyramid has been made
+//	RecordDepths, RecordObjects, RecordFoliage inside the main pass: see prepass.go
+//	RecordLateCulling and those three again, if clusters were deferred, once the depth pyramid has been made
+//	RecordMissing
 //	RecordPeel, RecordBlended        for each layer, if there are blended parts
 //	RecordReadback
 type Drawer struct {
@@ -37,6 +38,7 @@ type Drawer struct {
 	movers                               hostList[fullRecord]
 	residents                            hostList[resident]
 	hostRuns                             hostList[run]
+	deviceRuns                           deviceRuns
 	changes                              tableChanges
 
 	wanted Sizes   // the lengths of the lists that frames have called for
@@ -48,6 +50,9 @@ type Drawer struct {
 	table   *pageTable
 	records int // of cells
 	runs    []cellRun
+	boxes   []lod.Box      // by record
+	copied  bool           // the records have gone to the device's memory
+	late    bool           // the second phase has begun
 	listed  []feature.Cell // by record, with Options.IDs
 	fitted  float64
 }
@@ -58,6 +63,8 @@ type Options struct {
 	Ordered bool
 	// IDs gives each instance its object's id in place of its tint and its fade, and leaves out the cells that are not in view.
 	IDs bool
+	// Prepass keeps discarding out of the shaders that write colour. The Pipelines must have been compiled for it.
+	Prepass bool
 
 	// TexturePages binds the pages of the large textures, if there are any.
 	TexturePages *gpu.Set
@@ -100,8 +107,9 @@ func NewDrawer(b *feature.Builder, cache *Cache) *Drawer {
 	}
 	compute := func(name string) *gpu.Pipeline { return b.Compute("models/"+name, d.cullSets()...) }
 	d.box = b.ConstantBuffer("box", gpu.Indices|gpu.Storage, block.Bytes(boxIndices[:]))
-	d.layout, d.listLayout, d.drawLayout = buffers("culling", 6), buffers("cluster lists", 7), buffers("cluster draws", 4)
+	d.layout, d.listLayout, d.drawLayout = buffers("culling", 6), buffers("cluster lists", 7), b.Layout("cluster draws", gpu.TexelBuffer, gpu.TexelBuffer, gpu.TexelBuffer)
 	d.images.open(b)
+	d.deviceRuns.open(b)
 	box, none := gpu.Binding{Buffer: d.box}, gpu.Binding{Image: d.images.none, Sampler: d.images.sampler}
 	d.noPages = b.Set(b.TexturePagesLayout, "no texture pages", box, box, none, none, none)
 	d.classify = d.compileOverObjects(b, "models/classify")
@@ -114,6 +122,7 @@ func NewDrawer(b *feature.Builder, cache *Cache) *Drawer {
 // A cell that is not drawn is listed all the same, to report what it will need, and is the first to go if there are too many.
 func (d *Drawer) ListObjects(v *lod.View, draws *Draws, fades []feature.Dither, visible feature.VisibleSet, movers [][]Mover, o Options) error {
 	d.options, d.records, d.runs, d.listed, d.fitted = o, 0, d.runs[:0], d.listed[:0], 1
+	d.boxes, d.copied, d.late = d.boxes[:0], false, false
 	frame, size := &d.frames[d.ctx.FrameSlot()], d.ctx.World.CellSize
 	if visible.List != nil && frame.zone != visible.Zone {
 		frame.zone = visible.Zone
@@ -143,7 +152,7 @@ func (d *Drawer) ListObjects(v *lod.View, draws *Draws, fades []feature.Dither, 
 				record.looks |= uint32(baked.First/4+1) << 8
 			}
 		}
-		d.addRecord(record, d.cache.cells.Set(c.bytes.Slab), c.full)
+		d.addRecord(record, box, d.cache.cells.Set(c.bytes.Slab), c.full)
 		if o.IDs {
 			d.listed = append(d.listed, cell)
 		}
@@ -154,13 +163,14 @@ func (d *Drawer) ListObjects(v *lod.View, draws *Draws, fades []feature.Dither, 
 // Listed returns the cells of the last frame that had Options.IDs, in the order in which the ids number them.
 func (d *Drawer) Listed() []feature.Cell { return d.listed }
 
-func (d *Drawer) addRecord(record cellRecord, set *gpu.Set, full bool) {
+func (d *Drawer) addRecord(record cellRecord, box lod.Box, set *gpu.Set, full bool) {
 	if len(d.runs) == 0 || d.runs[len(d.runs)-1].set != set || d.runs[len(d.runs)-1].full != full {
 		d.runs = append(d.runs, cellRun{set: set, first: d.records, full: full})
 	}
 	run := &d.runs[len(d.runs)-1]
 	run.cells, run.mostObjects = run.cells+1, max(run.mostObjects, int(record.count))
-	d.frames[d.ctx.FrameSlot()].cells[d.records] = record
+	gpu.AsSlice[cellRecord](d.frames[d.ctx.FrameSlot()].cells.Bytes())[d.records] = record
+	d.boxes = append(d.boxes, box)
 	d.records++
 }
 
@@ -170,6 +180,8 @@ const (
 	// moversPerRecord leaves an object's number within its record room in an id.
 	moversPerRecord = 1 << 12
 )
+
+var everywhere = lod.Box{Min: [3]float32{-1e9, -1e9, -1e9}, Max: [3]float32{1e9, 1e9, 1e9}}
 
 func (d *Drawer) listMovers(v *lod.View, lists [][]Mover) error {
 	total := 0
@@ -188,18 +200,9 @@ func (d *Drawer) listMovers(v *lod.View, lists [][]Mover) error {
 		records = records[len(movers):]
 	}
 	for first := 0; first < min(total, MaxMovers); first += moversPerRecord {
-		d.addRecord(cellRecord{looks: looksMoving, first: uint32(first), count: uint32(min(total-first, moversPerRecord)), dither: feature.Opaque}, set, true)
+		d.addRecord(cellRecord{looks: looksMoving, first: uint32(first), count: uint32(min(total-first, moversPerRecord)), dither: feature.Opaque}, everywhere, set, true)
 	}
 	return nil
-}
-
-// RecordObjects draws all that is not blended from the commands that the GPU has written, one kind of material after another.
-func (d *Drawer) RecordObjects(r *feature.Recorder, p *Pipelines) {
-	for _, k := range d.cache.kinds {
-		if !k.is(glsl.KindBlend) {
-			d.drawKind(r, p.objects[k], k, 0)
-		}
-	}
 }
 
 // HasClusters reports whether the frame has any that it could draw.
@@ -226,13 +229,6 @@ func (d *Drawer) drawBlended(r *feature.Recorder, p *byKind, layerTest int) {
 	}
 }
 
-// RecordShadows draws what RecordCasters chose, inside the shadow map's pass.
-func (d *Drawer) RecordShadows(r *feature.Recorder, p *ShadowPipelines) {
-	for _, k := range d.cache.kinds {
-		d.drawKind(r, p.casters[k.asCaster()], k, 0)
-	}
-}
-
 // drawKind draws nothing without a pipeline.
 func (d *Drawer) drawKind(r *feature.Recorder, pipeline *gpu.Pipeline, k kind, layerTest int) {
 	sets := d.frames[d.ctx.FrameSlot()].materials
@@ -247,6 +243,7 @@ func (d *Drawer) drawKind(r *feature.Recorder, pipeline *gpu.Pipeline, k kind, l
 			r.BindSet(1, d.drawSet)
 			r.BindSet(3, cmp.Or(d.options.TexturePages, d.noPages))
 			r.BindIndices(d.cache.pages.buffer, 0)
+			r.BindVertices(0, d.buffers[orderBuffer], 0)
 			r.Push(gpu.AsBytes(&drawConstants{layerTest: int32(layerTest)}))
 		}
 		if bound == nil && d.runList.indexed {
@@ -276,6 +273,7 @@ type drawConstants struct {
 // A picture without its forest is not sharp, however fine the grass.
 func (d *Drawer) RecordMissing(r *feature.Recorder, p *Pipelines, v *lod.View, others []feature.Missing) {
 	r.BindIndices(d.box, 0)
+	r.BindVertices(0, d.buffers[orderBuffer], 0)
 	r.Bind(p.missing)
 	r.BindSet(1, d.drawSet)
 	r.Push(gpu.AsBytes(&drawConstants{}))

@@ -32,7 +32,7 @@ type runList struct {
 	// What the list was made from.
 	table           uint64 // its version
 	ordered         bool
-	keys            []materialKey            // by material
+	keys            []materialKey            // two for each material: on a plant, and elsewhere
 	byMaterial      []run                    // scratch space
 	bindings        []feature.TextureBinding // by texture; zero for those that no run uses
 	used            []int32                  // the others
@@ -78,6 +78,42 @@ func (d *Drawer) UpdateRuns(r *feature.Recorder, textures Textures) error {
 		r.EndLabel()
 	}
 	return nil
+}
+
+// deviceRuns is a copy of the runs in the device's own memory. A frame reads each run once in a pass and in order, so a list that is too
+// long for it loses little by staying in system memory.
+type deviceRuns struct {
+	buffer  *gpu.Buffer
+	set     *gpu.Set
+	of      *tables
+	version uint64
+}
+
+const mostDeviceRuns = 4096
+
+func (c *deviceRuns) open(b *feature.Builder) {
+	c.buffer = b.Buffer(gpu.BufferDesc{Name: "cluster runs", Size: int64(mostDeviceRuns * runBytes), Usage: gpu.Storage})
+	c.set = b.Set(b.StorageLayout, "cluster runs", gpu.Binding{Buffer: c.buffer})
+}
+
+// copyTables copies what the CPU has written for this frame, so that compute passes do not wait for the bus.
+func (d *Drawer) copyTables(r *feature.Recorder) {
+	frame, c, runs := &d.frames[d.ctx.FrameSlot()], &d.deviceRuns, len(d.runList.sorted)
+	if !d.copied && d.records > 0 {
+		r.CopyBuffer(d.cells, frame.cells, gpu.BufferCopy{Size: int64(d.records * cellRecordBytes)})
+	}
+	d.copied = true
+	if frame.runsVersion == d.runList.runsVersion && runs > 0 && runs <= mostDeviceRuns && (c.of != d.tables || c.version != frame.runsVersion) {
+		c.of, c.version = d.tables, frame.runsVersion
+		r.CopyBuffer(c.buffer, d.hostRuns.bound[d.ctx.FrameSlot()].buffer, gpu.BufferCopy{Size: int64(runs * runBytes)})
+	}
+}
+
+func (d *Drawer) runSet() *gpu.Set {
+	if len(d.runList.sorted) <= mostDeviceRuns {
+		return d.deviceRuns.set
+	}
+	return d.frames[d.ctx.FrameSlot()].runs
 }
 
 // bindGroups gives each group a set with its images, or all of them one set.
@@ -133,21 +169,21 @@ func (l *runList) relist(c *Catalog, runs []run, textures Textures) {
 		runs = l.byMaterial
 		slices.SortStableFunc(runs, func(a, b run) int {
 			p, q := &c.materials[a.material], &c.materials[b.material]
-			return cmp.Or(cmp.Compare(p.kind, q.kind), cmp.Compare(p.order, q.order))
+			return cmp.Or(cmp.Compare(p.kind.on(a.kind != 0), q.kind.on(b.kind != 0)), cmp.Compare(p.order, q.order))
 		})
 	}
 	for _, r := range runs {
-		known := &l.keys[r.material]
+		known := &l.keys[2*r.material+r.kind/glsl.KindPlant]
 		if known.version != l.runsVersion {
-			*known = materialKey{l.runsVersion, l.find(l.keyOf(&c.materials[r.material], textures), l.ordered)}
+			*known = materialKey{l.runsVersion, l.find(l.keyOf(&c.materials[r.material], r.kind != 0, textures), l.ordered)}
 		}
 		l.add(known.group, r)
 	}
 	l.sort()
 }
 
-func (l *runList) keyOf(m *material, textures Textures) groupKey {
-	key := groupKey{kind: m.kind}
+func (l *runList) keyOf(m *material, plant bool, textures Textures) groupKey {
+	key := groupKey{kind: m.kind.on(plant)}
 	for i, used := range m.UsedMaps {
 		if binding := l.use(int32(used.Texture), textures); !l.indexed {
 			key.images[i] = binding.Image

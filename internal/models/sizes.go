@@ -160,12 +160,12 @@ func (s Sizes) describe() [listBuffers]gpu.BufferDesc {
 		return gpu.BufferDesc{Name: name, Pool: ClusterPool, Size: int64(size), Usage: gpu.Storage | usage}
 	}
 	return [...]gpu.BufferDesc{
-		cacheBuffer:    list("cluster pages", int(s.CacheBytes), gpu.Indices),
-		instanceBuffer: list("object instances", s.Instances*instanceBytes, 0),
+		cacheBuffer:    list("cluster pages", int(s.CacheBytes), gpu.Indices|gpu.Texels),
+		instanceBuffer: list("object instances", s.Instances*instanceBytes, gpu.Texels),
 		groupBuffer:    list("cluster groups to visit", 2*8*s.Entries/glsl.EntriesPerGroup, 0),
 		cutBuffer:      list("cluster cut", 8*s.Entries, 0),
-		bucketBuffer:   list("cluster buckets", s.buckets()*bucketBytes, 0),
-		orderBuffer:    list("cluster draw order", 4*s.Entries, 0),
+		bucketBuffer:   list("cluster buckets", s.buckets()*bucketBytes, gpu.Texels),
+		orderBuffer:    list("cluster draw order", 4*s.Entries, gpu.Vertices),
 		commandBuffer:  list("cluster draws", s.buckets()*gpu.IndirectBytes, gpu.Indirect),
 	}
 }
@@ -235,7 +235,7 @@ func (d *Drawer) replace(s Sizes) error {
 	}
 	d.buckets, d.commands = d.buffers[bucketBuffer], d.buffers[commandBuffer]
 	d.listSet = b.Set(d.listLayout, "cluster lists", bindings[:]...)
-	d.drawSet = b.Set(d.drawLayout, "cluster draws", bindings[instanceBuffer], bindings[orderBuffer], bindings[bucketBuffer], bindings[cacheBuffer])
+	d.drawSet = b.Set(d.drawLayout, "cluster draws", bindings[instanceBuffer], bindings[bucketBuffer], bindings[cacheBuffer])
 	if d.buffers[cacheBuffer] != old.buffers[cacheBuffer] {
 		d.cache.pages.moveTo(d.buffers[cacheBuffer])
 	}

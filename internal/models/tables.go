@@ -16,7 +16,8 @@ type tables struct {
 	result, pageTable *gpu.Buffer
 	tableVersion      uint64 // of what pageTable holds
 	materials, places *gpu.Buffer
-	placesVersion     uint64 // of what places holds
+	cells             *gpu.Buffer // a copy of the frame's
+	placesVersion     uint64      // of what places holds
 	runList           runList
 	frames            [gpu.FramesInFlight]frameTables
 	readback          *upload.Readback[Counts]
@@ -25,7 +26,7 @@ type tables struct {
 
 // frameTables are what the CPU writes for one frame.
 type frameTables struct {
-	cells  []cellRecord
+	cells  *gpu.Buffer
 	places *gpu.Buffer
 	marks  []byte
 	zone   uint64 // whose marks those are
@@ -40,6 +41,8 @@ type frameTables struct {
 const (
 	// pageEntryBytes is the size of a Page in shaders/models/cull.glsl.
 	pageEntryBytes = 12
+
+	cellRecordBytes, runBytes = int(unsafe.Sizeof(cellRecord{})), int(unsafe.Sizeof(run{}))
 
 	modelRecordBytes, levelErrorsBytes = int64(unsafe.Sizeof(modelRecord{})), int64(unsafe.Sizeof(levelErrors{}))
 	materialRecordBytes, demandBytes   = int64(unsafe.Sizeof(materialRecord{})), int64(unsafe.Sizeof(demand{}))
@@ -89,15 +92,17 @@ func (d *Drawer) Resize() error {
 	placesBytes := 8 * max(c.textures, 1)
 	t.places = table("texture places", placesBytes, 0, gpu.DeviceLocal).Buffer
 	t.runList = runList{
-		places: make([][2]uint32, c.textures), bindings: make([]feature.TextureBinding, c.textures), keys: make([]materialKey, len(c.materials)), indexed: d.images.indexed(),
+		places: make([][2]uint32, c.textures), bindings: make([]feature.TextureBinding, c.textures), keys: make([]materialKey, 2*len(c.materials)), indexed: d.images.indexed(),
 	}
+	cells := table("cells", maxCells*cellRecordBytes, 0, gpu.DeviceLocal)
+	t.cells = cells.Buffer
 	for i := range t.frames {
-		cells := table("cells", maxCells*int(unsafe.Sizeof(cellRecord{})), 0, gpu.HostWrite)
+		newCells := table("new cells", maxCells*cellRecordBytes, 0, gpu.HostWrite)
 		marks := table("zone marks", b.World.Zones.Largest+4, 0, gpu.HostWrite)
 		places := table("new texture places", placesBytes, 0, gpu.HostWrite)
 		set := b.Set(d.layout, "culling", models, errors, cells, marks, pages, result)
 		if b.Err == nil {
-			t.frames[i] = frameTables{cells: gpu.AsSlice[cellRecord](cells.Buffer.Bytes()), places: places.Buffer, marks: marks.Buffer.Bytes(), set: set}
+			t.frames[i] = frameTables{cells: newCells.Buffer, places: places.Buffer, marks: marks.Buffer.Bytes(), set: set}
 			t.resources = append(t.resources, set)
 		}
 	}

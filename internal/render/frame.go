@@ -34,6 +34,8 @@ type Frame struct {
 	Exact bool
 	// Occlusion leaves out the clusters that the depth pyramid hides.
 	Occlusion bool
+	// Prepass draws the depths of foliage before its colours, in a lit view.
+	Prepass bool
 	// Temporal asks for temporal anti-aliasing, where the view has it. An exact frame is then the mean of StillSamples drawings.
 	Temporal bool
 	// TimeOfDay is the local solar time.
@@ -90,14 +92,15 @@ func (r *Renderer) recordSample(rec *feature.Recorder, f *Frame, temporal bool) 
 	}
 	options := r.pyramid.options(f)
 	if r.Models != nil {
-		if err := r.listObjects(rec, f, options); err != nil {
+		options.Prepass = f.Prepass && r.shown.style.Daylit
+		if err := errors.Join(r.compilePrepass(options.Prepass), r.listObjects(rec, f, options)); err != nil {
 			return err
 		}
 		if err := r.Models.UpdateRuns(rec, f.Textures); err != nil {
 			return err
 		}
-		r.recordShadows(rec)
-		r.Models.RecordCulling(rec, f.View, true)
+		r.recordShadows(rec, &f.View.View)
+		r.Models.RecordCulling(rec, f.View, &r.shown.models)
 	}
 	return errors.Join(r.recordGrassScatter(rec, f), r.recordWorld(rec, f, options.Defers), r.recordPost(rec, f, temporal))
 }
@@ -111,7 +114,7 @@ func (r *Renderer) RecordCullingOnly(c *gpu.Commands, f *Frame) error {
 	if err := r.listObjects(rec, f, models.Options{}); err != nil {
 		return err
 	}
-	r.Models.RecordCulling(rec, f.View, false)
+	r.Models.RecordCulling(rec, f.View, nil)
 	r.Models.RecordReadback(rec, 0)
 	return nil
 }
@@ -151,14 +154,18 @@ func (r *Renderer) listObjects(rec *feature.Recorder, f *Frame, o models.Options
 }
 
 // recordShadows draws the shadows of near objects. Terrain casts none into the map: the horizon map has those.
-func (r *Renderer) recordShadows(rec *feature.Recorder) {
+func (r *Renderer) recordShadows(rec *feature.Recorder, v *lod.View) {
 	if r.shown.shadows == nil {
 		return
 	}
-	r.Models.RecordCasters(rec, r.shown.shadows)
+	cascades := models.Cascades{Set: models.AllCascades, Axes: r.daylight.sun}
+	for i := range cascades.Boxes {
+		cascades.Boxes[i] = r.daylight.sun.cascade(v, i)
+	}
+	r.Models.RecordCasters(rec, r.shown.shadows, &cascades)
 	rec.BeginPass("shadows")
 	rec.BeginRendering(gpu.Rendering{Depth: r.daylight.shadowMap})
-	r.Models.RecordShadows(rec, r.shown.shadows)
+	r.Models.RecordShadows(rec, r.shown.shadows, &cascades)
 	rec.EndRendering()
 	rec.EndPass()
 }
@@ -173,6 +180,9 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 
 	// Objects go first because they hide ground, whose pixels cost more to shade.
 	if r.Models != nil {
+		rec.BeginPass("prepass")
+		r.recordPrepass(rec)
+		rec.EndPass()
 		rec.BeginPass("objects")
 		r.Models.RecordObjects(rec, &p.models)
 		rec.EndPass()
@@ -185,6 +195,12 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	if r.Proxies != nil && f.View.Proxies {
 		rec.BeginPass("proxies")
 		err = errors.Join(err, r.Proxies.Record(rec, p.proxies, v, f.Proxies, f.Exact))
+		rec.EndPass()
+	}
+
+	if r.Models != nil {
+		rec.BeginPass("foliage")
+		r.Models.RecordFoliage(rec, &p.models)
 		rec.EndPass()
 	}
 
@@ -232,7 +248,9 @@ func (r *Renderer) recordSecondPhase(rec *feature.Recorder, v *lod.View, targets
 	rec.CountFragments(true)
 	if deferred {
 		rec.BeginPass("late objects")
+		r.recordPrepass(rec)
 		r.Models.RecordObjects(rec, &r.shown.models)
+		r.Models.RecordFoliage(rec, &r.shown.models)
 		rec.EndPass()
 	}
 }

@@ -25,7 +25,7 @@ func (r *Renderer) recordIDs(rec *feature.Recorder, f *Frame) error {
 		if err := r.Models.UpdateRuns(rec, f.Textures); err != nil {
 			return err
 		}
-		r.Models.RecordCulling(rec, f.View, true)
+		r.Models.RecordCulling(rec, f.View, &r.shown.models)
 	}
 	rec.BeginLabel("object ids")
 	rec.BeginRendering(gpu.Rendering{Colour: [2]*gpu.Image{r.Targets.Colour, r.Targets.Feedback}, Depth: r.Targets.Depth})

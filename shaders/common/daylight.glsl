@@ -1,4 +1,6 @@
 // The light of the time of day, and where the camera is in it. The colours are those of sky.Light in internal/render/sky.
+#ifndef DAYLIGHT_GLSL
+#define DAYLIGHT_GLSL
 
 // How to read the horizon map: see horizon.glsl.
 struct Horizon {
@@ -42,3 +44,4 @@ vec3 fromSun(vec3 p) { return vec3(dot(p, daylight.sunRight), dot(p, daylight.su
 vec3 inCascade(vec3 seen, vec4 cascade) {
     return (seen - cascade.xyz) / (0.5 * cascade.w * vec3(CASCADE_WIDTH, CASCADE_HEIGHT, CASCADE_DEPTH));
 }
+#endif

@@ -31,11 +31,11 @@ Shaded shadePlant(PlantPoint p, vec3 toSun, vec3 toSky, float against, vec2 land
         // Trees differ in hue, from a bluish green to a yellowish one.
         albedo *= 1.0 + p.leaf * (fract(p.random * 37.0) - 0.5) * vec3(0.34, 0.04, -0.25);
         scatter += 0.1 * p.leaf;
-        openness *= mix(1.0, 0.35 + 0.65 * openness, p.leaf);
+        openness *= mix(1.0, 0.55 + 0.45 * openness, p.leaf);
         // A leaf passes on a yellower light than it reflects, and most of it forwards. Deep in a crown little of that is left.
         float forwards = max(against, 0.0), behind = clamp(0.6 - 0.6 * facing, 0.0, 1.0);
         forwards *= forwards;
-        through = SUN_LIGHT * vec3(1.35, 1.25, 0.45) * (p.leaf * land.x * openness * behind * (0.14 + 0.7 * forwards * forwards));
+        through = SUN_LIGHT * vec3(1.35, 1.25, 0.45) * (p.leaf * land.x * openness * behind * (0.25 + 0.9 * forwards * forwards));
     }
     Light lit = illuminateBy(sunwardShare(facing, scatter), dot(p.normal, toSky), openness, land);
     vec3 light = total(lit) + through;

@@ -4,15 +4,14 @@
 #include "materials/sample.glsl"
 
 layout(location = 0) in vec3 uvAndOpacity;
-layout(location = 1) flat in uint material;
-layout(location = 2) flat in int strip;
+layout(location = 1) flat in uvec3 material; // its number, and the place of its colour map
+layout(location = 2) flat in float cutoff;
 
 void main() {
-    if (MASKED || BLENDED) {
-        // Coarse, so that shadows do not change as mips come and go.
-        float opacity = sampleMap(material, COLOUR_MAP, uvAndOpacity.xy, true).value.a * materials[material].colour.a;
-        if ((materials[material].flags & MATERIAL_VERTEX_COLOURS) != 0u) opacity *= uvAndOpacity.z;
-        if (MASKED ? opacity < materials[material].cutoff : opacity * (1.0 - materials[material].transmission) <= 0.5) discard;
-    }
-    if (int(gl_FragCoord.y) / CASCADE_HEIGHT != strip) discard;
+    if (!MASKED && !BLENDED) return;
+    // Only the mips that are always resident are read, so that shadows do not change as others come and go.
+    vec2 uv = uvAndOpacity.xy;
+    float alpha = (KIND & KIND_SAMPLERS) != 0 ? sampleMap(material.x, COLOUR_MAP, uv, true).value.a : hasMap(COLOUR_MAP) ? tailAlpha(material.yz, uv) : 1.0;
+    float opacity = alpha * uvAndOpacity.z;
+    if (MASKED ? opacity < cutoff : opacity <= 0.5) discard;
 }

@@ -79,7 +79,7 @@ Surface objectSurface() {
         s.smoothNormal = -s.smoothNormal;
     }
 
-    if (!showsAt(facts.zw) || MASKED && s.cover < materials[m].cutoff) discard;
+    if (DISCARDS && (!showsAt(facts.zw) || MASKED && s.cover < materials[m].cutoff)) discard;
     if (BLENDED) {
         if (s.cover < LEAST_OPACITY || !inLayer()) discard;
     } else {
@@ -110,7 +110,8 @@ vec4 shadeSurface(Surface s) {
         return vec4(finish(undoDisplay(encodeSRGB(s.albedo)), 0.0, air).rgb, BLENDED ? s.opacity : ALPHA_OF_GLOW);
     }
     vec3 toEye = -normalize(place);
-    vec2 land = light.yz * vec2(nearShadow(place, s.smoothNormal), 1.0);
+    float leaf = PLANT ? leafiness(s.albedo) : 0.0;
+    vec2 land = lightHere(s.smoothNormal, leaf);
     Light lit = illuminate(s.normal, normalAndOpenness.w, land);
     Reflector r = reflectorOf(s.albedo, s.metalness, materials[material.x].reflectance, s.roughness, dot(s.normal, toEye));
 
@@ -119,8 +120,15 @@ vec4 shadeSurface(Surface s) {
     vec3 diffuse = r.diffuse - through + 0.5 * (through - min(min(through.r, through.g), through.b));
     float opacity = s.cover * (1.0 - dot(through, vec3(1.0 / 3.0)));
 
-    vec3 bySun = light.x * SUN_LIGHT * lit.sun * (diffuse + glint(r, s.normal, toEye, SUN));
-    vec3 bySky = light.x * s.occlusion * (diffuse * lit.ambient + r.mirrored * surroundings(s.normal, toEye, r.roughness, land) * (0.15 + 0.85 * normalAndOpenness.w));
+    // A plant's base is lit as its impostor is. Its leaves lie at all angles, so little of them glints at once.
+    Shaded plant = Shaded(vec3(0.0), 0.0);
+    if (PLANT) {
+        plant = shadePlantHere(diffuse, s.normal, leaf, land);
+        diffuse = vec3(0.0);
+    }
+    float gain = tint(light.x) * (1.0 - 0.6 * leaf);
+    vec3 bySun = plant.light * plant.sunShare + gain * SUN_LIGHT * lit.sun * (diffuse + glint(r, s.normal, toEye, SUN));
+    vec3 bySky = plant.light * (1.0 - plant.sunShare) * s.occlusion + gain * s.occlusion * (diffuse * lit.ambient + r.mirrored * surroundings(s.normal, toEye, r.roughness, land) * (0.15 + 0.85 * normalAndOpenness.w));
     vec3 leaving = min(bySun + bySky + s.emission, BRIGHTEST);
     if (BLENDED) return vec4(finish(min(leaving * s.cover / max(opacity, 1e-4), 50.0 * BRIGHTEST), 0.0, air).rgb, opacity);
     vec4 pixel = finish(leaving, bySun.g / max(leaving.g, 1e-6), air);

@@ -1,4 +1,5 @@
 // The one function through which every texture of an object is sampled. It needs table.glsl.
+#include "common/frame.glsl"
 #include "materials/pages.glsl"
 
 // Where the device can index an array of images, all of them are bound at once. Elsewhere a draw has one for each map.
@@ -25,6 +26,8 @@ Texel sampleTexture(int map, uint number, uvec2 place, uint sampling, vec2 uv, m
     float ideal = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1.0));
     // Rounded so that subtracting layerMip is exact, and a texture looks the same in any class of layer.
     float shown = coarse ? max(round(ideal), tailMip) : max(floor(ideal * 256.0) / 256.0, finestMip);
+    // On leaves the step from one mip to the next does not show, and a software driver reads one in half the time.
+    if (PLANT && DAYLIT && !HIGH) shown = round(shown);
 
     // The one sampler repeats and filters. The other modes follow from moving the coordinates.
     uvec2 wrap = uvec2(sampling, sampling >> 8) & 255u;
@@ -55,6 +58,14 @@ Texel sampleTexture(int map, uint number, uvec2 place, uint sampling, vec2 uv, m
         if (paged.shown < paged.levels) shown = float(paged.shown - paged.levels);
     }
     return Texel(value, ideal, shown, sharp, paged);
+}
+
+// The alpha of the nearest texel in the largest mip that is always resident, of a colour map that repeats. A shadow map is filtered when
+// it is read, and a software driver decodes one texel in a third of the time of four.
+float tailAlpha(uvec2 place, vec2 uv) {
+    ivec3 at = ivec3(ivec2(floor(uv * float(TAIL_SIDE))) & TAIL_SIDE - 1, place.x & 0xffffu);
+    int mip = int(place.y & 255u) - int(place.y >> 8 & 255u);
+    return IMAGES > MAP_COUNT ? texelFetch(images[place.x >> 16], at, mip).a : texelFetch(images[0], at, mip).a;
 }
 
 // One map of a material, at a vertex's coordinates. A map that it lacks is white.

@@ -3,6 +3,7 @@
 #include "common/frame.glsl"
 #include "common/light.glsl"
 #include "common/feedback.glsl"
+#include "common/foliage.glsl"
 #include "common/shadow.glsl"
 #include "materials/inputs.glsl"
 
@@ -29,6 +30,18 @@ bool report(uint number, Texel t, uint request) {
     }
     return sharp;
 }
+
+#ifdef PER_PIXEL
+// The shares of the sun and the sky that reach the pixel. Leaves pass some of the sun on to each other, so their shadows begin
+// further in and are never complete.
+vec2 lightHere(vec3 normal, float leaf) {
+    return light.yz * vec2(mix(nearShadow(place, mix(normal, SUN, leaf)), 1.0, 0.2 * leaf * normalAndOpenness.w), 1.0);
+}
+
+Shaded shadePlantHere(vec3 albedo, vec3 normal, float leaf, vec2 land) {
+    return shadePlant(PlantPoint(albedo, normal, normalAndOpenness.w, light.x, leaf), SUN, vec3(0.0, 1.0, 0.0), dot(normalize(place), SUN), land);
+}
+#endif
 
 #ifdef FULL
 #include "materials/full.glsl"

@@ -14,7 +14,7 @@ struct Corner {
 };
 
 layout(location = 0) out vec2 uv;
-layout(location = 1) out vec3 light; // or with PER_PIXEL, the tint and the landLight
+layout(location = 1) out vec3 light; // or with PER_PIXEL, the random number and the landLight
 layout(location = 2) out vec4 air;
 // With FULL, the material's number. A plain one is looked up here, which a software driver does far faster than at each
 // pixel: then this is its texture's number and place, or else its colour.
@@ -31,10 +31,11 @@ layout(location = 8) out vec4 vertexColour;
 
 invariant gl_Position;
 
-void emitCorner(Corner c, float instanceTint, vec4 meshFacts) {
+// random is the instance's own number, from which its tint follows.
+void emitCorner(Corner c, float random, vec4 hazeThere, vec2 land, vec4 meshFacts) {
     gl_Position = project(c.position);
     uv = c.uv;
-    air = haze(c.position);
+    air = hazeThere;
     facts = meshFacts;
 #ifdef FULL
     material = uvec3(c.material);
@@ -45,10 +46,10 @@ void emitCorner(Corner c, float instanceTint, vec4 meshFacts) {
     material = hasMap(COLOUR_MAP) ? uvec3(number, places[number]) : floatBitsToUint(materials[c.material].colour.rgb);
 #endif
 #ifdef PER_PIXEL
-    light = vec3(instanceTint, landLight(c.position));
+    light = vec3(random, land);
     place = c.position;
     normalAndOpenness = c.normal;
 #else
-    light = instanceTint * total(illuminate(c.normal.xyz, c.normal.w, landLight(c.position)));
+    light = tint(random) * total(illuminate(c.normal.xyz, c.normal.w, land));
 #endif
 }

@@ -12,7 +12,10 @@ void main() {
     Model m = o.model;
     if (pages[m.firstPage].bucket == 0u) return;
 
-    for (uint i = 0u; i < CASCADES; i++) {
+    // Only the finest cascade could show the wind.
+    vec3 still = o.instance.rotation, swaying = still + sway(o);
+    for (uint left = pass.cascades; left != 0u; left &= left - 1u) {
+        uint i = findLSB(left);
         vec4 cascade = daylight.cascades[i];
         if (o.radius < SMALLEST_CASTER * cascade.w || !inCascadeBox(o.centre, o.radius, cascade)) continue;
         // The cut follows from the cascade alone, so a shadow keeps its shape as the camera moves.
@@ -23,7 +26,8 @@ void main() {
             o.instance.level = level;
         }
         o.instance.looks = i;
-        o.instance.allowed = allowed;
+        o.instance.rotation = i == 0u ? swaying : still;
+        o.instance.allowed = floatBitsToUint(allowed);
         addInstance(o.instance, m);
     }
 }

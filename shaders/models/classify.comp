@@ -87,6 +87,7 @@ void main() {
     if (!resident) return;
 
     Instance instance = o.instance;
+    instance.rotation += sway(o);
     instance.placement.w *= clamp(left, 0.001, 1.0);
     instance.looks |= (cell.looks & LOOKS_MOVING - 1u) << 8;
     if (pass.ids) instance.looks = pass.first + gl_WorkGroupID.y + 1u << ID_OBJECT_BITS | number & ~UNMARKED;

@@ -8,7 +8,7 @@ struct Run {
     uint first, count; // records
     uint bucket, command; // of the first
     uint material;
-    bool blended; // it is drawn only once, after the second phase
+    uint kind; // what is blended is drawn only once, after the second phase
 };
 
 layout(set = 2, binding = 0) readonly buffer Runs { Run runs[]; };
@@ -55,7 +55,7 @@ void main() {
                 b.format = geometry.w | (sphere.x * 31u + sphere.y * 17u + sphere.z + sphere.w) * 0x9e3779b1u & 0xff000000u;
                 begin(bucket, b);
             }
-            uint first = pass.late && !run.blended ? b.first + b.count : b.first, end = pass.late ? b.next : b.first + b.count;
+            uint first = pass.late && (run.kind & KIND_BLEND) == 0u ? b.first + b.count : b.first, end = pass.late ? b.next : b.first + b.count;
             uint added = pass.late ? b.next - b.first - b.count : b.count;
             // The cache is the index buffer too. The first vertex tells the vertex shader which bucket it is in, as not every driver has gl_DrawID.
             if (end > first) command = Command(3u * (geometry.y >> 16), end - first, 2u * (word + (geometry.x >> 16)), bucket << VERTEX_BITS, first);

@@ -7,6 +7,7 @@
 //   sort.comp       puts the list of clusters in a fixed order, if the frame must be exact
 //   commands.comp   writes a draw for each resident cluster, with room for its instances in the draw order
 //   scatter.comp    writes the draw order
+//   plants.comp     lights the instances of plants
 //
 // Clusters that the last frame's depth pyramid hides are deferred. Once the others are drawn and the pyramid is made anew, there follow:
 //
@@ -90,6 +91,9 @@ layout(push_constant) uniform Pass {
     bool defers;   // the first phase tests against the depth pyramid
     bool late;     // it is the second phase
     bool ids;      // an instance's looks are its id, and nothing fades
+    bool sways;    // plants move in the wind
+    bool fadesLate; // what fades is left to the second phase
+    uint cascades; // a bit for each that is drawn
 } pass;
 
 // Returns the place of a new entry in a list. There is no room for it if that is not below the capacity.

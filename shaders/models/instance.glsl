@@ -1,4 +1,4 @@
-// The instance that a draw shows.
+// The instance that a draw shows. Vertex shaders read through texel buffers, which take a software driver a fraction of the time.
 #include "models/placement.glsl"
 
 // All but layerTest is for missing.vert.
@@ -7,18 +7,21 @@ layout(push_constant) uniform Call {
     vec3 high;  int layerTest; // see materials/layers.glsl
 } call;
 
-layout(set = 1, binding = 0) readonly buffer Instances { Instance instances[]; };
-layout(set = 1, binding = 1) readonly buffer Order { uint order[]; };
+layout(location = 0) in uint entry; // of the draw order
+
+layout(set = 1, binding = 0) uniform usamplerBuffer instances; // four texels each
 
 vec4 looks; // see Instance
 bool tooCoarse;
 
+uvec4 instanceTexel(int i) { return texelFetch(instances, 4 * int(entry & ~BLURRED) + i); }
+
 // Sets those, and the transform.
 void loadInstance() {
-    uint entry = order[gl_InstanceIndex], at = entry & ~BLURRED, word = instances[at].looks;
-    placement = instances[at].placement;
-    shape = instances[at].shape;
-    rotation = instances[at].rotation;
-    looks = unpackUnorm4x8(word);
-    tooCoarse = (word & LOOKS_TOO_COARSE | entry & BLURRED) != 0u;
+    uvec4 third = instanceTexel(2);
+    placement = uintBitsToFloat(instanceTexel(0));
+    shape = uintBitsToFloat(instanceTexel(1));
+    rotation = uintBitsToFloat(third.xyz);
+    looks = unpackUnorm4x8(third.w);
+    tooCoarse = (third.w & LOOKS_TOO_COARSE | entry & BLURRED) != 0u;
 }

@@ -1,21 +1,28 @@
 // Reads a vertex of a cluster from its page, which internal/cluster/page.go lays out.
 
-layout(set = 1, binding = 2) readonly buffer Buckets { Bucket buckets[]; };
-layout(set = 1, binding = 3) readonly buffer Cache { uint words[]; };
+layout(set = 1, binding = 1) uniform usamplerBuffer buckets; // two texels each
+layout(set = 1, binding = 2) uniform usamplerBuffer cache;
 
 const uint HAS_UV = 1u << 8, HAS_TANGENT = 2u << 8, HAS_COLOUR = 4u << 8;
 
 uint clusterMaterial, clusterFormat; // see Bucket
-uint vertexAt;                       // its first word
+uvec4 head;                          // the vertex's first four words
+uvec3 tail;                          // and up to three more
 
 // Sets those, and returns the position in grid space.
 vec3 loadVertex() {
-    uint bucket = uint(gl_VertexIndex) >> VERTEX_BITS;
-    clusterMaterial = buckets[bucket].material;
-    clusterFormat = buckets[bucket].format;
-    vertexAt = buckets[bucket].vertices + (uint(gl_VertexIndex) & (1u << VERTEX_BITS) - 1u) * (clusterFormat & 255u);
-    uint low = words[vertexAt], high = words[vertexAt + 1u];
-    return vec3(low & 0x1fffffu, (low >> 21 | high << 11) & 0x1fffffu, high >> 10);
+    uvec4 bucket = texelFetch(buckets, 2 * (gl_VertexIndex >> VERTEX_BITS) + 1);
+    clusterMaterial = bucket.y;
+    clusterFormat = bucket.w;
+    uint word = bucket.z + (uint(gl_VertexIndex) & (1u << VERTEX_BITS) - 1u) * (clusterFormat & 255u);
+    ivec3 at = min(int(word / 4u) + ivec3(0, 1, 2), textureSize(cache) - 1);
+    uvec4 a = texelFetch(cache, at.x), b = texelFetch(cache, at.y), c = texelFetch(cache, at.z);
+    bvec4 two = bvec4((word & 2u) != 0u), one = bvec4((word & 1u) != 0u);
+    a = mix(a, uvec4(a.zw, b.xy), two);
+    b = mix(b, uvec4(b.zw, c.xy), two);
+    head = mix(a, uvec4(a.yzw, b.x), one);
+    tail = mix(b.xyz, b.yzw, one.xyz);
+    return vec3(head.x & 0x1fffffu, (head.x >> 21 | head.y << 11) & 0x1fffffu, head.y >> 10);
 }
 
 vec3 unpackDirection(uint word) {
@@ -26,17 +33,18 @@ vec3 unpackDirection(uint word) {
 }
 
 // The normal, and the openness.
-vec4 vertexNormal() {
-    uint word = words[vertexAt + 2u];
-    return vec4(unpackDirection(word), float(word >> 24) / 255.0);
-}
+vec4 vertexNormal() { return vec4(unpackDirection(head.z), float(head.z >> 24) / 255.0); }
 
-vec2 vertexUV() { return (clusterFormat & HAS_UV) == 0u ? vec2(0.0) : uintBitsToFloat(uvec2(words[vertexAt + 3u], words[vertexAt + 4u])); }
+vec2 vertexUV() { return (clusterFormat & HAS_UV) == 0u ? vec2(0.0) : uintBitsToFloat(uvec2(head.w, tail.x)); }
 
 vec4 vertexTangent() {
     if ((clusterFormat & HAS_TANGENT) == 0u) return vec4(0.0);
-    uint word = words[vertexAt + ((clusterFormat & HAS_UV) == 0u ? 3u : 5u)];
+    uint word = (clusterFormat & HAS_UV) == 0u ? head.w : tail.y;
     return vec4(unpackDirection(word), (word & 1u << 20) == 0u ? 1.0 : -1.0);
 }
 
-vec4 vertexRGBA() { return (clusterFormat & HAS_COLOUR) == 0u ? vec4(1.0) : unpackUnorm4x8(words[vertexAt + (clusterFormat & 255u) - 1u]); }
+// The colour is the last word.
+vec4 vertexRGBA() {
+    uint words = clusterFormat & 255u;
+    return (clusterFormat & HAS_COLOUR) == 0u ? vec4(1.0) : unpackUnorm4x8(words == 4u ? head.w : words == 5u ? tail.x : words == 6u ? tail.y : tail.z);
+}

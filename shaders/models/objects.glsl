@@ -64,7 +64,7 @@ Placed loadObject(Cell cell, uint at) {
     Model m = models[word & 0xffffffu];
     vec4 shape = FULL ? vec4(0.0, 1.0, fulls[at].stretch) : vec4(uprights[at].heading, 1.0, 1.0);
     Instance instance = Instance(vec4(cell.corner + placement.xyz, placement.w), shape, FULL ? fulls[at].rotation : vec3(0.0), word >> 24,
-        word & 0xffffffu, BY_ERROR, pass.first + gl_WorkGroupID.y << ID_OBJECT_BITS | at - cell.first, 0.0);
+        word & 0xffffffu, BY_ERROR, pass.first + gl_WorkGroupID.y << ID_OBJECT_BITS | at - cell.first, 0u);
     vec3 middle = vec3(0.0, m.middle * placement.w, 0.0);
     float radius = m.radius * placement.w, scale = placement.w;
     if (FULL) { // a piece may lie far from its model's origin, so the sphere is that of its bounds
@@ -74,6 +74,19 @@ Placed loadObject(Cell cell, uint at) {
         scale = max(max(scales.y, scales.z), scale);
     }
     return Placed(instance, m, instance.placement.xyz + middle, radius, scale);
+}
+
+// Returns what the wind adds to a plant's rotation. The whole plant leans a little, which costs its vertices nothing and leaves its
+// bounds true. Every period divides those after which daylight.nearby and daylight.seconds repeat.
+vec3 sway(Placed o) {
+    const float TURN = radians(360.0);
+    if (!pass.sways || (o.model.flags & MODEL_PLANT) == 0u) return vec3(0.0);
+    float own = float(o.instance.looks & 255u), time = daylight.seconds / float(WAVE_SECONDS);
+    float gust = 0.6 + 0.4 * sin(TURN * fract(dot(o.centre.xz + daylight.nearby, vec2(12.0, -9.0) / 1024.0) - 90.0 * time));
+    vec2 swing = sin(TURN * fract(vec2(200.0 + own, 330.0 + own) * time + own * vec2(0.618, 0.382)));
+    // The top of a tall tree moves by about 12 cm, and that of a bush by 4.
+    vec2 lean = gust * (vec2(0.8, -0.6) * swing.x + vec2(0.24, 0.32) * swing.y) * 0.2 / (8.0 + 2.0 * o.radius), yaw = o.instance.shape.xy;
+    return 0.25 * vec3(lean.y * yaw.y - lean.x * yaw.x, 0.0, -lean.x * yaw.y - lean.y * yaw.x);
 }
 
 // The distance that is held against pass.reach: that of its centre, or for a large object of its nearer parts.
@@ -86,7 +99,7 @@ void addInstance(Instance instance, Model m) {
     shape = instance.shape;
     rotation = instance.rotation;
     instance.placement = vec4(placePoint(grid.xyz), placement.w * grid.w);
-    instance.allowed /= grid.w;
+    instance.allowed = floatBitsToUint(uintBitsToFloat(instance.allowed) / grid.w);
     uint at = append(0u, instances.length());
     if (at < instances.length()) instances[at] = instance;
 }

@@ -10,7 +10,7 @@ struct Instance {
     uint model;
     uint level;     // the one to show of a stepped model, or else BY_ERROR or BOUNDS
     uint id;        // the same whichever thread comes first
-    float allowed;  // in a shadow map, the error that it may have, in grid space
+    uint allowed;   // in a shadow map, the error that it may have, in grid space, as the bits of a float
 };
 
 // Each cluster of the instance is chosen by its own error. Or it is a unit cube, which stands for something that is missing.
@@ -18,6 +18,8 @@ const uint BY_ERROR = 255u, BOUNDS = 254u;
 
 // This bit of the colour number says that the level is too coarse to be sharp.
 const uint LOOKS_TOO_COARSE = 1u << 15;
+
+bool fades(uint looks) { return looks >> 16 != 0xff00u; }
 
 // Each resident cluster has a bucket, and is one draw with as many instances as show it. Bucket 0 is the cube.
 struct Bucket {
@@ -32,7 +34,7 @@ struct Bucket {
 // An entry in the draw order is the number of an instance, and this bit if the cluster is too coarse there to be sharp.
 const uint BLURRED = 1u << 31;
 
-// In the cut, an entry has this bit if the last frame's depth pyramid hides it.
+// In the cut, an entry has this bit if the last frame's depth pyramid hides it, or if it fades and the first phase cannot draw that.
 const uint DEFERRED = 1u << 30;
 
 // A vertex's index holds its bucket above this many bits.

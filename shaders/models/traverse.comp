@@ -15,6 +15,7 @@ struct Group { uint page, first, count; }; // the page's number within its model
 // Of the thread's instance.
 uint number, level, cascade;
 float allowed;
+bool late; // it waits for the second phase, whatever hides it
 Model model;
 vec3 eye;          // in grid space
 float gridMetres;  // the most that a step of the grid is long
@@ -90,7 +91,7 @@ bool visit(inout Group group) {
         if (drawn) {
             vec4 sphere = uintBitsToFloat(cache[at]);
             if (!shows(sphere) || facesAway(sphere, link.w)) continue;
-            bool deferred = pass.defers && occluded(placePoint(sphere.xyz) + pass.moved, sphere.w * gridMetres);
+            bool deferred = late || pass.defers && occluded(placePoint(sphere.xyz) + pass.moved, sphere.w * gridMetres);
             if (deferred) buckets[firstBucket + i].record = at;
             addToCut(firstBucket + i, (blurred ? BLURRED : 0u) | (deferred ? DEFERRED : 0u));
         }
@@ -118,7 +119,8 @@ void main() {
     rotation = instance.rotation;
     level = instance.level;
     cascade = pass.shadows ? instance.looks : 0u;
-    allowed = instance.allowed;
+    allowed = uintBitsToFloat(instance.allowed);
+    late = pass.fadesLate && fades(instance.looks);
     model = models[instance.model];
     eye = toModel(vec3(0.0));
     gridMetres = largestScale();

@@ -15,5 +15,7 @@ void placeVertex() {
     c.tangent.xyz = placeDirection(c.tangent.xyz);
     c.colour = vertexRGBA();
 #endif
-    emitCorner(c, tint(looks.x), vec4(tooCoarse, clusterFormat >> 16 & 255u, looks.zw));
+    uvec4 light = instanceTexel(3); // see plants.comp
+    vec4 air = PLANT ? vec4(unpackHalf2x16(light.y), unpackHalf2x16(light.z)) : haze(position);
+    emitCorner(c, looks.x, air, PLANT ? unpackHalf2x16(light.w) : landLight(position), vec4(tooCoarse, clusterFormat >> 16 & 255u, looks.zw));
 }

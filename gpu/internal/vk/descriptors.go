@@ -34,8 +34,14 @@ static void writeSet(u64 d, u64 set, u32 binding, u32 element, u32 type, u64 buf
 	VkDescriptorBufferInfo range = {AS(Buffer, buffer), 0, VK_WHOLE_SIZE};
 	VkDescriptorImageInfo image = {AS(Sampler, sampler), AS(ImageView, view), VK_IMAGE_LAYOUT_GENERAL};
 	VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .dstSet = AS(DescriptorSet, set), .dstBinding = binding,
-		.dstArrayElement = element, .descriptorCount = 1, .descriptorType = type, .pBufferInfo = buffer ? &range : NULL, .pImageInfo = view ? &image : NULL};
+		.dstArrayElement = element, .descriptorCount = 1, .descriptorType = type, .pBufferInfo = buffer ? &range : NULL, .pImageInfo = view ? &image : NULL,
+		.pTexelBufferView = OUT(BufferView, &view)};
 	vk.UpdateDescriptorSets(AS(Device, d), 1, &write, 0, NULL);
+}
+
+static VkResult createTexelView(u64 d, u64 buffer, u64 *out) {
+	VkBufferViewCreateInfo info = {TYPE(BUFFER_VIEW_CREATE_INFO), .buffer = AS(Buffer, buffer), .format = VK_FORMAT_R32G32B32A32_UINT, .range = VK_WHOLE_SIZE};
+	return vk.CreateBufferView(AS(Device, d), &info, NULL, OUT(BufferView, out));
 }
 */
 import "C"
@@ -67,7 +73,14 @@ func (d *Device) FreeSet(pool, set Object) {
 	d.Objects.Add(-1)
 }
 
-// WriteDescriptor points a binding at a whole buffer, or at an image in the general layout. What does not apply is zero.
+// NewTexelView creates a view of a whole buffer as texels of four words.
+func (d *Device) NewTexelView(name string, buffer Object) (Object, error) {
+	var out Handle
+	result := C.createTexelView(d.handle, buffer.Handle, &out)
+	return d.created("vkCreateBufferView", result, C.VK_OBJECT_TYPE_BUFFER_VIEW, out, name)
+}
+
+// WriteDescriptor points a binding at a whole buffer, at a view of one, or at an image in the general layout. What does not apply is zero.
 func (d *Device) WriteDescriptor(set Object, binding, element int, descriptorType uint32, buffer, view, sampler Object) {
 	C.writeSet(d.handle, set.Handle, C.u32(binding), C.u32(element), C.u32(descriptorType), buffer.Handle, view.Handle, sampler.Handle)
 }

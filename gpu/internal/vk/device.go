@@ -25,7 +25,7 @@ static void destroyObject(u64 device, u32 kind, u64 handle) {
 	DESTROY(DESCRIPTOR_SET_LAYOUT, DescriptorSetLayout) DESTROY(DESCRIPTOR_POOL, DescriptorPool)
 	DESTROY(SHADER_MODULE, ShaderModule) DESTROY(PIPELINE_LAYOUT, PipelineLayout) DESTROY(PIPELINE, Pipeline)
 	DESTROY(PIPELINE_CACHE, PipelineCache) DESTROY(SEMAPHORE, Semaphore) DESTROY(COMMAND_POOL, CommandPool)
-	DESTROY(QUERY_POOL, QueryPool) DESTROY(SWAPCHAIN_KHR, SwapchainKHR)
+	DESTROY(QUERY_POOL, QueryPool) DESTROY(SWAPCHAIN_KHR, SwapchainKHR) DESTROY(BUFFER_VIEW, BufferView)
 	case VK_OBJECT_TYPE_DEVICE_MEMORY: vk.FreeMemory(d, AS(DeviceMemory, handle), NULL); break;
 	case VK_OBJECT_TYPE_DEVICE: vk.DestroyDevice(d, NULL); break;
 	}

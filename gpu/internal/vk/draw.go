@@ -25,6 +25,10 @@ static void beginRendering(u64 c, u32 width, u32 height, const u64 *views, u32 c
 	vk.CmdSetScissor(CB, 0, 1, &info.renderArea);
 }
 
+static void clearDepth(u64 c, int32_t x, int32_t y, u32 width, u32 height) {
+	vk.CmdClearAttachments(CB, 1, &(VkClearAttachment){VK_IMAGE_ASPECT_DEPTH_BIT}, 1, &(VkClearRect){{{x, y}, {width, height}}, 0, 1});
+}
+
 static void endRendering(u64 c) { vk.CmdEndRendering(CB); }
 static void bindPipeline(u64 c, u32 compute, u64 p) { vk.CmdBindPipeline(CB, compute, AS(Pipeline, p)); }
 static void bindSet(u64 c, u32 compute, u64 layout, u32 index, u64 set) {
@@ -70,6 +74,11 @@ type Commands struct {
 // bytes of rgba, from the lowest, and the rest to zero.
 func (c *Commands) BeginRendering(width, height int, colour []Handle, depth Handle, load bool, rgba uint32) {
 	C.beginRendering(c.afterBarriers(), C.u32(width), C.u32(height), (*C.u64)(first(colour)), C.u32(len(colour)), depth, flag(load), C.u32(rgba))
+}
+
+// ClearDepth sets a rectangle of the open pass's depth image to zero.
+func (c *Commands) ClearDepth(x, y, width, height int) {
+	C.clearDepth(c.handle, C.int32_t(x), C.int32_t(y), C.u32(width), C.u32(height))
 }
 
 // EndRendering is vkCmdEndRendering.

@@ -11,7 +11,7 @@ enum { PORTABILITY_TYPE = 1000163000 };
 // The last three are what a compiler that targets Vulkan 1.3 may emit.
 #define REQUIRED(X) \
 	X(core.features, textureCompressionBC) X(core.features, independentBlend) X(core.features, fragmentStoresAndAtomics) \
-	X(core.features, multiDrawIndirect) X(core.features, drawIndirectFirstInstance) \
+	X(core.features, multiDrawIndirect) X(core.features, drawIndirectFirstInstance) X(core.features, shaderClipDistance) \
 	X(v12, timelineSemaphore) X(portability, mutableComparisonSamplers) \
 	X(v13, synchronization2) X(v13, dynamicRendering) \
 	X(v13, maintenance4) X(v13, shaderDemoteToHelperInvocation) X(v13, shaderTerminateInvocation)

@@ -116,7 +116,7 @@ func describe(handle Handle) Physical {
 
 		MaxImageSide:    int(min(p.limits.maxImageDimension2D, p.limits.maxFramebufferWidth, p.limits.maxFramebufferHeight)),
 		MaxLayers:       int(p.limits.maxImageArrayLayers),
-		MaxStorageBytes: int64(p.limits.maxStorageBufferRange),
+		MaxStorageBytes: min(int64(p.limits.maxStorageBufferRange), 16*int64(p.limits.maxTexelBufferElements)),
 		MaxTextures: int(min(p.limits.maxPerStageDescriptorSamplers, p.limits.maxPerStageDescriptorSampledImages,
 			p.limits.maxDescriptorSetSamplers, p.limits.maxDescriptorSetSampledImages, p.limits.maxPerStageResources, 1<<20)),
 		TickNanoseconds: float64(p.limits.timestampPeriod),

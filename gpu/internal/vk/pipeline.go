@@ -37,7 +37,7 @@ typedef struct { u32 format, mask, blend; } Target;
 typedef struct {
 	u64 cache, layout, vertex, fragment;
 	u32 constants, streams, attributes, targets; // counts
-	u32 depthFormat, depthTest, depthWrite, cull, wireframe;
+	u32 depthFormat, depthTest, depthWrite, depthEqual, cull, wireframe;
 } Graphics;
 
 static VkResult createGraphics(u64 d, Graphics g, const u32 *constants, const void *streams, const void *attributes, const void *targets, u64 *out) {
@@ -69,7 +69,7 @@ static VkResult createGraphics(u64 d, Graphics g, const u32 *constants, const vo
 		.pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO),
 			.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
 		.pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){TYPE(PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO),
-			.depthTestEnable = g.depthTest, .depthWriteEnable = g.depthWrite, .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL},
+			.depthTestEnable = g.depthTest, .depthWriteEnable = g.depthWrite, .depthCompareOp = g.depthEqual ? VK_COMPARE_OP_EQUAL : VK_COMPARE_OP_GREATER_OR_EQUAL},
 		.pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO),
 			.attachmentCount = g.targets, .pAttachments = blends},
 		.pDynamicState = &(VkPipelineDynamicStateCreateInfo){TYPE(PIPELINE_DYNAMIC_STATE_CREATE_INFO),
@@ -107,13 +107,13 @@ type Target struct{ Format, Mask, Blend uint32 }
 
 // Graphics describes a pipeline that draws triangles with reversed depth.
 type Graphics struct {
-	Layout, Vertex, Fragment         Object
-	Constants                        []uint32
-	Streams                          []Stream
-	Attributes                       []Attribute
-	Targets                          []Target
-	DepthFormat, Cull                uint32
-	DepthTest, DepthWrite, Wireframe bool
+	Layout, Vertex, Fragment                     Object
+	Constants                                    []uint32
+	Streams                                      []Stream
+	Attributes                                   []Attribute
+	Targets                                      []Target
+	DepthFormat, Cull                            uint32
+	DepthTest, DepthWrite, DepthEqual, Wireframe bool
 }
 
 // NewShader creates a module from SPIR-V.
@@ -148,7 +148,7 @@ func (d *Device) NewGraphics(name string, cache Object, g *Graphics) (Object, er
 	flat := C.Graphics{
 		cache: cache.Handle, layout: g.Layout.Handle, vertex: g.Vertex.Handle, fragment: g.Fragment.Handle,
 		constants: C.u32(len(g.Constants)), streams: C.u32(len(g.Streams)), attributes: C.u32(len(g.Attributes)), targets: C.u32(len(g.Targets)),
-		depthFormat: C.u32(g.DepthFormat), depthTest: flag(g.DepthTest), depthWrite: flag(g.DepthWrite),
+		depthFormat: C.u32(g.DepthFormat), depthTest: flag(g.DepthTest), depthWrite: flag(g.DepthWrite), depthEqual: flag(g.DepthEqual),
 		cull: C.u32(g.Cull), wireframe: flag(g.Wireframe),
 	}
 	result := C.createGraphics(d.handle, flat, (*C.u32)(first(g.Constants)), first(g.Streams), first(g.Attributes), first(g.Targets), &out)

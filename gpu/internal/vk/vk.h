@@ -27,7 +27,7 @@
     X(CmdResetQueryPool) X(CmdWriteTimestamp2) X(CmdCopyQueryPoolResults) X(CmdPipelineBarrier2) X(CmdBeginRendering) \
     X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) X(CmdBindPipeline) X(CmdBindDescriptorSets) \
     X(CmdBindVertexBuffers) X(CmdBindIndexBuffer) X(CmdPushConstants) X(CmdDraw) X(CmdDrawIndexed) X(CmdDispatch) X(CmdDispatchIndirect) \
-    X(CmdDrawIndexedIndirect) \
+    X(CmdDrawIndexedIndirect) X(CmdClearAttachments) X(CreateBufferView) X(DestroyBufferView) \
     X(CmdFillBuffer) X(CmdUpdateBuffer) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(CmdCopyImage) X(CmdBlitImage) \
     X(CmdClearColorImage) X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceSupportKHR) \
     X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceSurfaceFormatsKHR) \

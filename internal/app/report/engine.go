@@ -11,7 +11,7 @@ import (
 
 // passNames lists the parts of the explorer's frame that the GPU times. The last is all the time outside the others.
 var passNames = [...]string{
-	"upload", "compose", "culling", "casters", "shadows", "objects", "terrain", "proxies", "depth pyramid", "late culling", "late objects",
+	"upload", "compose", "culling", "casters", "shadows", "prepass", "objects", "terrain", "proxies", "foliage", "depth pyramid", "late culling", "late objects",
 	"horizon", "backdrop", "grass scatter", "grass", "atmosphere", "motion",
 	"sky", "occlusion", "water", "blended objects", "tone mapping", "upscale", "anti-aliasing", "feedback", "texture feedback", "HUD", "other",
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/render/sky"
-	"github.com/farfield/farfield/lod"
 )
 
 const (
@@ -21,11 +20,6 @@ const (
 
 	cloudsAbovePeak = 2500 // metres
 	ripplePeriod    = 1024 // metres
-
-	// The finest cascade is this many metres wide, and each of the others so many times the one before.
-	finestCascade, cascadeGrowth = 40, 3.5
-	// cascadeLead is the share of its extent by which a cascade's middle lies ahead of the camera.
-	cascadeLead = 0.3
 )
 
 // cloudDrift is how many periods of their texture the clouds cross in a day. Whole numbers leave no jump at midnight.
@@ -35,7 +29,7 @@ var cloudDrift = [2]float64{7, 2}
 type daylight struct {
 	trueSun   mgl64.Vec3 // for which light was worked out; zero for the plain light of the debug views
 	light     sky.Light
-	sun       sunAxes
+	cascades  cascades
 	mountains *horizon.Map
 	shadowMap *gpu.Image // of near objects
 
@@ -67,9 +61,6 @@ type daylightUniforms struct {
 	horizon                 horizon.Uniforms
 }
 
-// sunAxes are right, up and towards the sun.
-type sunAxes [3]mgl64.Vec3
-
 // plainLight lights the debug views, at any time of day.
 var plainLight = sky.Light{
 	Direction: mgl64.Vec3{-0.63, 0.454, 0.63}.Normalize(),
@@ -83,27 +74,7 @@ func (d *daylight) follow(sun mgl64.Vec3) {
 	} else if sun != d.trueSun {
 		d.light = sky.LightOf(sun)
 	}
-	d.trueSun, d.sun = sun, axesOf(d.light.Direction)
-}
-
-func axesOf(sun mgl64.Vec3) sunAxes {
-	sin, cos := math.Sincos(math.Atan2(sun[0], sun[2]))
-	right := mgl64.Vec3{cos, 0, -sin}
-	return sunAxes{right, sun.Cross(right), sun}
-}
-
-// cascade returns the middle of a cascade along the sun's axes, from the camera, and its texel, all in metres.
-// Its size never changes and it moves by whole texels, so a shadow falls on the same ones however the camera moves.
-func (a *sunAxes) cascade(v *lod.View, i int) (cascade [4]float32) {
-	width := finestCascade * math.Pow(cascadeGrowth, float64(i))
-	texel := width / glsl.CascadeWidth
-	extent := [3]float64{width, texel * glsl.CascadeHeight, width}
-	for c, axis := range a {
-		camera := axis.Dot(v.Position)
-		cascade[c] = float32(math.Round((camera+axis.Dot(v.Forward)*cascadeLead*extent[c])/texel)*texel - camera)
-	}
-	cascade[3] = float32(texel)
-	return cascade
+	d.trueSun = sun
 }
 
 func (d *daylight) open(b *feature.Builder, mountains *horizon.Map) {
@@ -124,7 +95,7 @@ func (d *daylight) sizeShadowMap(b *feature.Builder, used bool) {
 	}
 	if image := b.Image(desc); b.Err == nil {
 		d.shadowMap.Destroy()
-		d.shadowMap = image
+		d.shadowMap, d.cascades = image, cascades{}
 	}
 }
 
@@ -139,9 +110,9 @@ func (d *daylight) uniformsOf(f *Frame, w *assets.World, shadows bool, skyline f
 	u := daylightUniforms{
 		sunLight: single(d.light.Direct), skyLight: single(d.light.Sky), bounceLight: single(d.light.Bounce), cloudLight: single(d.light.Cloud),
 		night: float32(d.light.Night), skyline: skyline, sunAzimuth: [2]float32{float32(cos), float32(sin)},
-		sunRight: single(d.sun[0]), sunUp: single(d.sun[1]), sun: single(d.sun[2]),
+		sunRight: single(d.cascades.Axes[0]), sunUp: single(d.cascades.Axes[1]), sun: single(d.light.Direction), cascades: d.cascades.Boxes,
 		water: -1e9, cloudBase: float32(w.Heights[1] + cloudsAbovePeak - at[1]),
-		horizon: d.mountains.Uniforms(f.View, d.sun[2], f.Exact),
+		horizon: d.mountains.Uniforms(f.View, d.light.Direction, f.Exact),
 	}
 	for c, metres := range [2]float64{at[0], at[2]} {
 		u.cloudOffset[c] = float32(math.Mod(metres/glsl.CloudPeriod-cloudDrift[c]*f.TimeOfDay.Hours()/24, 1))
@@ -155,9 +126,6 @@ func (d *daylight) uniformsOf(f *Frame, w *assets.World, shadows bool, skyline f
 	}
 	if shadows {
 		u.hasShadows = 1
-	}
-	for i := range u.cascades {
-		u.cascades[i] = d.sun.cascade(&f.View.View, i)
 	}
 	return u
 }

@@ -9,6 +9,7 @@
 //	targets.go    the images that are drawn to
 //	uniforms.go   what every shader knows about the camera
 //	daylight.go   the sun and the shadow map
+//	cascades.go   which parts of the shadow map a frame draws
 //	blend.go      blended surfaces, sorted in each pixel
 //	post.go       ambient occlusion, water, tone mapping and upscaling
 //	temporal.go   temporal anti-aliasing, and motion vectors

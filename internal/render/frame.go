@@ -44,6 +44,7 @@ type Frame struct {
 
 // Record records the passes that make the picture, in the view that is shown.
 func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
+	r.followSun(c, f)
 	var s sample
 	switch {
 	case !f.Temporal || !r.HasTemporal():
@@ -86,7 +87,7 @@ func (r *Renderer) HasTemporal() bool { return r.shown.style.High }
 // recordSample draws the world once, into the output.
 func (r *Renderer) recordSample(rec *feature.Recorder, f *Frame, temporal bool) error {
 	if r.shown.style.Daylit {
-		if err := r.Horizon.Record(rec.Commands, f.View, r.daylight.sun[2], f.Exact); err != nil {
+		if err := r.Horizon.Record(rec.Commands, f.View, r.daylight.light.Direction, f.Exact); err != nil {
 			return err
 		}
 	}
@@ -99,7 +100,7 @@ func (r *Renderer) recordSample(rec *feature.Recorder, f *Frame, temporal bool) 
 		if err := r.Models.UpdateRuns(rec, f.Textures); err != nil {
 			return err
 		}
-		r.recordShadows(rec, &f.View.View)
+		r.recordShadows(rec)
 		r.Models.RecordCulling(rec, f.View, &r.shown.models)
 	}
 	return errors.Join(r.recordGrassScatter(rec, f), r.recordWorld(rec, f, options.Defers), r.recordPost(rec, f, temporal))
@@ -119,16 +120,21 @@ func (r *Renderer) RecordCullingOnly(c *gpu.Commands, f *Frame) error {
 	return nil
 }
 
-// begin brings the light and the uniforms up to date. Those lie in VRAM, and are written by the frame's own commands.
+// followSun brings the light, the air table and the cascades up to date for a frame that is drawn.
+func (r *Renderer) followSun(c *gpu.Commands, f *Frame) {
+	d, w := &r.daylight, r.ctx.World
+	if r.shown.style.Daylit {
+		d.follow(sky.Sun(f.TimeOfDay, w.Sunlight().Latitude))
+		r.air.record(c, airFor(&d.light, d.trueSun[1], f.View.Position[1]-w.Heights[0]))
+	} else {
+		d.follow(mgl64.Vec3{})
+	}
+	d.cascades.plan(&f.View.View, d.light.Direction, f.Exact)
+}
+
+// begin writes the frame's uniforms. They lie in VRAM, so the frame's own commands do that.
 func (r *Renderer) begin(c *gpu.Commands, f *Frame, s sample) *feature.Recorder {
-	w, sun := r.ctx.World, mgl64.Vec3{}
-	if r.shown.style.Daylit {
-		sun = sky.Sun(f.TimeOfDay, w.Sunlight().Latitude)
-	}
-	r.daylight.follow(sun)
-	if r.shown.style.Daylit {
-		r.air.record(c, airFor(&r.daylight.light, sun[1], f.View.Position[1]-w.Heights[0]))
-	}
+	w := r.ctx.World
 	frame := uniformsOf(&f.View.View, w, f.Terrain.ClearanceRadius, s, r.sizes.Drawn)
 	light := r.daylight.uniformsOf(f, w, r.shown.shadows != nil, r.air.made.skyline)
 	const readers = gpu.StageDraw | gpu.StageCompute
@@ -154,18 +160,15 @@ func (r *Renderer) listObjects(rec *feature.Recorder, f *Frame, o models.Options
 }
 
 // recordShadows draws the shadows of near objects. Terrain casts none into the map: the horizon map has those.
-func (r *Renderer) recordShadows(rec *feature.Recorder, v *lod.View) {
+func (r *Renderer) recordShadows(rec *feature.Recorder) {
 	if r.shown.shadows == nil {
 		return
 	}
-	cascades := models.Cascades{Set: models.AllCascades, Axes: r.daylight.sun}
-	for i := range cascades.Boxes {
-		cascades.Boxes[i] = r.daylight.sun.cascade(v, i)
-	}
-	r.Models.RecordCasters(rec, r.shown.shadows, &cascades)
+	cascades := &r.daylight.cascades.Cascades
+	r.Models.RecordCasters(rec, r.shown.shadows, cascades)
 	rec.BeginPass("shadows")
-	rec.BeginRendering(gpu.Rendering{Depth: r.daylight.shadowMap})
-	r.Models.RecordShadows(rec, r.shown.shadows, &cascades)
+	rec.BeginRendering(gpu.Rendering{Depth: r.daylight.shadowMap, Load: cascades.Set != models.AllCascades})
+	r.Models.RecordShadows(rec, r.shown.shadows, cascades)
 	rec.EndRendering()
 	rec.EndPass()
 }

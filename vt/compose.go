@@ -41,6 +41,16 @@ func composedAtOnce(layers int) int {
 	return MaxComposed
 }
 
+// squaresPerGroup returns how many squares of 8 by 8 texels a workgroup of the compose pass makes, one after the other. A card needs few,
+// so that a frame's handful of pages spreads over all its cores. A software driver runs the compression in every invocation of a
+// workgroup, whether that has a block or not, so it needs enough blocks for all 64.
+func squaresPerGroup(d *gpu.Device) int {
+	if d.Info().Software {
+		return 16
+	}
+	return 2
+}
+
 // A batch is the pages that one frame composes. Selection fills it while earlier frames draw.
 type batch struct {
 	number uint64
@@ -88,7 +98,7 @@ func (m *composer) open(o *Options) (err error) {
 func (t *Texture) EnableComposing() (err error) {
 	if m := &t.composer; m.pipeline == nil {
 		m.pipeline, err = t.o.Device.NewCompute(gpu.ComputeDesc{
-			Name: "compose", Code: shaders.SPIRV("vt/compose.comp"), Sets: []*gpu.SetLayout{m.layout}, Constants: []uint32{uint32(min(len(m.pictures.materials), 1))},
+			Name: "compose", Code: shaders.SPIRV("vt/compose.comp"), Sets: []*gpu.SetLayout{m.layout}, Constants: []uint32{uint32(min(len(m.pictures.materials), 1)), uint32(squaresPerGroup(t.o.Device))},
 		})
 	}
 	return err

@@ -34,7 +34,7 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 	}
 	c.Push(gpu.AsBytes(&water))
 	const squares = assets.PageSide / 8 * assets.PageSide / 8
-	c.Dispatch((squares-1)/glsl.ComposeSquares+1, len(b.slots), 1)
+	c.Dispatch((squares-1)/squaresPerGroup(t.o.Device)+1, len(b.slots), 1)
 	// The writes to the buffer, and earlier frames' reads of the slots, before the copies into the slots.
 	c.Barrier(gpu.StageCompute|gpu.StageDraw|gpu.StageCopy, gpu.StageCopy, t.blocks, t.planes[colour], t.planes[normals], t.planes[surface])
 	for plane, start := range planeOffsets {

@@ -37,8 +37,6 @@ const (
 	ComposeHeights = 1 << 15
 	// ComposeSplats is the most uses of the world's own materials.
 	ComposeSplats = 512
-	// ComposeSquares is how many squares of 8 by 8 texels a workgroup makes, with an invocation for each texel of one.
-	ComposeSquares = 2
 	// GroundUnits are in a metre, where places on the ground are whole numbers.
 	GroundUnits = 8192
 	// ReliefUnits are in a metre, for the relief that each pixel works out. It has larger shapes.

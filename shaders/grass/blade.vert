@@ -69,6 +69,6 @@ void main() {
     Light flatLit = illuminate(p.ground, 1.0, p.land);
     vec3 farAlbedo = p.albedo * (0.8 + 0.45 * t);
     sunlit = SUN_LIGHT * mix(direct * lit.sun, farAlbedo * flatLit.sun * (1.0 + backlight(toEye, p.ground) / max(groundToSun, 0.15)), far);
-    ambient = mix(albedo * lit.ambient * openness * 1.15, farAlbedo * flatLit.ambient, far);
+    ambient = mix(albedo * lit.ambient * openness * 1.4, farAlbedo * flatLit.ambient, far);
     air = p.air;
 }

@@ -55,9 +55,9 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         vec4 n = facets(q, rise);
         float pixels = cell / pixel, seen = amount * smoothstep(1.5, 5.0, pixels);
         // A face hundreds of pixels wide that has no outline of its own would look painted on.
-        seen *= 0.15 + 0.85 * smoothstep(450.0, 90.0, pixels);
+        seen *= 0.25 + 0.75 * smoothstep(700.0, 120.0, pixels);
         // Folding the noise makes ridges, with hollows between them.
-        slope -= sign(n.x) * (rise * axes) * (0.23 * seen);
+        slope -= sign(n.x) * (rise * axes) * (0.24 * seen);
         float hollow = abs(n.x) - 0.33;
         r.sky *= 1.0 - 0.3 * seen * max(hollow, 0.0);
         r.tone *= 1.0 - 0.14 * seen * hollow;
@@ -70,50 +70,57 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         vec3 toLight = mix(inside, 1.0 - inside, step(0.0, sunward)), toEdge = min(inside, 1.0 - inside);
         seen *= smoothstep(3.0, 9.0, pixels) * smoothstep(-0.7, 0.3, n.w);
         float depth = 0.14 * seen * max(block.w, 0.0) * smoothstep(260.0, 60.0, pixels), width = 1.0 / pixels;
-        vec3 reach = depth * min(abs(sunward), 2.0);
+        vec3 reach = depth * min(abs(sunward), 1.3);
         r.sun *= 1.0 - 0.85 * max(max(within(reach.x, toLight.x, width), within(reach.y, toLight.y, width)), within(reach.z, toLight.z, width));
         float corner = min(min(toEdge.x, toEdge.z) * 2.0, 1.0 - inside.y), dark = 3.2 * depth * smoothstep(0.45, 0.0, corner);
         r.sky *= 1.0 - dark;
         r.tone *= 1.0 + seen * (0.1 * block.x + 0.03) - 0.55 * dark;
-        slope += seen * 0.3 * block.xyz;
+        slope += seen * 0.26 * block.xyz;
 
         p += uvec3(ivec3(n.yzw * (0.13 * cell * float(RELIEF_UNITS))));
     }
     r.normal = normalize(normal - (slope - normal * dot(slope, normal)));
     // What faces up has weathered pale, and what overhangs is stained. That also shows the faces when the sun is behind the eye.
-    r.tone *= 1.0 + 0.5 * (r.normal.y - normal.y);
+    r.tone *= 1.0 + 0.7 * (r.normal.y - normal.y);
     return r;
 }
 
-// Returns the slope of drifts, which the wind has drawn out along its way and given sharp crests.
-vec2 drifts(uvec3 p, float pixel, float amount) {
+// Returns the slope of drifts, which the wind has drawn out along its way and given sharp crests, and how far the place lies in their hollows.
+vec3 drifts(uvec3 p, float pixel, float amount) {
+    float hollow = 0.0;
     vec2 slope = vec2(0.0), wind = vec2(0.8, -0.6);
-    for (float cell = 60.0; cell > max(1.5 * pixel, 0.15) && amount > 0.0; cell /= 3.1, wind = normalize(wind + 0.22 * vec2(-wind.y, wind.x))) {
+    for (float cell = 60.0; cell > max(1.5 * pixel, 0.1) && amount > 0.0; cell /= 3.1, wind = normalize(wind + 0.22 * vec2(-wind.y, wind.x))) {
         mat2 axes = mat2(0.45 * wind.x, -wind.y, 0.45 * wind.y, wind.x);
         uvec3 q = onLattice(p, mat3(vec3(axes[0], 0.0), vec3(0.0), vec3(axes[1], 0.0)) / cell);
         vec3 n = noiseAndSlope(vec2(q.xy >> 8) / 65536.0);
         float seen = amount * smoothstep(1.5, 5.0, cell / pixel);
-        slope -= (n.yz * axes) * (0.17 * seen * clamp((n.x - 0.6) * min(0.3 * cell / pixel, 25.0), -0.7, 1.3));
+        float side = clamp((n.x - 0.55) * min(0.3 * cell / pixel, 25.0), -1.0, 1.0);
+        slope -= (n.yz * axes) * (0.3 * seen * (side + 0.25));
+        hollow += seen * (abs(n.x - 0.55) + 0.35 * max(side, 0.0) * smoothstep(0.8, 0.55, n.x));
         p.xz += uvec2(ivec2(vec2(n.x - 0.5) * (0.35 * cell * float(RELIEF_UNITS))));
     }
-    return slope;
+    return vec3(slope, hollow);
 }
 
 // Gives relief to bare ground, and returns it. Where rock and snow share a texel, the snow is moved to the faces that look up.
 Relief addRelief(inout vec3 albedo, vec3 normal, uvec3 p, float pixel, float bare, out float snowy) {
     const float ROCK = 0.26, SNOW = 0.72; // albedos
     float light = min(albedo.r, albedo.b);
-    snowy = bare * clamp((light - ROCK) / (SNOW - ROCK), 0.0, 1.0);
+    snowy = bare * clamp((light - ROCK) / (SNOW - ROCK), 0.0, 1.0) * smoothstep(0.75, 0.9, albedo.b / (albedo.r + 0.004)); // pale stone is warmer
     // BC1 has one more bit of green, which tints a grey rock green and purple by turns.
     float neutral = mix(albedo.b, albedo.r, 0.62);
     albedo.g += bare * (neutral - albedo.g) * smoothstep(0.3, 0.15, abs(albedo.g - neutral) / (neutral + 0.004));
     float steep = smoothstep(0.97, 0.72, normal.y);
     Relief r = rockRelief(p, normal, pixel, bare * steep * smoothstep(1.0, 0.8, snowy));
 
-    float moved = clamp(snowy + 4.0 * snowy * (1.0 - snowy) * 2.5 * (r.normal.y - normal.y + 0.02 * steep), 0.0, 1.0);
+    float moved = clamp(snowy + 4.0 * snowy * (1.0 - snowy) * (5.0 * (r.normal.y - normal.y + 0.04 * steep) + steep * (snowy - 0.5)), 0.0, 1.0);
     albedo *= (1.0 + (moved - snowy) * (SNOW - ROCK) / max(light, ROCK)) * mix(r.tone, 1.0, moved);
-    vec2 slope = drifts(p, pixel, smoothstep(0.3, 0.9, snowy));
+    vec3 slope = drifts(p, pixel, smoothstep(0.3, 0.9, moved));
+    // Light that has gone deep into snow comes out blue. That shows the drifts also under a high sun, which casts no shade.
+    albedo *= exp2(-slope.z * vec3(0.3, 0.27, 0.21));
     r.normal = normalize(mix(r.normal, normal, 0.7 * moved) - vec3(slope.x, 0.0, slope.y));
     r.sky = mix(r.sky, 1.0, moved);
+    // Sunlit snow lies on the tone curve's shoulder, which would flatten its faces.
+    albedo *= 1.0 + 0.8 * moved * clamp(dot(r.normal - normal, SUN), -0.4, 0.1);
     return r;
 }

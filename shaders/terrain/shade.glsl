@@ -6,6 +6,7 @@
 
 struct Terrain {
     vec3 albedo; // linear
+    vec3 normal; // without the relief
     Relief relief;
     float roughness, grassy; // from 0 to 1
 };
@@ -13,9 +14,9 @@ struct Terrain {
 // The sun's glint on dry ground, for each unit of its light: GGX, with the visibility term of Kelemen and Szirmay-Kalos.
 float sheen(vec3 normal, vec3 toEye, float roughness) {
     vec3 halfway = normalize(SUN + toEye);
-    float a = max(roughness * roughness, 0.04), facing = max(dot(normal, halfway), 0.0), incidence = max(dot(SUN, halfway), 0.3);
+    float a = max(roughness * roughness, 0.04), facing = max(dot(normal, halfway), 0.0), incidence = max(dot(SUN, halfway), 0.52);
     float lobe = a / (facing * facing * (a * a - 1.0) + 1.0);
-    // Rough ground shades its own glints, and the roughest has none.
+    // Ground shades its own glints where the light grazes it, and the roughest has none.
     return lobe * lobe * fresnel(0.04, incidence) / (4.0 * incidence * incidence) * smoothstep(1.0, 0.4, roughness);
 }
 
@@ -29,7 +30,9 @@ vec4 shadeGround(Terrain t, vec3 position, vec4 air) {
     Shore shore = findShore(albedo, position, range);
     normal = mix(normal, vec3(0.0, 1.0, 0.0), shore.water);
 
-    Light lit = illuminate(normal, 1.0, landLight(position) * vec2(nearShadow(position, vec3(0.0)) * t.relief.sun, 1.0));
+    // Faces of the relief that the sun misses get some of it back from those beside them.
+    float sunward = mix(max(dot(normal, SUN), 0.0) * t.relief.sun, max(dot(t.normal, SUN), 0.0), 0.22 * (1.0 - shore.water));
+    Light lit = illuminateBy(sunward, normal.y, 1.0, landLight(position) * vec2(nearShadow(position, vec3(0.0)), 1.0));
     lit.ambient *= t.relief.sky;
     vec3 light = shore.albedo * (total(lit) + SUN_LIGHT * backlight(toEye, normal) * (t.grassy * lit.sun / max(dot(normal, SUN), 0.15)));
     if (!HIGH) return finish(mix(light, stillMirror(toEye), shore.water * waterMirrors(toEye.y)), 0.0, air);

@@ -28,14 +28,15 @@ vec4 shadeSample(Ground g, vec3 position) {
     vec3 normal = vec3(g.tilt.x, sqrt(max(1.0 - dot(g.tilt, g.tilt), 0.0)), g.tilt.y);
     normal = normalize(normal - vec3(slopeChange.x, 0.0, slopeChange.y) * normal.y);
     float range = length(position), pixel = range / frame.focal;
-    Terrain t = Terrain(g.albedo, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
+    Terrain t = Terrain(g.albedo, normal, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
     // Under blades the ground is in their shade, until they are too few to cast any.
     t.albedo *= 1.0 - 0.5 * t.grassy * smoothstep(0.5, 0.1, range / (window.coverReach + 1e-3));
     if (HIGH) {
         float snowy, slant = max(abs(dot(normal, position)) / range, 0.1);
         uvec3 place = window.camera + uvec3(ivec3(round(clamp(position, -1e6, 1e6) * float(RELIEF_UNITS))));
-        t.relief = addRelief(t.albedo, normal, place, pixel * inversesqrt(slant), bareness(g.surface), snowy);
-        t.roughness = mix(t.roughness, 0.6, snowy);
+        t.relief = addRelief(t.albedo, normal, place, pixel * 0.5 * (inversesqrt(slant) + 1.0 / slant), bareness(g.surface), snowy);
+        // A road's glint has gone before the baked pages, which know no roughness, take over.
+        t.roughness = mix(mix(t.roughness, 1.0, smoothstep(0.3, 2.5, pixel / slant)), 0.6, snowy);
         t.albedo *= mix(vec3(1.0), meadowTint(position, pixel * inversesqrt(slant)), t.grassy);
     }
     return shadeGround(t, position, air);

@@ -11,6 +11,7 @@
 layout(local_size_x = 64) in;
 
 layout(constant_id = 0) const bool SPLATS = false; // the world has materials of its own
+layout(constant_id = 1) const int SQUARES = 16;    // that a workgroup makes, 16 at most
 
 layout(push_constant) uniform World { float water; } world;
 layout(set = 0, binding = 2) writeonly buffer Blocks { uvec2 blocks[]; }; // job by job, then plane by plane
@@ -20,7 +21,7 @@ layout(set = 0, binding = 5) uniform sampler2DArray maskPages;
 
 const int SIDE = PAGE_SIDE / 8; // in squares
 
-shared uvec2 texels[64 * COMPOSE_SQUARES]; // the colour in sRGB, and the normal's x and z with the surface, a byte each
+shared uvec2 texels[64 * SQUARES]; // the colour in sRGB, and the normal's x and z with the surface, a byte each
 
 Job job;
 
@@ -104,7 +105,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     float dry = smoothstep(0.03, 0.12, height.x - world.water); // water is as level as the map has it
     vec3 factor = mix(vec3(1.0), noisy.factor * strewn.factor * paved.factor, dry);
     vec2 slope = dry * (noisy.slope + strewn.slope + turn(paved.slope, paint.top.direction));
-    float worn = 0.1 * field.crowd - 0.25 * paint.marked, bare = surfaceOf(materials[ground].rough + worn, materials[ground].cover);
+    float worn = 0.04 * field.crowd - 0.2 * paint.marked, bare = surfaceOf(materials[ground].rough + worn, materials[ground].cover);
     vec3 light = colour * factor;
 
     if (SPLATS) {
@@ -126,8 +127,8 @@ vec3 compose(vec2 texel, out vec3 surface) {
 }
 
 void main() {
-    int number = int(gl_WorkGroupID.y), firstSquare = int(gl_WorkGroupID.x) * COMPOSE_SQUARES, own = int(gl_LocalInvocationIndex);
-    int squares = min(SIDE * SIDE - firstSquare, COMPOSE_SQUARES);
+    int number = int(gl_WorkGroupID.y), firstSquare = int(gl_WorkGroupID.x) * SQUARES, own = int(gl_LocalInvocationIndex);
+    int squares = min(SIDE * SIDE - firstSquare, SQUARES);
     job = jobs[number];
     for (int i = 0; i < squares; i++) {
         ivec2 texel = 8 * ivec2((firstSquare + i) % SIDE, (firstSquare + i) / SIDE) + ivec2(own % 8, own / 8);

@@ -101,15 +101,20 @@ Detail mottle(int m, uvec2 p, Band band, out Field field) {
     return d;
 }
 
+float widthOf(int m, int family) { return materials[m].scatters[family].cell.y * materials[m].scatters[family].aspect * 0.75; }
+
 // Lays a material's scatters over one another, from the top down. hueless is the factor that would make the ground grey.
 Detail strew(int m, uvec2 p, Band band, Field field, vec3 hueless) {
     Detail d = Detail(vec3(0.0), vec2(0.0));
     vec3 left = vec3(1.0); // of the light, for what lies below
     float bare = 1.0;
-    vec2 direction = vec2(0.96, 0.28);
-    for (int family = 0; family < MATERIAL_SCATTERS && materials[m].scatters[family].passes > 0.0; family++) {
+    // Most levels show only one or two of the families, and the others are not even read.
+    uint families = 0u;
+    for (int i = 0; i < MATERIAL_SCATTERS; i++) families |= uint(within(band, widthOf(m, i) * 1.5) > 0.0) << i;
+    for (; families != 0u; families &= families - 1u) {
+        int family = max(findLSB(families), 0);
         Scatter s = materials[m].scatters[family];
-        float width = s.cell.y * s.aspect * 0.75, seen = within(band, width * 1.5);
+        float width = widthOf(m, family), seen = within(band, width * 1.5), angle = 0.284 + 1.266 * float(family);
         float density = min(s.density * (1.0 + s.patchy * field.crowd), 1.0);
         vec3 tint = s.tint * mix(vec3(1.0), hueless, s.grey);
         // What shows between the things is darkened by just as much as they brighten the ground.
@@ -117,9 +122,8 @@ Detail strew(int m, uvec2 p, Band band, Field field, vec3 hueless) {
         vec3 between = max(1.0 - share * tint, 0.0) / (1.0 - share);
         vec2 bend = s.bend * mix(field.fineBend, field.broadBend + 0.25 * field.fineBend, smoothstep(0.004, 0.025, s.bend));
         uvec2 bent = p + uvec2(ivec2(bend * float(GROUND_UNITS)));
-        vec2 along = direction;
-        direction = turn(direction, vec2(0.3, 0.954));
-        for (int pass = 0; pass < int(s.passes) && seen > 0.0; pass++) {
+        vec2 along = vec2(cos(angle), sin(angle));
+        for (int pass = 0; pass < int(s.passes); pass++) {
             along = turn(along, GOLDEN_ANGLE);
             uvec2 q = onLattice(bent, along, s.cell);
             q.x += scramble(q.y >> CELL_BITS); // each row is shifted, so that there are no columns to see

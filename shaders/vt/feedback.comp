@@ -41,23 +41,25 @@ void countPage(uvec3 page) {
     else addCount(entry, 1u);
 }
 
+// Returns one of the pixels of this invocation's square.
+uvec4 ofSquare(int i) {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) * FEEDBACK_STRIDE + ivec2(i % FEEDBACK_STRIDE, i / FEEDBACK_STRIDE);
+    return all(lessThan(pixel, textureSize(feedback, 0))) ? texelFetch(feedback, pixel, 0) : uvec4(0u);
+}
+
 void count() {
     uint own = gl_LocalInvocationIndex;
     groupEntries[own] = groupCounts[own] = 0u;
     if (own == 0u) groupPixels = 0u;
     barrier();
 
-    ivec2 size = textureSize(feedback, 0), corner = ivec2(gl_GlobalInvocationID.xy) * FEEDBACK_STRIDE;
     uint pixels = 0u;
-    uvec3 sampled = uvec3(0u);
     for (int i = 0; i < FEEDBACK_STRIDE * FEEDBACK_STRIDE; i++) {
-        ivec2 pixel = corner + ivec2(i % FEEDBACK_STRIDE, i / FEEDBACK_STRIDE);
-        uvec4 texel = all(lessThan(pixel, size)) ? texelFetch(feedback, pixel, 0) : uvec4(0u);
+        uvec4 texel = ofSquare(i);
         pixels += uint(texel.w != PIXEL_SKY && texel.w != PIXEL_GRASS) + (uint(texel.w == PIXEL_SHARP) << 16);
-        sampled = jitter.pixel == i ? texel.xyz : sampled;
-        if (jitter.pixel == SAMPLE_ALL) countPage(texel.xyz);
     }
-    countPage(sampled);
+    int end = jitter.pixel == SAMPLE_ALL ? FEEDBACK_STRIDE * FEEDBACK_STRIDE : jitter.pixel + 1;
+    for (int i = max(jitter.pixel, 0); i < end; i++) countPage(ofSquare(i).xyz);
     atomicAdd(groupPixels, pixels);
     barrier();
 

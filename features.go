@@ -205,7 +205,7 @@ func (s *selectors) run(snapshot *snapshot, in *inputs, out *selection) {
 	requests.Reset()
 	s.terrain.Select(&snapshot.terrain, v, &out.terrain, requests)
 	if v.Backdrop {
-		s.backdrop.Select(&v.View, &out.backdrop)
+		s.backdrop.Select(&v.View, s.terrain, &out.backdrop)
 	}
 	if snapshot.models != nil {
 		s.models.Select(snapshot.models, v, &out.models, requests)

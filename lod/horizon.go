@@ -95,6 +95,14 @@ func (h *horizon) shows(s *slab) bool {
 	return true
 }
 
+// Hides reports whether the patches of the last Select hide all of a box that lies outside the world.
+func (t *Terrain) Hides(b Box) bool {
+	h := t.horizon // a copy, which the box may raise
+	s := slab{x: [2]float32{b.Min[0], b.Max[0]}, z: [2]float32{b.Min[2], b.Max[2]}, under: b.Min[1], thickness: b.Max[1] - b.Min[1]}
+	s.bend(float32(t.view.Curvature))
+	return h.scale > 0 && !h.shows(&s)
+}
+
 // hides reports whether the horizon is above a height in each of some columns.
 func (h *horizon) hides(first, last int, top float32) bool {
 	for _, height := range h.heights[first : last+1] {

@@ -14,8 +14,6 @@ const (
 
 	// tilePriority is that of the terrain which is prefetched outside the view.
 	tilePriority = 0.03
-	// maxRequests bounds the main loop's work in one frame.
-	maxRequests = 32
 
 	tileTexels = assets.TileQuads * assets.TileQuads
 )
@@ -64,8 +62,9 @@ func (h *heights) source(a assets.Address) assets.Address {
 	return a
 }
 
-// request moves the windows to a point, and asks for the tiles that they lack, the coarsest first.
-func (h *heights) request(at [2]float64) {
+// request moves the windows to a point, and asks for up to so many of the tiles that they lack, the coarsest first. It reports whether
+// they lack none.
+func (h *heights) request(at [2]float64, limit int) (complete bool) {
 	requests := 0
 	for layer := h.layers - 1; layer >= 0; layer-- {
 		w, wanted := &h.windows[layer], h.wantedSpan(layer, at)
@@ -80,13 +79,28 @@ func (h *heights) request(at [2]float64) {
 					continue
 				}
 				w.complete = false
-				if requests < maxRequests {
+				if requests < limit {
 					requests++
 					h.want(a)
 				}
 			}
 		}
 	}
+	return requests == 0
+}
+
+// Tiles returns those that a camera at x, z reads at high quality. At low it reads about half as many.
+func Tiles(w *assets.World, x, z float64) (tiles []assets.Address) {
+	h := heights{layout: new(layoutOf(w, true)), ctx: &feature.Context{World: w}}
+	for layer := range h.layers {
+		s := h.wantedSpan(layer, [2]float64{x, z})
+		for z := s.from[1]; z <= s.to[1]; z++ {
+			for x := s.from[0]; x <= s.to[0]; x++ {
+				tiles = append(tiles, h.source(h.address(layer, x, z)))
+			}
+		}
+	}
+	return tiles
 }
 
 func (h *heights) want(a assets.Address) {

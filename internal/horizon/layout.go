@@ -26,6 +26,8 @@ type layout struct {
 	side  int // texels of a level of the horizon map
 	steps int // that a texel marches towards the sun
 	tiles int // along the side of a layer of heights
+	// quadPixels is the most that a quad of the backdrop should cover on screen.
+	quadPixels float64
 
 	// A level of the horizon map has the spacing of some level of tiles. That of its first is negative if the samples are far apart.
 	firstLevel, levels int
@@ -35,9 +37,9 @@ type layout struct {
 }
 
 func layoutOf(w *assets.World, high bool) layout {
-	l := layout{side: 128, steps: 16, tiles: 4, spacing: w.Spacing, last: [2]int{w.Samples[0] - 1, w.Samples[1] - 1}}
+	l := layout{side: 128, steps: 16, tiles: 4, quadPixels: 16, spacing: w.Spacing, last: [2]int{w.Samples[0] - 1, w.Samples[1] - 1}}
 	if high {
-		l.side, l.steps, l.tiles = 256, 24, maxTiles
+		l.side, l.steps, l.tiles, l.quadPixels = 256, 24, maxTiles, 8
 	}
 	size, spacing := max(w.Size()[0], w.Size()[1]), math.Sqrt(w.Spacing[0]*w.Spacing[1])
 	l.firstLevel = max(int(math.Ceil(math.Log2(min(finestTexel, size/leastTexels/2)/spacing))), -4)

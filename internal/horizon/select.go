@@ -16,11 +16,9 @@ import (
 const (
 	// A patch is at least so many of its widths away. With fewer than 3, neighbours could not finish their morphs in time to meet.
 	leastWidths, mostWidths = 3, 12
-	// quadPixels is the most that a quad covers between those limits, at low and at high quality.
-	lowQuadPixels, highQuadPixels = 16, 8
 
-	// A flat world goes on for so many times the camera's height, by which it is within a fraction of a degree of the horizon.
-	flatReach, leastFlatReach = 300, 200e3
+	// A flat world goes on for so many times the camera's height, by which it is within half a degree of the horizon.
+	flatReach, leastFlatReach = 128, 100e3
 	// farthest is in finest quads, and keeps the grid's points within what a shader can count.
 	farthest = 1 << 28
 )
@@ -42,6 +40,9 @@ type Draws struct {
 	widths float64
 }
 
+// An Occluder knows which boxes outside the world its terrain hides.
+type Occluder interface{ Hides(b lod.Box) bool }
+
 // A Selector chooses the patches of the backdrop.
 type Selector struct {
 	world  *assets.World
@@ -49,20 +50,16 @@ type Selector struct {
 	quad   [2]float64 // their size in metres
 	pixels float64
 
-	view  *lod.View
-	reach float64
-	out   *Draws
+	terrain Occluder
+	view    *lod.View
+	reach   float64
+	out     *Draws
 }
 
 // Selector returns a selector for the map's world. It shares nothing with the map, and so may run on any goroutine.
-func (m *Map) Selector() *Selector { return newSelector(m.ctx.World, &m.layout) }
-
-func newSelector(w *assets.World, l *layout) *Selector {
-	s := &Selector{world: w, pixels: lowQuadPixels}
-	if l.tiles == maxTiles {
-		s.pixels = highQuadPixels
-	}
-	s.quads, s.quad = gridOf(w, l)
+func (m *Map) Selector() *Selector {
+	s := &Selector{world: m.ctx.World, pixels: m.layout.quadPixels}
+	s.quads, s.quad = gridOf(s.world, &m.layout)
 	return s
 }
 
@@ -77,13 +74,13 @@ func gridOf(w *assets.World, l *layout) (quads [2]int, metres [2]float64) {
 }
 
 // Select chooses the patches that a view sees, out to the horizon.
-func (s *Selector) Select(v *lod.View, out *Draws) {
+func (s *Selector) Select(v *lod.View, terrain Occluder, out *Draws) {
 	w, height := s.world, max(v.Position[1]-s.world.Heights[0], 0)
 	*out = Draws{
 		Patches: out.Patches[:0], Walls: out.Walls[:0], from: v.Position, above: max(v.Position[1]-w.Heights[1], 0),
 		widths: min(max(v.Focal/s.pixels/glsl.BackdropQuads, leastWidths), mostWidths),
 	}
-	s.view, s.out, s.reach = v, out, max(flatReach*height, leastFlatReach)
+	s.view, s.terrain, s.out, s.reach = v, terrain, out, max(flatReach*height, leastFlatReach)
 	if v.Curvature > 0 { // to the horizon, and on to the last summit that can stand above it
 		s.reach = 1.05 * (math.Sqrt(2*height/v.Curvature) + math.Sqrt(2*(relief(w)+10)/v.Curvature))
 	}
@@ -122,12 +119,13 @@ func (s *Selector) visit(level, x, z int) {
 		mgl64.Vec3{float64(x) * s.quad[0], min(heights[0], s.view.Position[1]-2*lod.ClearanceDepth), float64(z) * s.quad[1]},
 		mgl64.Vec3{float64(east) * s.quad[0], heights[1], float64(south) * s.quad[1]})
 	distance := float64(box.GroundDistance())
-	if distance > s.reach || !s.view.SeesBox(&box) {
+	alongX, alongZ := x < s.quads[0] && east > 0, z < s.quads[1] && south > 0
+	straddles := alongX && alongZ
+	if distance > s.reach || !s.view.SeesBox(&box) || !straddles && s.terrain.Hides(box) {
 		return
 	}
-	alongX, alongZ := x < s.quads[0] && east > 0, z < s.quads[1] && south > 0
 	near := s.out.widths * float64(side) * max(s.quad[0], s.quad[1])
-	if level > 0 && (alongX && alongZ || distance*distance+s.out.above*s.out.above < near*near) {
+	if level > 0 && (straddles || distance*distance+s.out.above*s.out.above < near*near) {
 		s.visitFour(level-1, x+side/2, z+side/2)
 		return
 	}

@@ -18,6 +18,8 @@ const (
 	penumbra = 0.55 * math.Pi / 180
 	// levelsPerSecond is how fast finer levels fade in once their heights have arrived.
 	levelsPerSecond = 8
+	// maxRequests bounds the tiles that are on their way at once.
+	maxRequests = 32
 )
 
 // A Map holds the two clipmaps. It belongs to the main loop.
@@ -34,9 +36,12 @@ type Map struct {
 	build             *gpu.Pipeline
 	shoreSent         bool
 
-	focus  mgl64.Vec3 // the camera's position when it last streamed
-	time   time.Duration
-	levels [maxLevels]level
+	focus mgl64.Vec3 // the camera's position when it last streamed
+	time  time.Duration
+	// completeAt is where the camera was when the windows were last moved, if they then lacked nothing.
+	completeAt mgl64.Vec3
+	complete   bool
+	levels     [maxLevels]level
 	// usable is the finest level that can be shown, or the number of levels if none can. shown follows it smoothly.
 	usable      int
 	shown       float64
@@ -84,6 +89,7 @@ func (m *Map) Reload() {
 	if coarsest, err := w.ReadTile(assets.Address{Table: assets.Tiles, Level: w.Levels(assets.Tiles) - 1}); err == nil {
 		m.shore, m.shoreSent = findShore(w, coarsest), false
 	}
+	m.complete = false
 	for i := range m.levels {
 		m.levels[i].builtFor = conditions{}
 	}
@@ -94,10 +100,26 @@ func (m *Map) Binding() gpu.Binding { return gpu.Binding{Image: m.image, Sampler
 
 // Update streams the heights round a camera, and moves each level's window there once it has them.
 func (m *Map) Update(v *feature.View) {
-	l, at := &m.layout, [2]float64{v.Position[0], v.Position[2]}
-	m.shoreSent = m.shoreSent || m.ctx.Uploads.InlineRect(m.shoreImage, gpu.Rect{Width: rimTexels, Height: 1}, block.Bytes(m.shore.openness[:]))
-	m.heights.request(at)
+	// The windows have some slack, so a moving camera need not look at them in every frame. One that stops must end at the same
+	// windows from any direction.
+	texel, moved := m.layout.texel(0)[0], v.Position.Sub(m.focus).Len()
+	if drift := v.Position.Sub(m.completeAt).Len(); !m.complete || drift > 2*texel || moved == 0 && drift > 0 {
+		// While nothing is lacking in the picture, the tiles come a few at a time, so that no frame integrates a whole row.
+		limit := maxRequests
+		if m.usable == 0 {
+			limit = int(min(2+8*moved/texel, maxRequests))
+		}
+		m.moveWindows([2]float64{v.Position[0], v.Position[2]}, limit)
+		m.completeAt = v.Position
+	}
+	m.shown = max(m.shown-levelsPerSecond*(v.Time-m.time).Seconds(), float64(m.usable))
+	m.focus, m.time = v.Position, v.Time
+}
 
+func (m *Map) moveWindows(at [2]float64, requests int) {
+	l := &m.layout
+	m.shoreSent = m.shoreSent || m.ctx.Uploads.InlineRect(m.shoreImage, gpu.Rect{Width: rimTexels, Height: 1}, block.Bytes(m.shore.openness[:]))
+	m.complete = m.heights.request(at, requests) && m.shoreSent
 	m.finestLayer = l.layers
 	for m.finestLayer > 0 && m.heights.covers(m.finestLayer-1, at, scaled(l.sample(m.finestLayer-1), l.radius()+1)) {
 		m.finestLayer--
@@ -106,8 +128,6 @@ func (m *Map) Update(v *feature.View) {
 	for m.usable > 0 && m.follow(m.usable-1, at) {
 		m.usable--
 	}
-	m.shown = max(m.shown-levelsPerSecond*(v.Time-m.time).Seconds(), float64(m.usable))
-	m.focus, m.time = v.Position, v.Time
 }
 
 // follow moves a level's window to a point if it can, and reports whether the window is near enough to be used.

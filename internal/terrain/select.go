@@ -79,6 +79,9 @@ func (s *Selector) Select(snapshot *Snapshot, v *feature.View, out *Draws, reque
 	}
 }
 
+// Hides reports whether the terrain of the last selection hides all of a box that lies outside the world.
+func (s *Selector) Hides(b lod.Box) bool { return s.inView.Hides(b) }
+
 // prefetchNextQuarter requests what the camera would want if it turned round, or moved on for a short or a long time. Each call
 // covers a quarter of the compass for one of the two times.
 func (s *Selector) prefetchNextQuarter(v *feature.View, maxError float32) {

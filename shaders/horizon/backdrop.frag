@@ -4,12 +4,7 @@
 #include "horizon/backdrop.glsl"
 
 layout(location = 8) in vec4 displaced;
-
-vec3 colourOfOpenSea() {
-    vec2 at = clamp((backdrop.openSea - daylight.camera - window.offset) * window.perMetre, window.low, window.high);
-    Page page = pageAt(at, max(window.top - 5, 0)); // the world on one page, which is always resident
-    return textureLod(colourPages, inCache(entryOf(page), page.within * float(PAGE_TEXELS)), 0.0).rgb;
-}
+layout(location = 9) flat in vec3 seaColour;
 
 void main() {
     Land land = backdrop.land;
@@ -24,8 +19,10 @@ void main() {
     source = clamp(source + daylight.camera, vec2(0.0), land.size);
     float height = mix(backdrop.mean, heightOn(land, floor(layerFor(land, source)), source), displaced.w);
     float flooded = smoothstep(0.0, 12.0 + fwidth(height), min(land.sea + displaced.z - height, displaced.z));
-    s.ground.albedo = mix(s.ground.albedo, colourOfOpenSea(), flooded);
-    s.ground.tilt *= flip * (1.0 - flooded);
+    s.ground.albedo = mix(s.ground.albedo, seaColour, flooded);
+    // Slopes turn round only gradually, or the light would draw the world's edge as a straight crease.
+    vec2 at = position.xz + daylight.camera, outside = max(-at, at - land.size);
+    s.ground.tilt *= mix(vec2(1.0), flip, smoothstep(0.0, 0.06 * length(position), outside)) * (1.0 - flooded);
     s.ground.surface = flooded > 0.0 ? guessSurface(s.ground.albedo) : s.ground.surface;
 
     // The mesh is coarser than the heights, and would lift valleys out of their shadows.

@@ -2,6 +2,7 @@
 // One instance is a patch of the land beyond the world's edge, or a wall that hangs from one.
 #include "common/frame.glsl"
 #include "common/light.glsl"
+#include "vt/pages.glsl"
 #include "horizon/backdrop.glsl"
 
 layout(location = 0) in ivec4 place; // its corner on the grid, its level, and for a wall its side of the world
@@ -12,6 +13,13 @@ layout(location = 2) out vec2 inPatch; // these three are terrain/surface.glsl's
 layout(location = 3) flat out ivec2 patchFacts;
 layout(location = 4) out vec2 slopeChange;
 layout(location = 8) out vec4 displaced; // and the share of the relief that is left
+layout(location = 9) flat out vec3 seaColour;
+
+vec3 colourOfOpenSea() {
+    vec2 at = clamp((backdrop.openSea - daylight.camera - window.offset) * window.perMetre, window.low, window.high);
+    Page page = pageAt(at, max(window.top - 5, 0)); // the world on one page, which is always resident
+    return textureLod(colourPages, inCache(entryOf(page), page.within * float(PAGE_TEXELS)), 0.0).rgb;
+}
 
 void main() {
     Land land = backdrop.land;
@@ -40,6 +48,7 @@ void main() {
     position = vec3(ground.x, hangs ? min(y, land.low - frame.height) - backdrop.quad.x : y, ground.y);
     gl_Position = project(position);
     air = haze(position);
+    seaColour = colourOfOpenSea();
     inPatch = slopeChange = vec2(0.0);
     patchFacts = ivec2(0);
 }

@@ -22,13 +22,16 @@ float distanceOutside(Land land, vec2 at) { return length(max(max(-at, at - land
 vec3 displacement(Land land, vec2 at) {
     float outside = distanceOutside(land, at), wavelength = sqrt(land.size.x * land.size.y), blur = 0.25 * wavelength;
     vec2 warp = vec2(0.0), turned = at;
-    for (int i = 0; i < 3; i++, wavelength /= 3.3) {
+    for (int i = 0; i < 4; i++, wavelength /= 3.3) {
         turned = mat2(0.8, 0.6, -0.6, 0.8) * turned;
-        warp += sin(turned * (6.2832 / wavelength) + vec2(1.0, 4.0) * float(i + 1)) * (0.04 * wavelength * outside / (outside + 0.15 * wavelength));
+        warp += sin(turned * (6.2832 / wavelength) + vec2(1.0, 4.0) * float(i + 1)) * (0.033 * wavelength * outside / (outside + 0.2 * wavelength));
     }
     vec2 share = clamp((at + 2.0 * warp) / land.size, 0.0, 1.0), beyond = max(-at, at - land.size);
     float along = beyond.y > beyond.x ? (at.y < 0.0 ? share.x : 3.0 - share.x) : (at.x < 0.0 ? 4.0 - share.y : 1.0 + share.y);
     float open = smoothstep(0.0, min(outside / blur + 0.05, 1.0), textureLod(shore, vec2(along / 4.0, 0.5), 0.0).r);
+    // The eye finds a mirror line at once, unless the two sides slide along it.
+    vec2 outwards = at - clamp(at, vec2(0.0), land.size);
+    warp += vec2(-outwards.y, outwards.x) * (0.55 * blur / (blur + 2.0 * outside));
     return vec3(warp, open * min(0.4 * outside, 1.1 * land.relief + 50.0));
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield"
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/feature"
+	"github.com/farfield/farfield/internal/horizon"
 	"github.com/farfield/farfield/internal/models"
 	"github.com/farfield/farfield/internal/proxies"
 	"github.com/farfield/farfield/internal/proxies/hlod"
@@ -102,6 +103,9 @@ func (l *blockLister) tiles(at mgl64.Vec3) []pvs.Key {
 	l.terrain.Tiles, l.wanted = l, map[pvs.Key]bool{}
 	for quarter := range 4 {
 		l.terrain.Prefetch(&target(l.o, at).View, slack*float32(farfield.DefaultSettings().Error), quarter)
+	}
+	for _, a := range horizon.Tiles(l.world, at[0], at[2]) {
+		l.wanted[pvs.KeyOf(a)] = true
 	}
 	return slices.Sorted(maps.Keys(l.wanted))
 }

@@ -1,6 +1,7 @@
 #version 460
 // Replaces each of some points by the light that mountainLight gives it.
 #include "common/constants.glsl"
+const bool HIGH = false; // the narrower blend between levels
 #include "common/daylight.glsl"
 
 layout(local_size_x = 64) in;

@@ -265,17 +265,30 @@ const (
 	minClientBytes = 12 << 20
 )
 
+// errorLogger returns the streamer's OnError. It names a bad block once, though several features may read it.
+func (e *Engine) errorLogger() func(error) {
+	const remembered = 4096
+	logged := map[string]bool{}
+	return func(err error) {
+		message := block.Explain(e.world.Name, err)
+		if message == "" || logged[message] {
+			return
+		}
+		if len(logged) == remembered {
+			clear(logged)
+		}
+		logged[message] = !errors.Is(err, streamer.ErrUnavailable) // an outage may come again
+		e.options.Log(message)
+	}
+}
+
 // openStreamer fails with a *streamer.BudgetError if the RAM budget is too small.
 func (e *Engine) openStreamer() (err error) {
 	o := &e.options
 	options := streamer.Options{
 		RAM: o.RAM, Reserved: ringBytes + mappedBytes + minClientBytes, Fixed: o.FixedClock, Throttle: o.Throttle,
 		Staging: e.ctx.Uploads, Packed: e.world.Zones.Count > 0 && o.Settings.On(Zones),
-		OnError: func(err error) {
-			if message := block.Explain(e.world.Name, err); message != "" {
-				o.Log(message)
-			}
-		},
+		OnError: e.errorLogger(),
 	}
 	if o.Trace != nil {
 		options.Trace = e.tracer.span

@@ -47,7 +47,7 @@ func (w *World) SameShape(other *World) bool {
 	// It lists what may differ, so that a field that is added to Info counts until someone has made the engine follow it.
 	shape := func(in Info) Info {
 		in.Voids, in.Objects, in.Places, in.Road, in.Routes, in.Areas, in.Named = 0, 0, nil, nil, nil, nil, nil
-		in.Heights, in.FineTiles = [2]float64{}, 0
+		in.Heights, in.FineTiles, in.Buildings = [2]float64{}, 0, 0
 		in.Models, in.Materials, in.ModelList = nil, nil, ModelList{}
 		in.Textures, in.Tails, in.Impostors, in.ImpostorCount = nil, nil, nil, 0
 		in.FineTiles = 0

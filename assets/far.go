@@ -30,14 +30,15 @@ const (
 	FarNone     Far = iota // not at all
 	FarImpostor            // as its Card
 	FarSolid               // as its Shape
+	FarMerged              // by shapes that each proxy stores for it
 )
 
-// String returns "none", "impostor" or "solid".
+// String returns "none", "impostor", "solid" or "merged".
 func (f Far) String() string {
-	if f > FarSolid {
+	if f > FarMerged {
 		return fmt.Sprintf("far %d", uint8(f))
 	}
-	return [...]string{"none", "impostor", "solid"}[f]
+	return [...]string{"none", "impostor", "solid", "merged"}[f]
 }
 
 // A Card places an impostor. Lengths are metres at scale 1. The view from elevation e spans ±Radius across and
@@ -52,6 +53,7 @@ type Card struct {
 type Shape struct {
 	Vertices []ShapeVertex
 	Indices  []uint8 // front faces wind counter-clockwise
+	Error    float32 // metres from what it shows, if it is a stand-in's own; else 0
 }
 
 // A ShapeVertex is a corner of a Shape.
@@ -61,32 +63,33 @@ type ShapeVertex struct {
 	Colour   [3]uint8   // sRGB
 }
 
-// maxShape bounds the vertices, and the triangles, of a Shape.
-const maxShape = 256
+// MaxShape bounds the vertices, and the triangles, of a Shape.
+const MaxShape = 256
 
 func (m *Model) checkFar(impostors int) error {
 	switch {
-	case m.Kind >= kinds || m.Far > FarSolid:
+	case m.Kind >= kinds || m.Far > FarMerged:
 		return fmt.Errorf("it is of %v and %v, which do not exist", m.Kind, m.Far)
 	case m.Far == FarImpostor:
 		c := m.Card
 		if int(c.Sheet) >= impostors || !finite(c.Radius, c.HalfHeight, c.Middle) || c.Radius <= 0 || c.HalfHeight <= 0 {
 			return fmt.Errorf("its card is %+v, and there are %d sheets", c, impostors)
 		}
-	case m.Far == FarSolid:
-		s := m.Shape
-		valid := len(s.Vertices) <= maxShape && len(s.Indices) > 0 && len(s.Indices) <= 3*maxShape && len(s.Indices)%3 == 0
-		for _, v := range s.Vertices {
-			valid = valid && finite(v.Position[:]...)
-		}
-		for _, i := range s.Indices {
-			valid = valid && int(i) < len(s.Vertices)
-		}
-		if !valid {
-			return errors.New("its far shape is not a few whole triangles")
-		}
+	case m.Far == FarSolid && !m.Shape.valid():
+		return errors.New("its far shape is not a few whole triangles")
 	}
 	return nil
+}
+
+func (s *Shape) valid() bool {
+	valid := len(s.Vertices) <= MaxShape && len(s.Indices) > 0 && len(s.Indices) <= 3*MaxShape && len(s.Indices)%3 == 0
+	for _, v := range s.Vertices {
+		valid = valid && finite(v.Position[:]...)
+	}
+	for _, i := range s.Indices {
+		valid = valid && int(i) < len(s.Vertices)
+	}
+	return valid
 }
 
 func encodeFar(m *Model, e *encoder) {
@@ -115,7 +118,7 @@ func decodeFar(m *Model, d *decoder) {
 		m.Card = Card{Sheet: b[0], Plant: b[1]&1 != 0, Radius: d.f32(), HalfHeight: d.f32(), Middle: d.f32()}
 	case FarSolid:
 		s, vertices := &m.Shape, d.count(shapeVertexBytes)
-		s.Vertices = slices.Grow(s.Vertices[:0], vertices)
+		s.Vertices, s.Error = slices.Grow(s.Vertices[:0], vertices), 0
 		for range vertices {
 			p, n, c := d.vec3(), d.bytes4(), d.bytes4()
 			s.Vertices = append(s.Vertices, ShapeVertex{p, [4]int8{int8(n[0]), int8(n[1]), int8(n[2]), int8(n[3])}, [3]uint8(c[:])})

@@ -155,22 +155,23 @@ type Area struct {
 
 // Info is the part of a world that is read when it is opened.
 type Info struct {
-	Samples  [2]int     // height samples along x and z
-	Spacing  [2]float64 // metres between them
-	Heights  [2]float64 // lowest and highest, metres
-	Voids    int64      // samples that the source lacked
-	Water    *float64   // the level in metres to which lower ground was raised, and painted as water; nil for none
-	Curved   bool       // it is drawn with the earth's curve, unless a setting says otherwise
-	Sun      *Sun       // nil for DefaultSun
-	Texels   [2]int     // level 0 of the virtual texture, which covers the world's span exactly
-	CellSize float64    // metres
-	Objects  int64
-	Places   map[string][2]float64 // name to x, z
-	Road     [][3]float64          // the middle of a closed road's surface, at most 10 m between points; may be empty
-	Routes   [][][2]float64        // x and z along the middle of other roads, each of two points or more
-	Areas    []Area
-	Textures []Texture
-	Tails    []Block // block i holds the tails of the textures from i*TailsPerBlock on
+	Samples   [2]int     // height samples along x and z
+	Spacing   [2]float64 // metres between them
+	Heights   [2]float64 // lowest and highest, metres
+	Voids     int64      // samples that the source lacked
+	Water     *float64   // the level in metres to which lower ground was raised, and painted as water; nil for none
+	Curved    bool       // it is drawn with the earth's curve, unless a setting says otherwise
+	Sun       *Sun       // nil for DefaultSun
+	Texels    [2]int     // level 0 of the virtual texture, which covers the world's span exactly
+	CellSize  float64    // metres
+	Objects   int64
+	Buildings int64                 // that were made from map data
+	Places    map[string][2]float64 // name to x, z
+	Road      [][3]float64          // the middle of a closed road's surface, at most 10 m between points; may be empty
+	Routes    [][][2]float64        // x and z along the middle of other roads, each of two points or more
+	Areas     []Area
+	Textures  []Texture
+	Tails     []Block // block i holds the tails of the textures from i*TailsPerBlock on
 
 	Location *Location // nil unless the world was cooked with map data or a bbox
 	Map      MapData   // empty without a Location

@@ -97,6 +97,7 @@ type ObjectMaterial struct {
 	DoubleSided   bool
 	Foliage       bool // its normals describe a crown and not its cards, so a back face does not reverse them
 	Unlit         bool // it shows its colour, whatever the light
+	Nocturnal     bool // its emission shows only from dusk to dawn
 	VertexColours bool // they multiply its colour and its opacity
 }
 
@@ -157,6 +158,7 @@ const (
 	flagFoliage       = 2
 	flagUnlit         = 4
 	flagVertexColours = 8
+	flagNocturnal     = 16
 
 	flagUsed    = 1 // of a map
 	flagNearest = 2
@@ -170,7 +172,8 @@ func decodeMaterials(c *contents, d *decoder) { c.Materials = list(d, materialBy
 func (e *encoder) materials(list []ObjectMaterial) {
 	e.count(len(list))
 	for _, m := range list {
-		e.bytes4(byte(m.Alpha), bit(m.DoubleSided, flagDoubleSided)|bit(m.Foliage, flagFoliage)|bit(m.Unlit, flagUnlit)|bit(m.VertexColours, flagVertexColours), 0, 0)
+		e.bytes4(byte(m.Alpha), bit(m.DoubleSided, flagDoubleSided)|bit(m.Foliage, flagFoliage)|bit(m.Unlit, flagUnlit)|
+			bit(m.VertexColours, flagVertexColours)|bit(m.Nocturnal, flagNocturnal), 0, 0)
 		for _, factor := range m.factors() {
 			e.f32(*factor)
 		}
@@ -186,7 +189,7 @@ func (d *decoder) material() ObjectMaterial {
 	b := d.bytes4()
 	m := ObjectMaterial{
 		Alpha: AlphaMode(b[0]), DoubleSided: b[1]&flagDoubleSided != 0, Foliage: b[1]&flagFoliage != 0,
-		Unlit: b[1]&flagUnlit != 0, VertexColours: b[1]&flagVertexColours != 0,
+		Unlit: b[1]&flagUnlit != 0, VertexColours: b[1]&flagVertexColours != 0, Nocturnal: b[1]&flagNocturnal != 0,
 	}
 	for _, factor := range m.factors() {
 		*factor = d.f32()

@@ -24,6 +24,9 @@ const (
 
 // A StandIn shows one object from afar, or all the plants of one bin.
 type StandIn struct {
+	// Shape is its own, if its model is FarMerged. An object may have several such stand-ins.
+	Shape *Shape
+
 	Object         // x and z count from the block's north-west corner; of merged plants, this is the one that is shown
 	Count  uint32  // how many objects it stands for
 	Widen  float32 // the square root of their cards' area over its own, so at least 1; solids ignore it
@@ -63,7 +66,7 @@ const (
 	// bytesPerShare is what a block has for each of MaxProxyVertices.
 	bytesPerShare = MaxBlockBytes / (MaxProxyVertices + 1)
 	// MaxStandInShare is the most that StandInSize gives for a model in one piece.
-	MaxStandInShare = (standInBytes + shapeBytes + descriptionBytes + maxShape*(shapeVertexBytes+3) + bytesPerShare - 1) / bytesPerShare
+	MaxStandInShare = (standInBytes + shapeBytes + descriptionBytes + MaxShape*(shapeVertexBytes+3) + bytesPerShare - 1) / bytesPerShare
 )
 
 // StandInSize is FarSize for all the pieces of the model m together, which has some number. In place of their vertices it returns
@@ -91,7 +94,8 @@ var describedModels = sync.Pool{New: func() any { return new(Model) }}
 
 // DecodeProxy calls each for the stand-ins in an unpacked block of the Proxies table, and stops at a damaged one.
 // No bytes are a block without stand-ins. Records for the later pieces of a model are skipped.
-// A model that is not resident has only its bounds and how it is shown from afar, and is valid only during the call.
+// A stand-in with its own shape comes with a solid model of that. That, or a model that is not resident, has only its bounds and how it is
+// shown from afar, and is valid only during the call.
 func (w *World) DecodeProxy(raw []byte, each func(StandIn, *Model)) error {
 	if len(raw) == 0 {
 		return nil
@@ -119,11 +123,16 @@ func (w *World) DecodeProxy(raw []byte, each func(StandIn, *Model)) error {
 		if recordBytes > standInBytes {
 			d.extension(&s.Object)
 		}
+		m := cmp.Or(w.ResidentModel(s.Model), described)
+		if s.Bin == ownShapeFlag {
+			s.Bin, s.Shape, m = 0, &described.Shape, described
+		}
 		if err := w.checkStandIn(&s); err != nil {
 			return err
 		}
-		m := cmp.Or(w.ResidentModel(s.Model), described)
-		if m == described && described.Number != s.Model && !descriptions.description(described, s.Model, w.ImpostorCount) || !m.ShownFromAfar() {
+		if s.Shape != nil && !descriptions.ownShape(m) ||
+			s.Shape == nil && m == described && described.Number != s.Model && !descriptions.description(described, s.Model, w.ImpostorCount) ||
+			!m.ShownFromAfar() || m.Far == FarMerged {
 			return errModel
 		}
 		v, b := m.FarSize()
@@ -174,6 +183,15 @@ func (w *Writer) PutProxy(level, x, z int, standIns []StandIn, low, high float32
 			return fmt.Errorf("%v: stand-in %+v needs a whole model that is shown from afar, numbers in range, and no align or lift", a, s)
 		}
 		m := &w.info.Models[s.Model]
+		if (m.Far == FarMerged) != (s.Shape != nil) || s.Shape != nil && (!s.Shape.validAsOwn() || s.Bin != 0) {
+			return fmt.Errorf("%v: stand-in %+v needs a valid shape of its own if, and only if, its model is merged", a, s)
+		}
+		if s.Shape != nil {
+			_, b := (&Model{Far: FarSolid, Shape: *s.Shape}).FarSize()
+			vertices, bytes = vertices+s.Shape.Share(), bytes+b
+			descriptions.ownShape(s.Shape)
+			continue
+		}
 		v, b := w.info.StandInSize(s.Model, m)
 		vertices, bytes = vertices+v, bytes+b
 		if s.Model >= ResidentModels && (i == 0 || standIns[i-1].Model != s.Model) {
@@ -200,6 +218,9 @@ func encodeProxy(standIns []StandIn, descriptions []byte, meshBytes int) []byte 
 	copy(raw[4+len(standIns)*recordBytes:], descriptions)
 	e := make(encoder, 0, standInBytes+extensionBytes)
 	for i, s := range standIns {
+		if s.Shape != nil {
+			s.Bin = ownShapeFlag
+		}
 		e = e[:0]
 		e.object(&s.Object)
 		e.u32(s.Count)

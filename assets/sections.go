@@ -56,6 +56,9 @@ func encodeTerrain(c *contents, e *encoder) {
 	} else {
 		e.f64(*c.Water)
 	}
+	if c.Buildings > 0 {
+		e.u64(uint64(c.Buildings))
+	}
 }
 
 func decodeTerrain(c *contents, d *decoder) {
@@ -66,6 +69,9 @@ func decodeTerrain(c *contents, d *decoder) {
 	c.Voids, c.Objects = int64(d.u64()), int64(d.u64())
 	if water := d.f64(); !math.IsInf(water, -1) {
 		c.Water = &water
+	}
+	if len(d.rest) >= 8 {
+		c.Buildings = int64(d.u64() & math.MaxInt64)
 	}
 }
 

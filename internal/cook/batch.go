@@ -58,7 +58,7 @@ func (c *cooker) batch() error {
 func (c *cooker) batchable() (cells []image.Point, byCell map[image.Point][]int, err error) {
 	byCell = map[image.Point][]int{}
 	for i, u := range c.usage {
-		if m := c.models[i]; u.Objects != 1 || m.Kind != assets.KindProp || !u.only.Plain() || !u.spare || m.ofSheets() {
+		if m := c.models[i]; u.Objects != 1 || m.Kind != assets.KindProp || !u.only.Plain() || !u.spare || m.ofSheets() || m.Generated != nil {
 			continue
 		}
 		m, err := c.buildHierarchy(i)

@@ -38,6 +38,9 @@ func (c *cooker) newCellWriter(models []assets.Model) *cellWriter {
 			m.Card.Sheet, m.Shape = 0, assets.Shape{Vertices: make([]assets.ShapeVertex, len(m.Shape.Vertices)), Indices: make([]uint8, len(m.Shape.Indices))}
 		}
 		w.keys = append(w.keys, step.KeyOf(i, m))
+		if m.Far == assets.FarMerged { // whose masses are not in m
+			w.keys[i] = step.KeyOf(w.keys[i], c.models[i].key)
+		}
 	}
 	return w
 }
@@ -143,7 +146,7 @@ func (w *cellWriter) grow(h *step.Hasher, models step.Key, top int, fill func(*a
 	h.Add(models)
 	return run(w.cooker, h, func(out *step.Output) (proxyBranch, error) {
 		blocks := assets.NewFragmentWriter(&w.info, out, w.lossy)
-		tree := &far.Tree{Info: &w.info, Put: blocks.PutProxy, Top: top}
+		tree := &far.Tree{Info: &w.info, Put: blocks.PutProxy, Masses: w.massesOf, Top: top}
 		err := fill(blocks, tree)
 		return proxyBranch{blocks.Fragment(), step.Put(out, &tree.Branch), models}, err
 	})

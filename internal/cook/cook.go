@@ -141,6 +141,7 @@ func newCooker(ctx context.Context, src *source.World, store *step.Store) (c *co
 func (c *cooker) listing() assets.Info {
 	s, info := c.src, c.info
 	info.Voids, info.Curved, info.Places, info.Road, info.Routes, info.Areas = s.Voids, s.Curved, s.Places, s.Road, s.Routes, s.Areas
+	info.Buildings = s.Buildings
 	info.ID, info.Named, info.Sun = s.ID, s.Named, s.Sun
 	info.Location, info.Map = s.Location, s.Map
 	return info

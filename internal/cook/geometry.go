@@ -52,9 +52,12 @@ func (c *cooker) buildHierarchies() error {
 
 func (m *model) hasHierarchy() bool { return m.Continuous && !m.ofSheets() }
 
-// buildHierarchy is the step that makes a model's clusters, if it is continuous. It returns the model, whose bounds are then known.
+// buildHierarchy is the step that makes a model's clusters, if it is continuous or generated. It returns the model, whose bounds are then known.
 func (c *cooker) buildHierarchy(number int) (*model, error) {
 	m := c.models[number]
+	if m.Generated != nil {
+		return m, c.generate(m)
+	}
 	if !m.hasHierarchy() {
 		return m, nil
 	}
@@ -233,6 +236,10 @@ func (c *cooker) packMesh(number int) (r step.Result[packedMesh], err error) {
 	m, err := c.buildHierarchy(number)
 	if err != nil {
 		return r, err
+	}
+	if m.Generated != nil {
+		r.Value.Geometry, r.Data = m.generated.Value.Geometry, m.generated.Data
+		return r, nil
 	}
 	var tolerance float32 // of the collision mesh
 	if m.hasHierarchy() && m.built.Value.plan.Levels[0].Triangles > fewCollisionFaces {

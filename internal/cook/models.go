@@ -29,10 +29,11 @@ type model struct {
 	isBatch, batched bool       // as in assets.Model
 	low, high        mgl32.Vec3 // its bounds
 
-	// A continuous model has these once its hierarchy has been built.
-	once  sync.Once
-	built step.Result[builtHierarchy]
-	err   error
+	// A continuous or a generated model has these once its hierarchy has been built.
+	once      sync.Once
+	built     step.Result[builtHierarchy]
+	generated step.Result[generatedMesh]
+	err       error
 }
 
 // A part is the triangles of a level that have one material.
@@ -84,6 +85,10 @@ func (c *cooker) adopt() error {
 // newModel takes a model whose materials index c.textures.
 func (c *cooker) newModel(from source.Model, number int) (*model, error) {
 	m, own := &model{Model: from}, map[uint32]uint32{}
+	if from.Generated != nil {
+		m.key = from.Generated.Key
+		return m, nil
+	}
 	m.Levels = withMaps(from.Levels, func(used *assets.Map) {
 		if _, seen := own[used.Texture]; !seen {
 			own[used.Texture], m.textures = uint32(len(m.textures)), append(m.textures, int(used.Texture))
@@ -119,9 +124,13 @@ func (m *model) contentKey() step.Key {
 	return h.Key()
 }
 
-// describe returns all but the model's geometry and its stand-in.
+// describe returns all but the model's geometry and the stand-in that is drawn from it.
 func (m *model) describe() assets.Model {
-	return assets.Model{Name: m.Name, Kind: m.Kind, Importance: cmp.Or(m.Importance, 1), Min: m.low, Max: m.high, IsBatch: m.isBatch, Batched: m.batched}
+	described := assets.Model{Name: m.Name, Kind: m.Kind, Importance: cmp.Or(m.Importance, 1), Min: m.low, Max: m.high, IsBatch: m.isBatch, Batched: m.batched}
+	if m.Generated != nil {
+		described.Far = assets.FarMerged
+	}
+	return described
 }
 
 // describeAssets lists the textures and materials in info. It returns the mesh of each model, whose parts then index those.
@@ -142,9 +151,10 @@ func (c *cooker) describeAssets(info *assets.Info) ([]step.Result[packedMesh], e
 	info.GroundMaterials = assets.RenumberGroundTextures(c.src.GroundMaterials, func(texture uint32) uint32 { return numbers[texture] })
 	listed := map[assets.ObjectMaterial]uint32{}
 	for i, mesh := range meshes {
-		for k, material := range mesh.Value.materials {
+		for k := range mesh.Value.Parts {
+			material := c.models[i].materialOf(&mesh.Value, k)
 			for _, used := range material.UsedMaps {
-				used.Texture = numbers[c.models[i].textures[used.Texture]]
+				used.Texture = numbers[used.Texture]
 			}
 			if _, ok := listed[material]; !ok {
 				listed[material], info.Materials = uint32(len(info.Materials)), append(info.Materials, material)

@@ -57,6 +57,7 @@ func estimateOf(src *source.World) (e estimate) {
 	if fineLevelsOf(src) > 0 {
 		cost[refining] = 1e6 * float64(len(src.Decals))
 	}
+	cost[building], e.worldBytes = 2e5*float64(src.Buildings), e.worldBytes+3000*float64(src.Buildings)
 	for _, m := range src.Models {
 		for p := range partsOf(m.Levels) {
 			triangles := float64(len(p.Indices) / 3)

@@ -49,7 +49,7 @@ func (c *cooker) standIn(number int) (assets.Model, error) {
 	if err != nil {
 		return assets.Model{}, err
 	}
-	if m.isBatch || c.usage[number].Objects == 0 {
+	if m.isBatch || m.Generated != nil || c.usage[number].Objects == 0 {
 		return m.describe(), nil
 	}
 	described := m.describe()

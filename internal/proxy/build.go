@@ -81,6 +81,7 @@ func (b *Builder) Build(out []byte, a assets.Address, raw []byte, changes []Chan
 
 // visit counts the stand-ins that remain after the edits and calls each for them, as far as they fit into room bytes.
 func (b *Builder) visit(raw []byte, e *edits, room int, side float32, each func(*assets.Model, assets.StandIn)) (all Header, err error) {
+	var last uint64 // an object with several stand-ins counts once
 	fit := func(s assets.StandIn, whole *assets.Model) {
 		object := s.Object
 		for piece := range whole.Pieces() {
@@ -98,7 +99,10 @@ func (b *Builder) visit(raw []byte, e *edits, room int, side float32, each func(
 				each(model, s)
 			}
 		}
-		all.StandIns++
+		if s.Shape == nil || s.ID != last {
+			all.StandIns++
+		}
+		last = s.ID
 	}
 	err = b.world.DecodeProxy(raw, func(s assets.StandIn, m *assets.Model) {
 		if e == nil || e.apply(&s) {

@@ -34,7 +34,9 @@ func LevelError(level int) float32 { return max(0.3*float32(int(1)<<level), 0.5)
 // measure returns the errors of a block that are not those of its cards, which depend on the mesh.
 func (b *Builder) measure(raw []byte, e *edits) (measured Errors, err error) {
 	solid := func(s *assets.StandIn, m *assets.Model) {
-		if m.Far == assets.FarSolid || m.Whole != nil {
+		if s.Shape != nil {
+			measured.Solid = max(measured.Solid, s.Shape.Error)
+		} else if m.Far == assets.FarSolid || m.Whole != nil {
 			measured.Solid = max(measured.Solid, Size(m, &s.Object)/solidDetail)
 		}
 	}
@@ -45,8 +47,11 @@ func (b *Builder) measure(raw []byte, e *edits) (measured Errors, err error) {
 	)
 	err = b.world.DecodeProxy(raw, func(s assets.StandIn, m *assets.Model) {
 		n, _ := b.world.StandInSize(s.Model, m)
+		if s.Shape != nil {
+			n = s.Shape.Share()
+		}
 		vertices += n
-		if vertices > assets.MaxProxyVertices-b.largest {
+		if vertices > assets.MaxProxyVertices-b.largest && s.Shape == nil {
 			lastSize = Size(m, &s.Object)
 		}
 		_, top := s.Heights(m)

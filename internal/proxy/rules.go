@@ -16,9 +16,9 @@ func Size(m *assets.Model, o *assets.Object) float32 {
 }
 
 // Shown reports whether an object that is not merged is large enough for a level. A level is drawn from about
-// 300 m · 2^level on, where half a metre · 2^level is a pixel.
+// 300 m · 2^level on, where half a metre · 2^level is a pixel. An object of a merged model has only the stand-ins that the cook gave it.
 func Shown(m *assets.Model, o *assets.Object, level int) bool {
-	return m.ShownFromAfar() && (level == 0 || Size(m, o) >= float32(int(1)<<level)/2)
+	return m.ShownFromAfar() && m.Far != assets.FarMerged && (level == 0 || Size(m, o) >= float32(int(1)<<level)/2)
 }
 
 // Merged reports whether a level shows the objects of a model as part of their bins.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/proxy"
 )
 
@@ -18,6 +19,8 @@ const bins = assets.ProxyBins
 type Tree struct {
 	Info *assets.Info
 	Put  func(level, x, z int, standIns []assets.StandIn, low, high float32) error
+	// Masses returns those of a model that is assets.FarMerged.
+	Masses func(model uint32) ([]source.Mass, error)
 	// Top, if it is above 0, is the last level to make. The block that was last made there is left in Branch, for a Tree that goes on from it.
 	Top    int
 	Branch Branch
@@ -35,12 +38,17 @@ type siblings struct {
 type node struct {
 	low, high float32
 	unmerged  []placed // shown one by one
+	masses    []mass
 	bins      [bins * bins]bin
 }
 
 // Add takes the objects of a cell, which must be valid. Every cell is added once, from any goroutine.
 func (t *Tree) Add(x, z int, objects []assets.Object) error {
-	return t.rise(assets.Address{Table: assets.Proxies, X: x, Z: z}, t.leaf(x, z, objects))
+	n := t.leaf(x, z, objects)
+	if err := t.loadMasses(n, x, z, objects); err != nil {
+		return err
+	}
+	return t.rise(assets.Address{Table: assets.Proxies, X: x, Z: z}, n)
 }
 
 // A Branch is all that the levels above a block need of it. The zero Branch has no objects.
@@ -131,6 +139,7 @@ func (t *Tree) join(level int, f *siblings) (n *node) {
 			n = &node{low: child.low, high: child.high}
 		}
 		n.low, n.high = min(n.low, child.low), max(n.high, child.high)
+		n.masses = append(n.masses, child.masses...)
 		for _, o := range child.unmerged {
 			if m := &t.Info.Models[o.Model]; proxy.Shown(m, &o.Object, level) && !proxy.Merged(m, level) {
 				n.unmerged = append(n.unmerged, o)
@@ -145,7 +154,8 @@ func (t *Tree) join(level int, f *siblings) (n *node) {
 
 // standIns lists what a block shows, and drops from the node the unmerged objects for which there is no room.
 func (t *Tree) standIns(a assets.Address, n *node) (list []assets.StandIn) {
-	side, vertices := t.Info.CellSize*float64(int(1)<<a.Level), 0
+	side := t.Info.CellSize * float64(int(1)<<a.Level)
+	list, vertices := t.massStandIns(a, n)
 	add := func(o placed, s assets.StandIn) bool {
 		v, _ := t.Info.StandInSize(o.Model, &t.Info.Models[o.Model])
 		vertices += v

@@ -23,6 +23,7 @@ type Summary struct {
 	FineTiles int64                 `json:"fine_tiles"` // round roads and pads; the figures above are those of the heightmap
 	Cells     int64                 `json:"cells"`      // that hold objects
 	Objects   int64                 `json:"objects"`
+	Buildings int64                 `json:"buildings"` // from map data; an object holds many
 	Textures  int                   `json:"textures"`
 	Proxies   int64                 `json:"proxies"` // that show something, on all levels
 	Impostors int                   `json:"impostors"`
@@ -51,7 +52,7 @@ func Summarise(w *assets.World) (*Summary, error) {
 	}
 	s := &Summary{
 		Format: w.Format(), Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
-		FineTiles: w.FineTiles, Zones: w.Zones.Count, Objects: w.Objects, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
+		FineTiles: w.FineTiles, Zones: w.Zones.Count, Objects: w.Objects, Buildings: w.Buildings, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
 		Places: w.Places, Models: sourceModels(models), Impostors: w.ImpostorCount, info: &w.Info,
 	}
 	for _, m := range models {
@@ -106,6 +107,9 @@ func (s *Summary) String() string {
 		in.Texels[0], in.Texels[1], s.Size[0]/float64(in.Texels[0]), s.Size[1]/float64(in.Texels[1]))
 	line("cells", "%d x %d of %g m; %d hold objects", nx, nz, in.CellSize, s.Cells)
 	line("objects", "%d, of %d models with %d textures; %d batches", s.Objects, len(s.Models), s.Textures, s.Batches)
+	if s.Buildings > 0 {
+		line("", "%d buildings from map data", s.Buildings)
+	}
 	line("far", "%d proxies on %d levels, in %v; %d impostors", s.Proxies, in.Levels(assets.Proxies), units.Size(s.Bytes.Proxies), s.Impostors)
 	if z := in.Zones; z.Count > 0 {
 		line("zones", "%d, of radius %g m", z.Count, z.Radius)

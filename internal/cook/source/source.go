@@ -43,10 +43,11 @@ type World struct {
 	GroundMaterials []assets.GroundMaterial
 	Splatter        Splatter // nil without any
 
-	CellSize float64 // metres
-	Placer   Placer  // nil for bare terrain
-	Models   []Model
-	Textures []Texture
+	CellSize  float64 // metres
+	Placer    Placer  // nil for bare terrain
+	Models    []Model
+	Textures  []Texture
+	Buildings int64 // how many the generated models hold
 
 	Lossless bool // pages and mips keep their BC blocks exactly, and take about three times the room
 
@@ -107,6 +108,8 @@ type Model struct {
 	Levels []Level
 	// Continuous says that there is one level, from which the cooker builds a hierarchy of clusters. That suits all but foliage.
 	Continuous bool
+	// Generated takes the place of Levels.
+	Generated *Generated
 
 	Importance float32 // as assets.Model.Importance; 0 means 1
 }

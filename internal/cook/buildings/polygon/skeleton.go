@@ -218,14 +218,9 @@ func (w *wavefront) finish(p Polygon) bool {
 			face = append(face, node)
 		}
 		area += math.Abs(w.Ring(face).Area())
-		w.Faces = append(w.Faces, w.withoutTwins(face))
+		w.Faces = append(w.Faces, face)
 	}
 	return math.Abs(area-p.Area()) < 1e-3*p.Perimeter()
-}
-
-// withoutTwins drops each node of a face that is as good as the one before it.
-func (s *Skeleton) withoutTwins(face []int) []int {
-	return append(face[:2], slices.CompactFunc(face[2:], func(a, b int) bool { return s.Nodes[a].To(s.Nodes[b].Point).Length() < 5e-3 })...)
 }
 
 // Ring returns the places of some nodes.

@@ -48,8 +48,8 @@ func (c *cooker) packGenerated(from *source.Generated, out *step.Output) (g gene
 	for i, p := range parts {
 		mesh.Parts[i].Material = uint32(slices.Index(from.Materials, p.material))
 	}
-	g.low, g.high, g.masses = made.low, made.high, step.Put(out, &masses)
 	g.Geometry, err = c.writer(out).PackMesh(mesh)
+	g.low, g.high, g.masses = made.low, made.high, step.Put(out, &masses) // after the Writer, whose blocks start the data
 	return g, err
 }
 

@@ -34,6 +34,7 @@ const (
 	MaterialFoliage = 1 << iota
 	MaterialUnlit
 	MaterialVertexColours
+	MaterialNocturnal
 )
 
 // TextureImages is how many array images of textures a shader can choose from, on a device that lets it.

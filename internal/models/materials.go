@@ -71,7 +71,8 @@ func recordOf(m *assets.ObjectMaterial) materialRecord {
 	r := materialRecord{
 		colour: m.Colour, emission: m.Emission, cutoff: m.Cutoff, normalScale: m.NormalScale, occlusion: m.Occlusion,
 		roughness: m.Roughness, metalness: m.Metalness, reflectance: m.Reflectance, transmission: m.Transmission,
-		flags: feature.Word(m.Foliage)*glsl.MaterialFoliage | feature.Word(m.Unlit)*glsl.MaterialUnlit | feature.Word(m.VertexColours)*glsl.MaterialVertexColours,
+		flags: feature.Word(m.Foliage)*glsl.MaterialFoliage | feature.Word(m.Unlit)*glsl.MaterialUnlit | feature.Word(m.VertexColours)*glsl.MaterialVertexColours |
+			feature.Word(m.Nocturnal)*glsl.MaterialNocturnal,
 	}
 	for i, used := range m.UsedMaps {
 		t := used.Matrix()

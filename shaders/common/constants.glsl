@@ -83,6 +83,7 @@
 #define MAP_COUNT (4)
 #define MATERIALS (13)
 #define MATERIAL_FOLIAGE (1)
+#define MATERIAL_NOCTURNAL (8)
 #define MATERIAL_ROCK (2)
 #define MATERIAL_SCATTERS (4)
 #define MATERIAL_UNLIT (2)

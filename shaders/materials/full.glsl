@@ -63,6 +63,7 @@ Surface objectSurface() {
 
     Surface s;
     s.emission = readMap(EMISSION_MAP, r).rgb * materials[m].emission;
+    if ((materials[m].flags & MATERIAL_NOCTURNAL) != 0u) s.emission *= daylight.night;
     s.albedo = factor.rgb * (MASKED || BLENDED ? min(base.rgb / max(base.a, 1e-4), 1.0) : base.rgb);
     s.cover = MASKED || BLENDED ? factor.a * base.a : 1.0;
     s.occlusion = hasMap(SURFACE_MAP) ? mix(1.0, channels.r, materials[m].occlusion) : 1.0;

@@ -56,7 +56,7 @@ func (b *builder) addMapContent(ctx context.Context, placer *place.Placer) error
 	if b.osm == nil {
 		return nil
 	}
-	for _, add := range []func(context.Context, *place.Placer) error{} {
+	for _, add := range []func(context.Context, *place.Placer) error{b.addBuildings} {
 		if err := add(ctx, placer); err != nil {
 			return err
 		}

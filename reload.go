@@ -94,8 +94,9 @@ func (e *Engine) swap(world World, file block.Source) (changed map[string]int, e
 	e.scene.Reload(changes)
 	e.features.horizon.Reload()
 	b := c.Builder()
-	if e.reloadObjects(b, changes); b.Err != nil {
-		return nil, b.Err
+	e.reloadObjects(b, changes)
+	if err := errors.Join(b.Err, e.pages.Reload(changes)); err != nil {
+		return nil, err
 	}
 	changed = map[string]int{}
 	compare := func(key streamer.Key) (streamer.Item, streamer.Change) { return changes.Of(s.Client(key.Kind), key.ID) }
@@ -135,11 +136,13 @@ func (e *Engine) stopStreaming() error {
 // reloadObjects brings up to date what the features for objects have taken from the world's lists of models and textures.
 func (e *Engine) reloadObjects(b *feature.Builder, changes *block.Changes) {
 	f := &e.features
-	if f.proxies == nil { // neither world has any
+	if f.models == nil {
 		return
 	}
-	f.proxies.Reload(b, changes)
-	f.selectors.proxies.Reload(f.proxies, changes)
+	if f.proxies != nil { // or else only the program has models
+		f.proxies.Reload(b, changes)
+		f.selectors.proxies.Reload(f.proxies, changes)
+	}
 	f.textures.Reload(b, changes)
 	f.selectors.textures.Reload(f.textures)
 	if f.texturePages == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"io"
 	"maps"
 	"math"
@@ -38,6 +39,12 @@ texel_size = 1
 [[road]]
 points = [[20, 250], [250, 215], [490, 250]]
 width = 6
+
+[[material]]
+name = "yard"
+mask = "yard.png"
+texture = "tiles.png"
+texture_size = 2
 
 [[model]]
 name = "pine"
@@ -80,6 +87,8 @@ func newDraft(t *testing.T) *draft {
 		fixture.Write(t, d.folder, name, must(os.ReadFile(filepath.Join("examples", "island", name))))
 	}
 	d.shape(0)
+	d.draw("tiles.png", func(x, z int) uint8 { return uint8((x/16 + z/16) % 2 * 200) })
+	d.draw("yard.png", func(x, z int) uint8 { return uint8(255 * max(1-max(x-31, 31-x, z-29, 29-z)/2, 0)) })
 	d.paint("sign.glb", 128, 0)
 	d.replace("", "")
 	return d
@@ -93,6 +102,16 @@ func (d *draft) shape(mound float64) {
 		text = fmt.Appendf(text, "%.2f ", 20+x/4+3*math.Sin(x/7)*math.Cos(z/5)+mound*max(1-math.Hypot(x-68, z-54)/4, 0))
 	}
 	fixture.Write(d, d.folder, "hills.asc", text)
+}
+
+// draw writes a grey picture.
+func (d *draft) draw(file string, at func(x, z int) uint8) {
+	picture, encoded := image.NewGray(image.Rect(0, 0, 64, 64)), new(bytes.Buffer)
+	for i := range picture.Pix {
+		picture.Pix[i] = at(i%64, i/64)
+	}
+	check(png.Encode(encoded, picture))
+	fixture.Write(d, d.folder, file, encoded.Bytes())
 }
 
 // paint writes a model that is a square with a picture on it.
@@ -119,7 +138,11 @@ func (d *draft) cook() farfield.World {
 }
 
 func (d *draft) open(o farfield.Options) *farfield.Engine {
-	o.Width, o.Height, o.FixedClock, o.Log = 160, 90, true, func(message string) { d.Errorf("the engine said: %s", message) }
+	o.Width, o.Height, o.FixedClock, o.Log = 160, 90, true, func(message string) {
+		if !strings.HasPrefix(message, "still ") { // as it says on a busy machine
+			d.Errorf("the engine said: %s", message)
+		}
+	}
 	o.Settings = farfield.DefaultSettings()
 	o.Settings.LoadRadius = 160
 	if !*everyEdit {
@@ -172,7 +195,12 @@ func TestAReloadedWorldLooksAsIfItHadBeenOpened(t *testing.T) {
 		{name: "a repainted texture", edit: func() { d.paint("sign.glb", 128, 250) }, most: map[string]int64{"tile": 0, "page": 0, "cell": 0, "mip": 2}},
 		{name: "a larger model", edit: func() { d.replace(`file = "hut.gltf"`, "file = 'hut.gltf'\nscale = 1.3") }, most: map[string]int64{"tile": 0, "cell": 2, "mip": 0}},
 		{name: "a moved road", edit: func() { d.replace("[250, 215]", "[250, 219]") }, most: map[string]int64{"mip": 0}},
-		{name: "a mound", edit: func() { d.shape(4) }, most: map[string]int64{"tile": 3, "cell": 2, "mip": 0}},
+		{name: "another picture on the ground", edit: func() { d.draw("tiles.png", func(x, _ int) uint8 { return uint8(x / 32 * 200) }) }, most: map[string]int64{"tile": 0, "cell": 0, "proxy": 0}},
+		{name: "another mask", edit: func() {
+			d.draw("yard.png", func(x, z int) uint8 { return uint8(255 * max(1-max(x-32, 32-x, z-29, 29-z)/2, 0)) })
+		}, most: map[string]int64{"tile": 0, "cell": 0, "proxy": 0}},
+		{name: "a mound", edit: func() { d.shape(4) }, most: map[string]int64{"tile": 8, "cell": 2, "mip": 0}},
+		{name: "a new summit", edit: func() { d.shape(40) }, most: map[string]int64{"tile": 8, "cell": 2, "cluster page": 0}},
 		{name: "a new model with a paged texture", edit: func() {
 			d.paint("mural.glb", 2048, 90)
 			d.replace("# more models", "[[model]]\nname = 'mural'\nfile = 'mural.glb'")

@@ -48,9 +48,9 @@ func (w *World) SameShape(other *World) bool {
 	shape := func(in Info) Info {
 		in.Voids, in.Objects, in.Places, in.Road, in.Routes, in.Areas, in.Named = 0, 0, nil, nil, nil, nil, nil
 		in.Heights, in.FineTiles, in.Buildings = [2]float64{}, 0, 0
+		in.GroundMaterials = make([]GroundMaterial, len(in.GroundMaterials))
 		in.Models, in.Materials, in.ModelList = nil, nil, ModelList{}
 		in.Textures, in.Tails, in.Impostors, in.ImpostorCount = nil, nil, nil, 0
-		in.FineTiles = 0
 		return in
 	}
 	return w.format == Version && other.format == Version && w.Zones.Count == 0 && SameContent(shape(w.Info), shape(other.Info))

@@ -17,6 +17,28 @@ func (c *client) Compare(changes *block.Changes, id uint64) (streamer.Item, stre
 	return block.LeaveCoded(it, c.o.Uploads.Decoding()), change
 }
 
+// Reload follows a new version of the world, which has as many ground materials of its own. If those differ, it loads their pictures and
+// has every page composed again. The GPU must be idle.
+func (t *Texture) Reload(changes *block.Changes) error {
+	unnumbered := func(w *assets.World) []assets.GroundMaterial {
+		return assets.RenumberGroundTextures(w.GroundMaterials, func(uint32) uint32 { return 0 })
+	}
+	if assets.SameContent(unnumbered(changes.Before), unnumbered(changes.After)) {
+		return nil
+	}
+	p := &t.composer.pictures
+	for _, a := range p.arrays {
+		a.image.Destroy()
+	}
+	p.sampler.Destroy()
+	*p = pictures{}
+	if err := p.open(&t.o); err != nil {
+		return err
+	}
+	t.Invalidate(mgl64.Vec2{}, t.o.World.Size())
+	return t.composer.bind(t.o.Uploads, &t.storage, t.bindings.linear)
+}
+
 // overwrite takes the place of makeRoom and insert for a baked page that has a slot already.
 func (t *Texture) overwrite(p page, slot int32, decoded *assets.Page, raw []byte) {
 	if p.level() == 0 {

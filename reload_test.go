@@ -200,7 +200,7 @@ func TestAReloadedWorldLooksAsIfItHadBeenOpened(t *testing.T) {
 			d.draw("yard.png", func(x, z int) uint8 { return uint8(255 * max(1-max(x-32, 32-x, z-29, 29-z)/2, 0)) })
 		}, most: map[string]int64{"tile": 0, "cell": 0, "proxy": 0}},
 		{name: "a mound", edit: func() { d.shape(4) }, most: map[string]int64{"tile": 8, "cell": 2, "mip": 0}},
-		{name: "a new summit", edit: func() { d.shape(40) }, most: map[string]int64{"tile": 8, "cell": 2, "cluster page": 0}},
+		{name: "a new summit, in the morning", edit: func() { d.shape(40); d.replace("[[road]]", "[sun]\ntime = '09:30'\n[[road]]") }, most: map[string]int64{"tile": 8, "cell": 2, "cluster page": 0}},
 		{name: "a new model with a paged texture", edit: func() {
 			d.paint("mural.glb", 2048, 90)
 			d.replace("# more models", "[[model]]\nname = 'mural'\nfile = 'mural.glb'")

@@ -42,12 +42,13 @@ func sameContent(a, b reflect.Value) bool {
 }
 
 // SameShape reports whether two worlds have the same grids and the same rules for decoding, so that an equal block at an equal address
-// means the same in both. They may differ in their blocks, models, textures, names and range of heights. Worlds with zones, or of format 1, never count.
+// means the same in both. They may differ in their blocks, models, textures, names, sun and range of heights. Worlds with zones, or of
+// format 1, never count.
 func (w *World) SameShape(other *World) bool {
 	// It lists what may differ, so that a field that is added to Info counts until someone has made the engine follow it.
 	shape := func(in Info) Info {
 		in.Voids, in.Objects, in.Places, in.Road, in.Routes, in.Areas, in.Named = 0, 0, nil, nil, nil, nil, nil
-		in.Heights, in.FineTiles, in.Buildings = [2]float64{}, 0, 0
+		in.Heights, in.FineTiles, in.Buildings, in.Sun = [2]float64{}, 0, 0, nil
 		in.GroundMaterials = make([]GroundMaterial, len(in.GroundMaterials))
 		in.Models, in.Materials, in.ModelList = nil, nil, ModelList{}
 		in.Textures, in.Tails, in.Impostors, in.ImpostorCount = nil, nil, nil, 0

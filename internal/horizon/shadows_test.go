@@ -17,7 +17,7 @@ import (
 	"github.com/farfield/farfield/lod"
 )
 
-var worldFlag = flag.String("world", "", "a world file whose shadows to compare with a ray march")
+var worldFlag = flag.String("world", "", "a world file whose shadows to measure against a ray march")
 
 // scatter returns points round the camera, as many in each octave of distance as a picture has. A third lie on the ground, a third at
 // the height of tree tops, and a third where things fly.
@@ -82,6 +82,10 @@ func judge(t *testing.T, w *assets.World, high bool, x, z, reach float64) (v ver
 	if v.shaded < 0.1 || v.shaded > 0.9 {
 		t.Error("with so little sun or shade the comparison says nothing")
 	}
+	return v
+}
+
+func (v verdict) mustBeClose(t *testing.T) verdict {
 	if slices.Max(v.wrong[:]) > 0.05 || v.degrees > 2 || v.sky > 0.06 {
 		t.Error("that is too far from the ray march")
 	}
@@ -98,7 +102,7 @@ func TestShadowsMatchARayMarchAndAreAsGoodInALargerWorld(t *testing.T) {
 	}
 	small, large := mountains(t, 513), mountains(t, 2049)
 	for _, high := range []bool{false, true} {
-		a, b := judge(t, small, high, 2048, 2048, 1500), judge(t, large, high, 8192, 8192, 1500)
+		a, b := judge(t, small, high, 2048, 2048, 1500).mustBeClose(t), judge(t, large, high, 8192, 8192, 1500).mustBeClose(t)
 		if b.wrong[0] > a.wrong[0]+0.01 {
 			t.Errorf("with 16 times the area, %.1f%% of the ground is wrong and not %.1f%%", 100*b.wrong[0], 100*a.wrong[0])
 		}
@@ -110,7 +114,7 @@ func TestShadowsMatchARayMarchInThePyrenees(t *testing.T) {
 	if _, err := os.Stat(source); err != nil {
 		t.Skipf("the shared folder is not beside the repository: %v", err)
 	}
-	judge(t, cooked(t, source, input.Flags{TexelSize: new(400.0)}), true, 35800, 54800, 20e3)
+	judge(t, cooked(t, source, input.Flags{TexelSize: new(400.0)}), true, 35800, 54800, 20e3).mustBeClose(t)
 }
 
 // change returns the most that the sun's share differs at any point, and the mean.

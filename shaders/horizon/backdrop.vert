@@ -41,7 +41,8 @@ void main() {
     float height = mix(heightOn(land, floor(layer), source), heightOn(land, ceil(layer), source), fract(layer));
     // Where the quads grow as large as the world's mountains, they would only show noise.
     float quad = length(vec3(ground - backdrop.chosenFrom, backdrop.above)) * backdrop.perMorph * 2.0 * backdrop.quad.x;
-    displaced.w = 1.0 - smoothstep(0.08, 0.3, min(quad, distanceOutside(land, at)) / min(land.size.x, land.size.y));
+    float outside = distanceOutside(land, at);
+    displaced.w = 1.0 - smoothstep(0.08, 0.3, min(quad / magnification(land, outside), outside) / min(land.size.x, land.size.y));
     height = land.finest > land.coarsest ? land.low : sunk(land, mix(backdrop.mean, height, displaced.w), displaced.z);
 
     float y = min(height - frame.height, max(length(ground) - backdrop.clearance, 0.0) * CLEARANCE_SLOPE - CLEARANCE_DEPTH);

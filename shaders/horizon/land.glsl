@@ -18,10 +18,17 @@ layout(set = LAND_SET, binding = 1) uniform sampler2D shore; // how open the sea
 
 float distanceOutside(Land land, vec2 at) { return length(max(max(-at, at - land.size), 0.0)); }
 
+// Further out the images grow, or those of a small world would line up like wallpaper.
+float magnification(Land land, float outside) {
+    float worlds = outside / max(land.size.x, land.size.y);
+    return sqrt(1.0 + worlds * worlds / (1.0 + worlds));
+}
+
 // How far the warp moves a point (xy), and how far the land there sinks (z).
 vec3 displacement(Land land, vec2 at) {
     float outside = distanceOutside(land, at), wavelength = sqrt(land.size.x * land.size.y), blur = 0.25 * wavelength;
-    vec2 warp = vec2(0.0), turned = at;
+    float scale = 1.0 / magnification(land, outside);
+    vec2 fromMiddle = (at - 0.5 * land.size) * scale, warp = vec2(0.0), turned = fromMiddle;
     for (int i = 0; i < 4; i++, wavelength /= 3.3) {
         turned = mat2(0.8, 0.6, -0.6, 0.8) * turned;
         warp += sin(turned * (6.2832 / wavelength) + vec2(1.0, 4.0) * float(i + 1)) * (0.033 * wavelength * outside / (outside + 0.2 * wavelength));
@@ -32,7 +39,9 @@ vec3 displacement(Land land, vec2 at) {
     // The eye finds a mirror line at once, unless the two sides slide along it.
     vec2 outwards = at - clamp(at, vec2(0.0), land.size);
     warp += vec2(-outwards.y, outwards.x) * (0.55 * blur / (blur + 2.0 * outside));
-    return vec3(warp, open * min(0.4 * outside, 1.1 * land.relief + 50.0));
+    // A twist round the world keeps the images from forming rows.
+    warp += vec2(-fromMiddle.y, fromMiddle.x) * (0.5 - 0.5 * scale);
+    return vec3(warp + (at - 0.5 * land.size) * (scale - 1.0), open * min(0.4 * outside, 1.1 * land.relief + 50.0));
 }
 
 // Where the band of the world that a point mirrors begins (xy), and its size (zw).

@@ -2,6 +2,7 @@ package earthworks
 
 import (
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
@@ -22,15 +23,38 @@ const (
 	sharpCosine = 0.94
 )
 
-// sharedPoints returns the points that more than one road has.
-func sharedPoints(roads []Road) map[field.Point]bool {
-	first, shared := map[field.Point]int{}, map[field.Point]bool{}
+// linesOf returns the middles of roads, with their curves. A road that ends at another's corner ends on its curve.
+func linesOf(roads []Road) [][]field.Point {
+	lines, junctions := make([][]field.Point, len(roads)), sharedPoints(roads)
+	isCurved := func(r *Road) bool { return r.Smooth && r.Heights == nil }
+	for i := range roads {
+		lines[i] = roads[i].Points
+		if isCurved(&roads[i]) {
+			lines[i] = roundCorners(lines[i], roads[i].Width, junctions)
+		}
+	}
+	for i, line := range lines {
+		if !isCurved(&roads[i]) || isClosed(line) {
+			continue
+		}
+		for _, end := range [...][2]int{{0, 1}, {len(line) - 1, len(line) - 2}} {
+			if to, shared := junctions[line[end[0]]]; shared && to.To(line[end[1]]).Dot(line[end[0]].To(line[end[1]])) > 0 {
+				line[end[0]] = to
+			}
+		}
+	}
+	return lines
+}
+
+// sharedPoints returns the points that more than one road has, each mapped to itself.
+func sharedPoints(roads []Road) map[field.Point]field.Point {
+	first, shared := map[field.Point]int{}, map[field.Point]field.Point{}
 	for i, r := range roads {
 		for _, p := range r.Points {
 			if road, seen := first[p]; !seen {
 				first[p] = i
 			} else if road != i {
-				shared[p] = true
+				shared[p] = p
 			}
 		}
 	}
@@ -40,8 +64,9 @@ func sharedPoints(roads []Road) map[field.Point]bool {
 func isClosed(line []field.Point) bool { return line[0] == line[len(line)-1] }
 
 // roundCorners replaces each corner by an arc that touches both of its sides. Unlike a spline through the points, that
-// leaves the straights where they were drawn. The road still covers each corner that is a junction.
-func roundCorners(points []field.Point, width float64, junctions map[field.Point]bool) []field.Point {
+// leaves the straights where they were drawn. The road still covers each corner that is a junction, which
+// is mapped to the middle of its arc.
+func roundCorners(points []field.Point, width float64, junctions map[field.Point]field.Point) []field.Point {
 	var line []field.Point
 	add := func(p field.Point) {
 		if len(line) == 0 || line[len(line)-1].To(p).Length() > chordError {
@@ -59,7 +84,8 @@ func roundCorners(points []field.Point, width float64, junctions map[field.Point
 		half := math.Abs(turn) / 2
 		miss := 1/math.Cos(half) - 1 // of the corner, for each metre of radius
 		radius := width / 2 / miss
-		if !junctions[corner] {
+		_, isJunction := junctions[corner]
+		if !isJunction {
 			radius = max(radius, min(leastRadius*width, mostCutOff*width/miss))
 		}
 		radius = min(radius, min(in.Length(), out.Length())/2/math.Tan(half))
@@ -68,6 +94,9 @@ func roundCorners(points []field.Point, width float64, junctions map[field.Point
 			continue
 		}
 		forward := in.Unit()
+		if isJunction {
+			junctions[corner] = corner.Step(forward.To(out.Unit()).Unit(), radius*miss)
+		}
 		start, chords := corner.Step(forward, -radius*math.Tan(half)), math.Ceil(2*half*math.Sqrt(radius/(8*chordError)))
 		for k := 0.0; k <= chords; k++ {
 			sin, cos := math.Sincos(2 * half * k / chords)
@@ -79,7 +108,7 @@ func roundCorners(points []field.Point, width float64, junctions map[field.Point
 		end = line[0]
 	}
 	if add(end); len(line) < 2 || closed && len(line) < 3 {
-		return points // which are all within centimetres
+		return slices.Clone(points) // which are all within centimetres
 	}
 	line[len(line)-1] = end
 	return line

@@ -1,7 +1,9 @@
 package earthworks
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/field"
@@ -20,6 +22,31 @@ const (
 var bareRock = [3]uint8{0x62, 0x5e, 0x57}
 
 func pair(p field.Point) [2]float64 { return [2]float64{p.X, p.Z} }
+
+// appendRoadDecals paints each road over those before it. But one that ends on a wider road goes underneath, and so ends at its edge.
+func (n *network) appendRoadDecals(decals []source.Decal) []source.Decal {
+	order, layers := make([]int, len(n.roads)), make([]float64, len(n.roads))
+	for i, r := range n.roads {
+		order[i], layers[i] = i, math.Inf(1)
+		if line := n.Lines[i]; r.Grade && (n.isOnWiderRoad(line[0], r.Width) || n.isOnWiderRoad(line[len(line)-1], r.Width)) {
+			layers[i] = r.Width
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(layers[a], layers[b]) })
+	for _, i := range order {
+		decals = n.roads[i].appendDecals(decals, Subdivide(n.Lines[i], longestDecal))
+	}
+	return decals
+}
+
+func (p *Plan) isOnWiderRoad(at field.Point, width float64) bool {
+	near := p.index.at(at)
+	return near != nil && slices.ContainsFunc(near.stretches, func(i int32) bool {
+		s := &p.stretches[i]
+		distance, _ := at.ToSegment(s.from, s.to)
+		return s.halfWidth > width/2 && distance < s.halfWidth+width/2
+	})
+}
 
 func (r *Road) appendDecals(decals []source.Decal, line []field.Point) []source.Decal {
 	along := 0.0

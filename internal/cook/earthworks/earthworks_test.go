@@ -4,11 +4,11 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -149,6 +149,18 @@ func TestCurvesStayOnTheRoadAsItWasDrawn(t *testing.T) {
 	}
 }
 
+func TestASideRoadEndsOnTheMainRoadAndUnderIt(t *testing.T) {
+	lane := road(500, 550, 500, 900)
+	lane.Width = 4
+	s := plan(hillside, nil, []Road{road(100, 500, 500, 550, 900, 500), lane})
+	if end := s.Lines[1][0]; end.To(field.Point{X: 500, Z: 547}).Length() > 0.01 {
+		t.Errorf("the lane ends at %v", end)
+	}
+	if last := s.Decals[len(s.Decals)-1]; last.HalfWidth != 3 {
+		t.Errorf("the uppermost decal is %+v", last)
+	}
+}
+
 func TestPads(t *testing.T) {
 	square := func(x, z, side float64) []field.Point { return line(x, z, x+side, z, x+side, z+side, x, z+side) }
 	s := plan(hillside, nil, []Road{road(100, 500, 1500, 500)},
@@ -216,7 +228,7 @@ func TestAMovedPointChangesOnlyWhatIsNear(t *testing.T) {
 	after := plan(hillside, nil, []Road{r})
 	for x := 0.0; x < 30000; x += 250 {
 		var keys [2]step.Key
-		var decals [2][]any
+		var decals [2][]source.Decal
 		for i, s := range []site{before, after} {
 			var h step.Hasher
 			s.Depend(&h, field.Point{X: x}, field.Point{X: x + 250, Z: 1000}, 0)
@@ -227,7 +239,7 @@ func TestAMovedPointChangesOnlyWhatIsNear(t *testing.T) {
 				}
 			}
 		}
-		same, away := keys[0] == keys[1] && reflect.DeepEqual(decals[0], decals[1]), math.Abs(x+125-moved.X)
+		same, away := keys[0] == keys[1] && slices.Equal(decals[0], decals[1]), math.Abs(x+125-moved.X)
 		if same && away < 125 || !same && away > 1200 {
 			t.Errorf("%.0f m from the point, that all is the same is %v", away, same)
 		}

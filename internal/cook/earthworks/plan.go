@@ -104,17 +104,9 @@ func New(grid Grid, roads []Road, pads []Pad, sample func(column, row int) float
 	natural := func(at field.Point) float64 { return p.interpolate(at.X/grid.Spacing[0], at.Z/grid.Spacing[1], sample) }
 
 	network := network{Plan: p, roads: roads}
-	var paint []source.Decal
-	junctions := sharedPoints(roads)
+	p.Lines = linesOf(roads)
 	for i := range roads {
-		r := &roads[i]
-		line := r.Points
-		if r.Smooth && r.Heights == nil {
-			line = roundCorners(line, r.Width, junctions)
-		}
-		p.Lines = append(p.Lines, line)
-		line = Subdivide(line, longestDecal)
-		paint = r.appendDecals(paint, line)
+		r, line := &roads[i], Subdivide(p.Lines[i], longestDecal)
 		switch {
 		case r.Heights != nil:
 			network.addRoad(i, r.Points, natural)
@@ -130,7 +122,7 @@ func New(grid Grid, roads []Road, pads []Pad, sample func(column, row int) float
 		network.addPad(given, natural)
 	}
 	network.solve()
-	p.Decals = append(network.bareBanks(natural), paint...)
+	p.Decals = network.appendRoadDecals(network.bareBanks(natural))
 	return p
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
-// A refinedTile is the fine tiles under one of level 0.
+// A refinedTile is a tile of level -1, and those beneath it.
 type refinedTile struct {
 	assets.Fragment
 	beneath *finetiles.Summary
@@ -22,13 +22,13 @@ func fineLevelsOf(src *source.World) int {
 	return 0
 }
 
-// shapedTiles returns the tiles of level 0 in a block that may have fine tiles under them.
+// shapedTiles returns the places on level -1 in a block that may have tiles.
 func (c *cooker) shapedTiles(block image.Point) (tiles []image.Point) {
 	if c.info.FineLevels == 0 {
 		return nil
 	}
-	nx, nz := c.info.Grid(assets.Tiles, 0)
-	for at := range points(square(block.X, block.Y, blockQuads/assets.TileQuads).Intersect(image.Rect(0, 0, nx, nz))) {
+	nx, nz := c.info.Grid(assets.Tiles, -1)
+	for at := range points(square(block.X, block.Y, blockQuads/finetiles.Side).Intersect(image.Rect(0, 0, nx, nz))) {
 		if finetiles.Any(c.src.Ground, at.X, at.Y) {
 			tiles = append(tiles, at)
 		}
@@ -50,7 +50,7 @@ func (c *cooker) cookFineTiles(blocks grid) error {
 	})
 }
 
-// refineTile is the step that cuts the fine tiles under a tile of level 0.
+// refineTile is the step that cuts a tile of level -1, and those beneath it.
 func (c *cooker) refineTile(at image.Point) (step.Result[refinedTile], error) {
 	return c.refined.get(at, func() (step.Result[refinedTile], error) {
 		h := c.key("fine tiles", c.sizes, at)
@@ -63,7 +63,7 @@ func (c *cooker) refineTile(at image.Point) (step.Result[refinedTile], error) {
 	})
 }
 
-// A refinement says what lies beneath a tile of level 0.
+// A refinement is the summary of a tile of level -1.
 type refinement struct {
 	tile    image.Point
 	beneath *finetiles.Summary
@@ -85,8 +85,9 @@ func (c *cooker) refinements(block image.Point) (all []refinement, err error) {
 
 // include gives patches of level 0 what lies beneath them.
 func (p patches) include(r refinement) {
+	const side = finetiles.SummarySide
 	for i, fine := range r.beneath {
-		if at := r.tile.Mul(assets.TilePatches).Add(image.Pt(i%assets.TilePatches, i/assets.TilePatches)); at.In(p.Rectangle) {
+		if at := r.tile.Mul(side).Add(image.Pt(i%side, i/side)); at.In(p.Rectangle) {
 			to := p.at(at.X, at.Y)
 			to.low, to.high, to.deviation = min(to.low, fine.Low), max(to.high, fine.High), fine.Deviation
 		}

@@ -3,6 +3,7 @@ package earthworks
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
@@ -85,6 +86,7 @@ func (p *Plan) ShapeSamples(heights []float32, r image.Rectangle) { p.shapeSampl
 func (p *Plan) shapeSamples(heights, shaped []float32, level int, r image.Rectangle) {
 	const side = 8 // of a block, in samples
 	var few bucket
+	var room []pull
 	shapeBlock := func(near *bucket, block image.Rectangle) {
 		low, high := float32(math.Inf(1)), float32(math.Inf(-1))
 		for z := block.Min.Y; z < block.Max.Y; z++ {
@@ -97,10 +99,11 @@ func (p *Plan) shapeSamples(heights, shaped []float32, level int, r image.Rectan
 		if !p.narrow(&few, near, area.low.Step(diagonal, 0.5), diagonal.Length()/2, float64(low), float64(high)) {
 			return
 		}
+		room = slices.Grow(room, len(few.stretches)+len(few.pads))
 		for at := block.Min; at.Y < block.Max.Y; at.Y++ {
 			for at.X = block.Min.X; at.X < block.Max.X; at.X++ {
 				i := (at.Y-r.Min.Y)*r.Dx() + at.X - r.Min.X
-				height, share := p.shapeBy(&few, p.pointOf(level, at), float64(heights[i]))
+				height, share := p.shapeBy(&few, p.pointOf(level, at), float64(heights[i]), room)
 				heights[i] = float32(height)
 				if shaped != nil {
 					shaped[i] = float32(share)

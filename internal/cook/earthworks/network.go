@@ -55,7 +55,11 @@ type span struct {
 func (n *network) addStretch(s stretch, place span) {
 	id := int32(len(n.stretches))
 	n.stretches, n.spans = append(n.stretches, s), append(n.spans, place)
-	n.index.insert(grow(s.from, s.to, s.halfWidth+n.shoulder+max(s.blend+n.shoulder, bankReach)), func(b *bucket) { b.stretches = append(b.stretches, id) })
+	reach := float64(bankReach) // which Clear counts on
+	if s.graded {
+		reach = n.shoulder + max(s.blend+n.shoulder, bankReach)
+	}
+	n.index.insert(grow(s.from, s.to, s.halfWidth+reach), func(b *bucket) { b.stretches = append(b.stretches, id) })
 }
 
 // maxDepth returns how deep a road's cuts and how high its embankments may become for the gradient's sake, in metres.

@@ -1,7 +1,6 @@
 package earthworks
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/farfield/farfield/assets"
@@ -83,7 +82,12 @@ type stretch struct {
 }
 
 // reach returns how far from its bed a stretch shapes the ground, in metres.
-func (s *stretch) reach() float64 { return cmp.Or(s.blend, bankReach) }
+func (s *stretch) reach() float64 {
+	if s.blend > 0 {
+		return s.blend
+	}
+	return bankReach
+}
 
 // blendOver turns a margin into the blend of a stretch or a pad.
 func (p *Plan) blendOver(margin *float64) float64 {

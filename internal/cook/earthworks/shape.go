@@ -98,16 +98,15 @@ func (s *stretch) isNearest(at field.Point, distance float64) bool {
 // Shape returns the height at a point whose natural ground has a given height.
 func (p *Plan) Shape(at field.Point, natural float64) float64 {
 	if near := p.index.at(at); near != nil {
-		natural, _ = p.shapeBy(near, at, natural)
+		var room [64]pull
+		natural, _ = p.shapeBy(near, at, natural, room[:0])
 	}
 	return natural
 }
 
 // shapeBy is Shape, given at least the stretches and pads that count. It also returns how far the ground there is the work of
-// roads and pads, from 0 to 1.
-func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64) (height, shaped float64) {
-	var room [64]pull
-	pulls := room[:0]
+// roads and pads, from 0 to 1. pulls is room to work in.
+func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pull) (height, shaped float64) {
 	for _, i := range near.stretches {
 		s := &p.stretches[i]
 		if !s.graded {

@@ -12,22 +12,31 @@ import (
 	"github.com/farfield/farfield/internal/cook/source"
 )
 
-// Reads returns the heightmap's samples that Cut reads for a tile. They may reach beyond the world.
-func Reads(x, z int) image.Rectangle { return verticesOf(x, z).Inset(-2) }
+const (
+	// Side is that of a tile of level -1, in the heightmap's quads. Cut makes one of those at a time.
+	Side = assets.TileQuads / 2
+	// SummarySide is the same in patches of level 0.
+	SummarySide = Side / assets.PatchQuads
+)
 
-// A Summary says what lies beneath each patch of a tile of level 0, row by row.
-type Summary [patches]Beneath
+// Reads returns the heightmap's samples that Cut reads for a tile. They may reach beyond the world.
+func Reads(x, z int) image.Rectangle {
+	return image.Rect(0, 0, Side+1, Side+1).Add(image.Pt(x, z).Mul(Side)).Inset(-2)
+}
+
+// A Summary says what lies beneath each patch of level 0 over a tile of level -1, row by row.
+type Summary [SummarySide * SummarySide]Beneath
 
 // A Put takes a finished tile, as assets.Writer.PutTile does.
 type Put func(level, x, z int, tile *assets.QuantisedTile) error
 
-// Any reports whether a tile of level 0 may have fine tiles under it. It is quick.
+// Any reports whether there may be a tile at a place on level -1. It is quick.
 func Any(ground source.Ground, x, z int) bool {
 	shaped, ok := ground.(source.ShapedGround)
-	return ok && shaped.FineLevels() > 0 && shaped.MayBeShaped(0, verticesOf(x, z))
+	return ok && shaped.FineLevels() > 0 && shaped.MayBeShaped(-1, verticesOf(x, z))
 }
 
-// Cut makes all the fine tiles under a tile of level 0. The summary is nil if there are none.
+// Cut makes a tile of level -1 and all beneath it. The summary is nil if there is no need for any.
 func Cut(ground source.Ground, info *assets.Info, x, z int, put Put) (*Summary, error) {
 	if !Any(ground, x, z) {
 		return nil, nil
@@ -48,13 +57,13 @@ func Cut(ground source.Ground, info *assets.Info, x, z int, put Put) (*Summary, 
 	if c.err != nil {
 		return nil, c.err
 	}
-	children, found := c.cutChildren(0, x, z)
-	if !found {
+	top := c.cut(-1, x, z)
+	if top == nil {
 		return nil, c.err
 	}
 	under := new(Summary)
 	for i := range under {
-		under[i], _ = beneath(&children, i)
+		under[i], _ = beneath(&[4]*tile{top}, i/SummarySide*assets.TilePatches+i%SummarySide)
 	}
 	return under, c.err
 }
@@ -63,7 +72,7 @@ func verticesOf(x, z int) image.Rectangle {
 	return image.Rect(0, 0, assets.TileQuads+1, assets.TileQuads+1).Add(image.Pt(x, z).Mul(assets.TileQuads))
 }
 
-// A cutter works under one tile of level 0.
+// A cutter works on one tile of level -1.
 type cutter struct {
 	ground source.ShapedGround
 	info   *assets.Info

@@ -15,6 +15,9 @@ import (
 // Limits, in metres: on all roads together, on each side of a pad, and on how far a pad may be above or below all other ground.
 const maxRoadMetres, maxPadSide, maxPadOffset = 5e7, 10e3, 1e3
 
+// maxShapedSpacing is in metres. At that, even the finest level gives a road shoulders of nearly 50 m.
+const maxShapedSpacing = 2000
+
 // shapeGround plans a manifest's roads and pads, and gives them to the world and the placer. The first closed road is the world's lap.
 func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error {
 	roads, err := b.readRoads(m.Roads, placer)
@@ -26,6 +29,18 @@ func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error 
 		return err
 	}
 	w, probe := &b.world, ground.Probe{Field: &b.land}
+	if spacing := max(w.Spacing[0], w.Spacing[1]); spacing > maxShapedSpacing {
+		const why = "the heights are %.6g m apart, and ground can be shaped only up to %d m"
+		if pads != nil {
+			return m.Pads[0].Errorf(why+"; leave the pad out, or use a finer heightmap", spacing, maxShapedSpacing)
+		}
+		if i := slices.IndexFunc(roads, func(r earthworks.Road) bool { return r.Grade }); i >= 0 {
+			b.opener.Say(m.Roads[i].Errorf("warning: "+why+", so roads are only painted; set grade = false", spacing, maxShapedSpacing).Error())
+		}
+		for i := range roads {
+			roads[i].Grade = false
+		}
+	}
 	grid := earthworks.Grid{Samples: w.Samples, Spacing: w.Spacing, Water: w.Water}
 	shapes := pads != nil || slices.ContainsFunc(roads, func(r earthworks.Road) bool { return r.Grade })
 	if shapes {

@@ -347,6 +347,10 @@ func TestAManifestsMistakesAreShownWithTheirLines(t *testing.T) {
 	}
 	refused(t, project(t, "[terrain]\nhieghtmap = 'a'"), input.Flags{}, "world.toml:2:", `did you mean "heightmap"`)
 	refused(t, project(t, "[terrain]\nheightmap = 'ground.r16'\nraw_type = 'u9'"), input.Flags{}, "world.toml:3:", "raw_type takes")
+	coarse := "[terrain]\nheightmap = 'ground.r16'\nspacing = 5000\n"
+	refused(t, project(t, coarse+"[[pad]]\nregion = [[1, 1], [9, 9]]"), input.Flags{}, "world.toml:4:", "finer heightmap")
+	open(t, project(t, coarse+"[[road]]\npoints = [[1, 1], [90000, 9]]"), input.Flags{}).wantSaid("only painted")
+	open(t, project(t, head+"[[road]]\npoints = [[1, 1], [990, 9]]"), input.Flags{}).wantSaid("world.toml:8:", "climbs 100%", "max_gradient")
 	refused(t, project(t, ""), input.Flags{}, "[terrain]")
 
 	_, err := open(t, project(t, head+scatter+"density = 10000"), input.Flags{}).Placer.Place(nil, 0, 0)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"image"
 	"io"
 	"math"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/place"
 	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // Limits, in metres: on all roads together, on each side of a pad, and on how far a pad may be above or below all other ground.
@@ -52,7 +55,7 @@ func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error 
 	}
 	placer.Works, w.Decals = plan, plan.Decals
 	if shapes {
-		w.Ground = earthworks.Ground{Plan: plan, Natural: w.Ground}
+		w.Ground = earthworks.Ground{Plan: plan, Natural: roundedGround{w.Ground, w.HeightBase, w.HeightStep}}
 	}
 	for _, c := range plan.TooSteep {
 		r := m.Roads[c.Road]
@@ -73,6 +76,28 @@ func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error 
 		}
 	}
 	return nil
+}
+
+// A roundedGround has its heights in whole steps, as a world without roads would. The cooker's step is finer in a world with them,
+// and would otherwise spend bits on every tile that has a filled void.
+type roundedGround struct {
+	ground     source.Ground
+	base, step float64 // metres
+}
+
+// Heights implements source.Ground.
+func (g roundedGround) Heights(dst []float32, r image.Rectangle) error {
+	err := g.ground.Heights(dst, r)
+	for i, h := range dst[:r.Dx()*r.Dy()] {
+		dst[i] = float32(g.base + float64(g.step*math.RoundToEven((float64(h)-g.base)/g.step)))
+	}
+	return err
+}
+
+// Depend implements source.Dependent.
+func (g roundedGround) Depend(h *step.Hasher, r image.Rectangle) {
+	source.Depend(h, g.ground, r)
+	h.Add(g.base, g.step)
 }
 
 func (b *builder) readRoads(list []manifest.Road, placer *place.Placer) (roads []earthworks.Road, err error) {

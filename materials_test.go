@@ -11,6 +11,7 @@ import (
 
 	"github.com/farfield/farfield"
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/render/sky"
 )
 
 // A studio shows squares of 2 m high above the ground, so that only the sky is behind them.
@@ -193,7 +194,7 @@ func TestMaterialsInTheLight(t *testing.T) {
 		m.Tangents = [][4]float32{{0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 1}}
 	}), tilted)
 
-	halfway := mgl64.Vec3{-0.63, 0.454, 0.63 + 1} // between the sun and the camera
+	halfway := sky.Sun(assets.DefaultSun.Time, assets.DefaultSun.Latitude).Add(mgl64.Vec3{0, 0, 1}) // between the sun and the camera
 	metal := func(normal mgl64.Vec3, surface color.NRGBA) color.RGBA {
 		return look(func(m *farfield.Mesh) {
 			m.Metalness, m.SurfaceTexture = 1, uniform(surface)

@@ -25,8 +25,9 @@ type uniforms struct {
 	jitter               [2]float32
 	focal, height        float32
 	curvature, phase     float32
-	perPixel             [2]float32
-	lowest, _            float32
+	perPixel, shadowTap  [2]float32
+	lowest               float32
+	_                    [3]float32
 }
 
 func uniformsOf(v *lod.View, w *assets.World, clearance float32, s sample, pixels image.Point) uniforms {
@@ -38,6 +39,9 @@ func uniformsOf(v *lod.View, w *assets.World, clearance float32, s sample, pixel
 		height: float32(v.Position[1]), cellSize: float32(w.CellSize), clearance: cmp.Or(clearance, -1e12), focal: float32(v.Focal),
 		lowest: float32(w.Heights[0]), curvature: float32(v.Curvature), phase: s.phase, perPixel: [2]float32{2 / float32(pixels.X), 2 / float32(pixels.Y)},
 	}
+	sin, cos := math.Sincos(math.Pi/4 + 2.5*math.Pi*float64(s.phase))
+	reach := 0.78 + 0.9*float64(s.phase)
+	u.shadowTap = [2]float32{float32(reach * cos), float32(reach * sin)}
 	for c, metres := range [2]float64{v.Position[0], v.Position[2]} {
 		step, last := math.Ldexp(w.Spacing[c], lod.FinestLevel), (w.Samples[c]-1)<<-lod.FinestLevel
 		point := min(max(math.Round(metres/step), 0), float64(last))

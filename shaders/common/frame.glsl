@@ -27,6 +27,7 @@ layout(set = 0, binding = 0) uniform Frame {
     float curvature; // 1 / the earth's radius, or 0 for a flat world
     float phase;     // from 0 to 1; with temporal anti-aliasing it differs in every frame, and turns the patterns of dithering
     vec2 perPixel;   // of clip space
+    vec2 shadowTap;  // the first lookup's offset in the shadow map, in texels
     float lowest;    // the height of the lowest ground
 } frame;
 

@@ -14,14 +14,16 @@ float nearShadow(vec3 p, vec3 normal) {
     }
     // Looking from a little off the surface keeps it from shadowing itself where it slopes within a texel.
     vec4 cascade = daylight.cascades[strip];
-    vec3 at = inCascade(seen + cascade.w * (1.6 * fromSun(normal) + vec3(0.0, 0.0, 1.5)), cascade);
+    vec3 at = inCascade(seen + cascade.w * (1.6 * fromSun(normal) + vec3(0.0, 0.0, 2.0)), cascade);
     vec3 uv = at * 0.5 + 0.5;
     uv.y = (uv.y + float(strip)) / float(CASCADES);
 
-    // Four lookups, each of which blends four comparisons.
-    const vec2 APART = 0.55 / vec2(CASCADE_WIDTH, CASCADE_HEIGHT * CASCADES);
+    // Four lookups, each of which blends four comparisons. Temporal anti-aliasing turns and spreads them, and so hides the texels.
+    vec2 apart = frame.shadowTap;
     float lit = 0.0;
-    for (int i = 0; i < 4; i++) lit += 0.25 * textureLod(shadowMap, vec3(uv.xy + APART * (vec2(i & 1, i >> 1) * 2.0 - 1.0), uv.z), 0.0);
+    for (int i = 0; i < 4; i++, apart = vec2(-apart.y, apart.x)) {
+        lit += 0.25 * textureLod(shadowMap, vec3(uv.xy + apart / vec2(CASCADE_WIDTH, CASCADE_HEIGHT * CASCADES), uv.z), 0.0);
+    }
     float outward = max(max(abs(at.x), abs(at.y)), abs(at.z));
     return mix(1.0, lit, daylight.hasShadows * (strip < CASCADES - 1 ? 1.0 : 1.0 - smoothstep(0.75, 0.98, outward)));
 }

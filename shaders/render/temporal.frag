@@ -81,9 +81,9 @@ void main() {
     age = max(age + step(random, 1.0 / (1.0 + 3.0 * age * age)), 3.0 * before.still);
     nextHistory = vec4(colour.rgb + (random - 0.5) / 1023.0, age / 3.0 * (1.0 - motion.z));
 
-    // Following the motion softens the history, so what is shown gets back some of its contrast. A still has lost none.
+    // Averaging softens the picture, and following the motion more so. What is shown gets back some of that contrast.
     vec3 around = vec3(0.0);
     for (int i = 0; i < 4; i++) around += 0.25 * textureLod(history, was + (vec2(i & 1, i >> 1) * 1.2 - 0.6) / size, 0.0).rgb;
-    float sharpening = 0.6 * min(count / 5.0, 1.0) * (1.0 - before.still) / max(max(outside.x, outside.y), max(outside.z, 1.0));
+    float sharpening = (0.8 - 0.2 * before.still) * min(count / 5.0, 1.0) / max(max(outside.x, outside.y), max(outside.z, 1.0));
     colour.rgb += clamp(remembered - around, -0.08, 0.08) * sharpening + (scatterAt(gl_FragCoord.xy) - 0.5) / 255.0;
 }

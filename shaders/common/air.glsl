@@ -1,4 +1,5 @@
 // The sky, and the same air in front of the land. Both come from the air table, so the horizon has no seam.
+#include "common/slices.glsl"
 
 layout(set = 0, binding = 5) uniform sampler2D airTable;
 
@@ -21,9 +22,8 @@ vec3 clearSky(vec3 direction) {
 
 // What the air does to the light from some metres away: how much of it is replaced (a), and by what (rgb, premultiplied).
 vec4 hazeAlong(vec3 direction, float range) {
-    const float LAST = float(AIR_SLICES - 1);
-    // A slice's distance grows as the fourth power of its number.
-    float place = min(range / (1000.0 * AIR_REACH), 0.999) * (LAST * LAST * LAST * LAST), slice = floor(sqrt(sqrt(place)));
+    const float LAST = float(AIR_SLICES - 2);
+    float place = min(range / (1000.0 * hazeReach(direction.y, daylight.skyline)), 0.999) * (LAST * LAST * LAST * LAST), slice = floor(sqrt(sqrt(place)));
     vec2 ends = vec2(slice, slice + 1.0), texel = airTexel(direction);
     ends *= ends * ends * ends;
     return mix(airAt(texel, slice), airAt(texel, slice + 1.0), (place - ends.x) / (ends.y - ends.x));

@@ -2,6 +2,7 @@
 // Makes the air table. One thread follows a ray from the camera through all the slices. internal/render/sky has the same
 // atmosphere for the CPU. Lengths are in kilometres.
 #include "common/constants.glsl"
+#include "common/slices.glsl"
 
 layout(local_size_x = AIR_GROUP, local_size_y = AIR_GROUP) in;
 
@@ -35,7 +36,8 @@ void main() {
     vec3 light = vec3(0.0), transmittance = vec3(1.0);
     imageStore(table, texel, vec4(0.0));
     for (int i = 1; i <= STEPS * (AIR_SLICES - 1); i++) {
-        float to = AIR_REACH * pow(float(i) / float(STEPS * (AIR_SLICES - 1)), 4.0), middle = 0.5 * (from + to);
+        float share = float(i) / float(STEPS * (AIR_SLICES - 2)), reach = hazeReach(rise, skyline);
+        float to = share <= 1.0 ? reach * pow(share, 4.0) : mix(reach, AIR_REACH, (share - 1.0) * float(AIR_SLICES - 2)), middle = 0.5 * (from + to);
         float radius = sqrt(max(start * start + middle * (middle + 2.0 * start * rise), 1.0)), height = max(radius - EARTH_RADIUS, 0.0);
         float sine = clamp((start * sunSine + middle * cosine) / radius, -1.0, 1.0), haze = exp(-height / MIE_HEIGHT);
         vec3 rayleigh = vec3(RAYLEIGH_RED, RAYLEIGH_GREEN, RAYLEIGH_BLUE) * exp(-height / RAYLEIGH_HEIGHT);

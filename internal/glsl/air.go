@@ -9,7 +9,7 @@ const (
 	RayleighRed, RayleighGreen, RayleighBlue = 5.8e-3, 13.2e-3, 31.5e-3
 	RayleighHeight                           = 8.0
 
-	MieScattering, MieExtinction = 0.018, 0.02
+	MieScattering, MieExtinction = 0.0126, 0.014
 	MieHeight                    = 1.2
 	// MieAsymmetry is the mean cosine of the angle by which haze turns the light.
 	MieAsymmetry = 0.72

@@ -47,6 +47,8 @@ type daylightUniforms struct {
 	_                       float32
 	cloudLight              [3]float32
 	_                       float32
+	glowLight               [3]float32
+	_                       float32
 	sunAzimuth, cloudOffset [2]float32
 	sun                     [3]float32
 	_                       float32
@@ -109,7 +111,7 @@ func (d *daylight) uniformsOf(f *Frame, w *assets.World, shadows bool, skyline f
 	sin, cos := math.Sincos(math.Atan2(d.trueSun[2], d.trueSun[0]))
 	u := daylightUniforms{
 		sunLight: single(d.light.Direct), skyLight: single(d.light.Sky), bounceLight: single(d.light.Bounce), cloudLight: single(d.light.Cloud),
-		night: float32(d.light.Night), skyline: skyline, sunAzimuth: [2]float32{float32(cos), float32(sin)},
+		glowLight: single(d.light.Glow), night: float32(d.light.Night), skyline: skyline, sunAzimuth: [2]float32{float32(cos), float32(sin)},
 		sunRight: single(d.cascades.Axes[0]), sunUp: single(d.cascades.Axes[1]), sun: single(d.light.Direction), cascades: d.cascades.Boxes,
 		water: -1e9, cloudBase: float32(w.Heights[1] + cloudsAbovePeak - at[1]),
 		horizon: d.mountains.Uniforms(f.View, d.light.Direction, f.Exact),

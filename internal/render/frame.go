@@ -135,13 +135,13 @@ func (r *Renderer) followSun(c *gpu.Commands, f *Frame) {
 // begin writes the frame's uniforms. They lie in VRAM, so the frame's own commands do that.
 func (r *Renderer) begin(c *gpu.Commands, f *Frame, s sample) *feature.Recorder {
 	w := r.ctx.World
-	r.written.frame = uniformsOf(&f.View.View, w, f.Terrain.ClearanceRadius, s, r.sizes.Drawn)
-	r.written.light = r.daylight.uniformsOf(f, w, r.shown.shadows != nil, r.air.made.skyline)
+	frame := uniformsOf(&f.View.View, w, f.Terrain.ClearanceRadius, s, r.sizes.Drawn)
+	light := r.daylight.uniformsOf(f, w, r.shown.shadows != nil, r.air.made.skyline)
 	const readers = gpu.StageDraw | gpu.StageCompute
 	c.BeginLabel("uniforms")
 	c.Barrier(readers|gpu.StageCopy, gpu.StageCopy, r.uniforms, r.daylight.uniforms)
-	c.Update(r.uniforms, 0, gpu.AsBytes(&r.written.frame))
-	c.Update(r.daylight.uniforms, 0, gpu.AsBytes(&r.written.light))
+	c.Update(r.uniforms, 0, gpu.AsBytes(&frame))
+	c.Update(r.daylight.uniforms, 0, gpu.AsBytes(&light))
 	c.Barrier(gpu.StageCopy, readers, r.uniforms, r.daylight.uniforms)
 	c.EndLabel()
 	r.recorder = feature.Recorder{Commands: c, FrameSet: r.frameSet}

@@ -48,12 +48,8 @@ type Renderer struct {
 	uniforms *gpu.Buffer
 	frameSet *gpu.Set
 
-	views   map[View]*pipelines
-	shown   *pipelines
-	written struct { // the last uniforms, kept here so that no frame allocates them
-		frame uniforms
-		light daylightUniforms
-	}
+	views    map[View]*pipelines
+	shown    *pipelines
 	recorder feature.Recorder
 	counts   models.Counts // of the last frame, if it had no objects and so nothing comes back from the GPU
 }

@@ -17,6 +17,7 @@ layout(set = 0, binding = 1) uniform Daylight {
     vec3 skyLight;   float skyline; // the sine of the horizon's elevation in the air table
     vec3 bounceLight;
     vec3 cloudLight;
+    vec3 glowLight;
     vec2 sunAzimuth;  // the true sun's, also at night, as a unit vector in x and z
     vec2 cloudOffset; // the camera's place in the clouds' texture
     vec3 sun;

@@ -26,7 +26,7 @@ float sunShare(Light l) { return SUN_LIGHT.g * l.sun / max(total(l).g, 1e-6); }
 // sunward and upward are how far the surface faces the sun, from 0, and the sky, from -1. openness is the share of
 // the sky that its own model leaves it. A slope that hides the sky gives back some light of its own.
 Light illuminateBy(float sunward, float upward, float openness, vec2 land) {
-    vec3 ambient = mix(BOUNCE_LIGHT * (0.6 + 0.4 * land.x), SKY_LIGHT, (upward * 0.5 + 0.5) * (0.3 + 0.7 * land.y));
+    vec3 ambient = mix(BOUNCE_LIGHT * (0.6 + 0.4 * land.x), SKY_LIGHT, (upward * 0.5 + 0.5) * (0.3 + 0.7 * land.y)) + daylight.glowLight * sunward;
     return Light(sunward * land.x * (0.4 + 0.6 * openness), ambient * (0.15 + 0.85 * openness) * (0.45 + 0.55 * land.y));
 }
 

@@ -18,4 +18,4 @@ vec3 hiddenAt(ivec2 pixel, float depth) {
 }
 
 // The light that some haze loses where the sun is hidden from a share of it. In the shade, only the sky lights it.
-vec3 hazeLost(vec4 air, float hidden) { return max(air.rgb - SKY_LIGHT * vec3(0.42, 0.5, 0.64) * air.a, 0.0) * (0.85 * hidden); }
+vec3 hazeLost(vec4 air, float hidden) { return max(air.rgb - SKY_LIGHT * vec3(0.5, 0.6, 0.78) * air.a, 0.0) * (0.96 * hidden); }

@@ -16,7 +16,7 @@ package vk
 
 static void fill(u64 c, u64 b, u64 offset, u64 size, u32 word) { vk.CmdFillBuffer(CB, AS(Buffer, b), offset, size, word); }
 
-static void update(u64 c, u64 b, u64 offset, u64 size, const void *data) { vk.CmdUpdateBuffer(CB, AS(Buffer, b), offset, size, data); }
+static void update(u64 c, u64 b, u64 offset, u64 size, const char *data) { vk.CmdUpdateBuffer(CB, AS(Buffer, b), offset, size, data); }
 
 static void clearImage(u64 c, u64 image) {
 	vk.CmdClearColorImage(CB, AS(Image, image), GENERAL, &(VkClearColorValue){{0}}, 1, &(VkImageSubresourceRange)WHOLE(VK_IMAGE_ASPECT_COLOR_BIT));
@@ -79,7 +79,7 @@ func (c *Commands) Fill(buffer Object, offset, bytes int64, word uint32) {
 
 // Update is vkCmdUpdateBuffer.
 func (c *Commands) Update(buffer Object, offset int64, data []byte) {
-	C.update(c.afterBarriers(), buffer.Handle, C.u64(offset), C.u64(len(data)), first(data))
+	C.update(c.afterBarriers(), buffer.Handle, C.u64(offset), C.u64(len(data)), (*C.char)(first(data)))
 }
 
 // Clear fills a colour image with zeros.

@@ -20,7 +20,7 @@ func TestTheSunRisesInTheEastAndCulminatesTowardsTheEquator(t *testing.T) {
 }
 
 func TestTheAirPassesWhatBeersLawSaysAtTheZenith(t *testing.T) {
-	depth := rgb{5.8e-3, 13.2e-3, 31.5e-3}.Mul(8).Add(rgb{1.55e-3, 1.8e-3, 0.08e-3}.Mul(15)).Add(white.Mul(0.02 * 1.2))
+	depth := rgb{5.8e-3, 13.2e-3, 31.5e-3}.Mul(8).Add(rgb{1.55e-3, 1.8e-3, 0.08e-3}.Mul(15)).Add(white.Mul(0.014 * 1.2))
 	if got, want := earth().transmittance.at(1, 0), each(depth.Mul(-1), math.Exp); got.Sub(want).Len() > 0.005 {
 		t.Errorf("got %v, want %v", got, want)
 	}

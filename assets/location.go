@@ -1,6 +1,8 @@
 package assets
 
 import (
+	"errors"
+	"fmt"
 	"math"
 
 	"github.com/farfield/farfield/internal/geo"
@@ -70,4 +72,28 @@ func decodeLocation(c *contents, d *decoder) {
 	c.Location = &Location{Meridian: d.f64(), X: d.f64(), Z: d.f64()}
 	c.Map.Credits = list(d, 4, d.text)
 	c.Map.Sights = list(d, 28, func() Sight { return Sight{Name: d.text(), At: d.pair(), Radius: d.f64()} })
+}
+
+// Locate returns the x and z of a longitude and a latitude, or an error that says where the world is if they are not in it.
+func (in *Info) Locate(longitude, latitude float64) (x, z float64, err error) {
+	if in.Location == nil {
+		return 0, 0, errors.New("this world does not know where on earth it is; cook it with --osm or --bbox")
+	}
+	const slack = 0.01 // metres, for a point on the very edge
+	size := in.Size()
+	x, z = in.Location.Locate(longitude, latitude)
+	if !(min(x, z) >= -slack && x <= size[0]+slack && z <= size[1]+slack) {
+		return 0, 0, fmt.Errorf("longitude %g, latitude %g is outside the world, which covers %v (west, south, east, north)", longitude, latitude, geo.NewBox(in.Extent()))
+	}
+	return min(max(x, 0), size[0]), min(max(z, 0), size[1]), nil
+}
+
+// Extent returns the longitudes and latitudes of the middles of the edges of a world that has a Location.
+func (in *Info) Extent() (west, south, east, north float64) {
+	size := in.Size()
+	west, _ = in.Location.Degrees(0, size[1]/2)
+	_, south = in.Location.Degrees(size[0]/2, size[1])
+	east, _ = in.Location.Degrees(size[0], size[1]/2)
+	_, north = in.Location.Degrees(size[0]/2, 0)
+	return west, south, east, north
 }

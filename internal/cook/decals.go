@@ -56,6 +56,18 @@ func indexDecals(info *assets.Info, all []source.Decal) *decalIndex {
 	return index
 }
 
+// decalsOf returns an index that has the decals of some pages of level 0.
+func (c *cooker) decalsOf(pages image.Rectangle) (*decalIndex, error) {
+	if c.src.DecalSource == nil {
+		return c.decals, nil
+	}
+	corner := func(page image.Point, margin float64) [2]float64 {
+		return [2]float64{(float64(page.X) + margin/pageTexels) * c.decals.page[0], (float64(page.Y) + margin/pageTexels) * c.decals.page[1]}
+	}
+	all, err := c.src.DecalSource.Decals(corner(pages.Min, -decalMargin-1), corner(pages.Max, decalMargin+1))
+	return indexDecals(&c.info, all), err
+}
+
 // depend adds the decals of some pages to a key.
 func (index *decalIndex) depend(h *step.Hasher, pages image.Rectangle) {
 	var list []source.Decal

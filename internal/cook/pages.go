@@ -54,8 +54,11 @@ func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fra
 		}
 		h.Add(span.Hash)
 	}
+	var decals *decalIndex
 	if level == 0 {
-		c.decals.depend(h, own)
+		decals, err = c.decalsOf(own)
+		h.Fail(err)
+		decals.depend(h, own)
 	}
 	if level == 0 && c.src.Splatter != nil {
 		c.depend(h, c.src.Splatter, masksOf(own))
@@ -79,7 +82,7 @@ func (c *cooker) pageRegion(level int, at image.Point) (r step.Result[assets.Fra
 			if level == 0 {
 				n.copyMask(x, z)
 				n.copyRelief(x, z)
-				c.decals.fill(&n.ground.Page, x, z)
+				decals.fill(&n.ground.Page, x, z)
 				if err := fillSplats(&n.ground, c.src.Splatter, x, z); err != nil {
 					return none, err
 				}

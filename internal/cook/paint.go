@@ -62,7 +62,9 @@ func (c *cooker) paintFinest(at image.Point) (step.Result[paintedPages], error) 
 	h := c.key("paint", c.sizes, at)
 	c.depend(h, c.src.Ground, surveyed(&c.info, rounding, texels))
 	c.depend(h, c.src.Painter, texels)
-	c.decals.depend(h, square(at.X, at.Y, regionPages))
+	decals, err := c.decalsOf(square(at.X, at.Y, regionPages))
+	h.Fail(err)
+	decals.depend(h, square(at.X, at.Y, regionPages))
 	return run(c, h, func(out *step.Output) (paintedPages, error) {
 		w, _ := paintWorkers.Get().(*paintWorker)
 		defer paintWorkers.Put(w)
@@ -72,13 +74,13 @@ func (c *cooker) paintFinest(at image.Point) (step.Result[paintedPages], error) 
 			if err := w.survey(f, &c.info, rounding, r); err != nil {
 				return err
 			}
-			return c.paintPage(w, page, r)
+			return c.paintPage(w, page, r, decals)
 		})
 	})
 }
 
 // paintPage paints the texels in r, which w has surveyed.
-func (c *cooker) paintPage(w *paintWorker, page *canvas, r image.Rectangle) error {
+func (c *cooker) paintPage(w *paintWorker, page *canvas, r image.Rectangle, decals *decalIndex) error {
 	w.Material = resize(w.Material, len(w.Height))
 	clear(w.Material)
 	ground := newPlot(&c.info, r, w.Surface)
@@ -87,7 +89,7 @@ func (c *cooker) paintPage(w *paintWorker, page *canvas, r image.Rectangle) erro
 	if err := c.src.Painter.Paint(colour, r, w.Surface); err != nil {
 		return err
 	}
-	c.decals.paint(&w.stencil, colour, &ground)
+	decals.paint(&w.stencil, colour, &ground)
 	if c.info.Water != nil {
 		flood(colour, w.Surface, &c.info)
 	}

@@ -58,6 +58,9 @@ func estimateOf(src *source.World) (e estimate) {
 		cost[refining] = 1e6 * float64(len(src.Decals))
 	}
 	cost[building], e.worldBytes = 2e5*float64(src.Buildings), e.worldBytes+3000*float64(src.Buildings)
+	if src.DecalSource != nil {
+		cost[refining] = 2000 * samples
+	}
 	for _, m := range src.Models {
 		for p := range partsOf(m.Levels) {
 			triangles := float64(len(p.Indices) / 3)

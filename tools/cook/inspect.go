@@ -13,6 +13,7 @@ import (
 	"github.com/farfield/farfield/internal/cli"
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/inspect"
+	"github.com/farfield/farfield/internal/geo"
 	"github.com/farfield/farfield/internal/output"
 	"github.com/farfield/farfield/internal/remote"
 )
@@ -41,10 +42,11 @@ func (a worldArg) use(ctx context.Context, streams cli.Streams, whole bool, call
 
 type inspectCommand struct {
 	worldArg
-	JSON  bool         `name:"json" help:"Print the summary as JSON."`
-	Cell  *cellFlag    `placeholder:"I,J" help:"Print one cell as JSON instead: the I-th from the west and J-th from the north, from 0."`
-	Map   string       `placeholder:"F.png" help:"Also draw the world into a PNG file."`
-	Guard output.Guard `embed:""`
+	JSON   bool         `name:"json" help:"Print the summary as JSON."`
+	Cell   *cellFlag    `placeholder:"I,J" help:"Print one cell as JSON instead: the I-th from the west and J-th from the north, from 0."`
+	Locate *degreesFlag `placeholder:"LON,LAT" help:"Print the x and z of a longitude and a latitude instead."`
+	Map    string       `placeholder:"F.png" help:"Also draw the world into a PNG file."`
+	Guard  output.Guard `embed:""`
 }
 
 type cellFlag struct{ x, z int }
@@ -60,6 +62,17 @@ func (c *cellFlag) UnmarshalText(text []byte) error {
 	return nil
 }
 
+type degreesFlag struct{ longitude, latitude float64 }
+
+func (d *degreesFlag) UnmarshalText(text []byte) error {
+	longitude, latitude, ok := geo.Parse(string(text))
+	if !ok {
+		return fmt.Errorf("%q is not a longitude and a latitude in degrees; write them like 7.42,43.73", text)
+	}
+	*d = degreesFlag{longitude, latitude}
+	return nil
+}
+
 func (c *inspectCommand) Run(ctx context.Context, streams cli.Streams) error {
 	return c.use(ctx, streams, false, func(w *assets.World) error {
 		if nx, nz := w.Grid(assets.Cells, 0); c.Cell != nil && (c.Cell.x < 0 || c.Cell.x >= nx || c.Cell.z < 0 || c.Cell.z >= nz) {
@@ -69,6 +82,13 @@ func (c *inspectCommand) Run(ctx context.Context, streams cli.Streams) error {
 			if err := c.drawMap(ctx, w); err != nil {
 				return err
 			}
+		}
+		if c.Locate != nil {
+			x, z, err := w.Locate(c.Locate.longitude, c.Locate.latitude)
+			if err == nil {
+				_, err = fmt.Fprintf(streams.Out, "%.3f %.3f\n", x, z)
+			}
+			return err
 		}
 		if c.Cell != nil {
 			cell, err := inspect.ReadCell(w, c.Cell.x, c.Cell.z)

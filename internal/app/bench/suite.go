@@ -73,7 +73,7 @@ type Suite struct {
 // Run runs the suite. If ctx ends first or a step fails, the page has the runs until then and is marked as partial.
 // A failure is returned beside that page. If nothing had been measured there is only an error, as from [Sweep.Run].
 func (s *Suite) Run(ctx context.Context) (*report.SuitePage, error) {
-	s.page, s.flown = report.SuitePage{World: s.Engine.World.Name}, map[scenario]*report.Report{}
+	s.page, s.flown = report.SuitePage{World: s.Engine.World.Name, Credits: s.Engine.World.Map.Credits}, map[scenario]*report.Report{}
 	s.Engine.Log = onceEach(s.Engine.Log)
 	err := s.run(ctx)
 	s.page.Partial = err != nil

@@ -32,7 +32,7 @@ type Sweep struct {
 // Run sweeps. If ctx ends first or a step fails, the page has the budgets until then and is marked as partial. A failure is returned
 // beside that page. If nothing had been measured there is only an error, so that no empty page replaces an earlier one.
 func (s *Sweep) Run(ctx context.Context) (*report.SweepPage, error) {
-	s.page, s.reference = report.SweepPage{World: s.Engine.World.Name}, nil
+	s.page, s.reference = report.SweepPage{World: s.Engine.World.Name, Credits: s.Engine.World.Map.Credits}, nil
 	err := s.run(ctx)
 	s.page.Partial = err != nil
 	switch {

@@ -36,6 +36,7 @@ func ViewsAlong(path *flight.Path, name string, count int) (views []View) {
 const DefaultViews = 9
 
 const (
+	mapPlaces        = 16 // that are looked at, of the hundreds that a map names
 	densestSpots     = 4  // that are searched for views
 	subjectsOfSpot   = 12 // objects that are looked at from near by
 	sides            = 8  // from which each is looked at
@@ -85,7 +86,10 @@ func DemandingViews(ctx context.Context, o launch.Config, count int) ([]View, er
 		ground = append(ground, f.lookRound("low over the ground among dense content", things, centre, eyeHeight, -25, 0))
 		overviews = append(overviews, f.lookRound("over dense content", things, centre, 40, -25, 70))
 	}
-	for _, name := range slices.Sorted(maps.Keys(w.Places)) {
+	for i, name := range slices.Sorted(maps.Keys(w.Places)) {
+		if w.Map.Credits != nil && i%(len(w.Places)/mapPlaces+1) != 0 {
+			continue
+		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

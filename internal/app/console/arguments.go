@@ -18,7 +18,7 @@ type arguments struct {
 }
 
 // phrases are the parameters that may hold spaces, and so take the rest of the line.
-var phrases = []string{"FILE", "SIZE", "POSE", "VALUE"}
+var phrases = []string{"FILE", "SIZE", "POSE", "VALUE", "PLACE"}
 
 // markup matches a word in quotes, straight or as a word processor sets them, or else a comment.
 var markup = regexp.MustCompile(`(^|[\s\p{Zs}])(?:"[^"]*"|'[^']*'|[“„]([^“”"]*)[”“]|(#(?:[\s\p{Zs}].*|$)))`)

@@ -100,7 +100,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"goto X Z", "Stand on the ground there, once it has loaded", (*Session).goTo},
-		{"goto PLACE", "The same, at one of the world's named places", (*Session).goToPlace},
+		{"goto PLACE", "The same, at a named place, or at LON,LAT in degrees", (*Session).goToPlace},
 		{"walk X Z", "Go straight there on foot, or until something is in the way", (*Session).walk},
 		{"drop X Y Z", "Let go there at once, and fall", (*Session).drop},
 		{"fly", "Stop walking", (*Session).fly},

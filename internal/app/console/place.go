@@ -26,6 +26,7 @@ type place struct {
 	Grounded bool       `json:"grounded"`
 	Walking  bool       `json:"walking"`
 	Pose     string     `json:"pose"`
+	Degrees  []float64  `json:"lon_lat,omitempty"` // in a world that knows where it is
 }
 
 func (p place) Lines() []string { return []string{"pose " + p.Pose} }
@@ -35,13 +36,13 @@ func (s *Session) where(context.Context, *arguments) (result, error) { return s.
 func (s *Session) place() (place, error) {
 	c := s.Camera
 	if p := s.Game.Player(); p.Walking {
-		return place{Pos: p.Feet, Grounded: p.Grounded, Walking: true, Pose: c.String()}, nil
+		return place{Pos: p.Feet, Grounded: p.Grounded, Walking: true, Pose: c.String(), Degrees: s.degrees()}, nil
 	}
 	ground, err := s.Engine.World().Height(c.X, c.Z)
 	if err != nil {
 		return place{}, err
 	}
-	p := place{Pos: [3]float64{c.X, c.Y - game.EyeHeight, c.Z}, Pose: c.String()}
+	p := place{Pos: [3]float64{c.X, c.Y - game.EyeHeight, c.Z}, Pose: c.String(), Degrees: s.degrees()}
 	p.Grounded = math.Abs(p.Pos[1]-ground) < 0.01
 	if p.Grounded {
 		p.Pos[1] = ground

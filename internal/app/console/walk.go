@@ -3,11 +3,7 @@ package console
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -49,27 +45,6 @@ func (s *Session) Advance(velocity mgl64.Vec2, jump bool, seconds float64) {
 }
 
 func (t *walkOrder) left(c *flight.Motion) float64 { return math.Hypot(t.to[0]-c.X, t.to[1]-c.Z) }
-
-func (s *Session) goTo(ctx context.Context, args *arguments) (result, error) {
-	x, z := s.point(args)
-	if args.err != nil {
-		return nil, args.err
-	}
-	return s.standAt(ctx, x, z)
-}
-
-func (s *Session) goToPlace(ctx context.Context, args *arguments) (result, error) {
-	name, places := args.text(), s.Engine.World().Places
-	names := slices.Sorted(maps.Keys(places))
-	i := slices.Index(names, name)
-	if i < 0 {
-		i = slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
-	}
-	if i < 0 {
-		return nil, fmt.Errorf("this world has no place called %q; write goto X Z, or name one of %q", name, names[:min(len(names), 20)])
-	}
-	return s.standAt(ctx, places[names[i]][0], places[names[i]][1])
-}
 
 // standAt puts the player on the ground, and waits until the place has loaded.
 func (s *Session) standAt(ctx context.Context, x, z float64) (result, error) {

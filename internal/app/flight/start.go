@@ -8,11 +8,13 @@ import (
 )
 
 // landmarks returns what the tour passes, in order: the town, then always the nearest place left, then the summit.
-// A world with few places gets some points round its summit too.
+// A world with few places gets some points round its summit too. One with map data has its sights in place of all those.
 func (l *terrain) landmarks() []mgl64.Vec2 {
-	var left, landmarks []mgl64.Vec2
+	var landmarks []mgl64.Vec2
+	left := l.sights()
+	seesSights := len(left) >= 3
 	for _, name := range []string{"town", "monument", "village", "forest", "lake"} {
-		if p, ok := l.place(name); ok {
+		if p, ok := l.place(name); ok && !seesSights {
 			left = append(left, p)
 		}
 	}
@@ -24,6 +26,9 @@ func (l *terrain) landmarks() []mgl64.Vec2 {
 			}
 		}
 		landmarks, left = append(landmarks, left[next]), slices.Delete(left, next, next+1)
+	}
+	if seesSights {
+		return landmarks
 	}
 	summit := l.summit()
 	landmarks = append(landmarks, summit)
@@ -73,6 +78,7 @@ func (l *terrain) startPose(landmarks []mgl64.Vec2) Pose {
 			best, bestScore = poseAt(eye, y, yaw, mgl64.Clamp(min((skyline+dip)/2-4, -3), -25, 0)), score
 		}
 	}
+	best.Y = max(best.Y, l.overRoofs(best.onMap()))
 	return best
 }
 

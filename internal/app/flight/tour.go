@@ -37,6 +37,9 @@ func tour(l *terrain) *Path {
 		// A fast camera flies high, so that the ground passes at a pace that the eye can follow.
 		floor[i] += l.clearance() + 0.3*speed[i]
 		floor[i] = max(floor[i], mix(startPose.Y, floor[i], ease(float64(i)/(8*tourRate))))
+		if i%4 == 0 {
+			floor[i] = max(floor[i], l.overRoofs(route[i]))
+		}
 		if hasMonument && distance(route[i], monument) < 100 { // which may be taller than the clearance
 			floor[i] = max(floor[i], l.highestObject(route[i], 3)+5)
 		}

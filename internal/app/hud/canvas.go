@@ -61,10 +61,14 @@ func (c *canvas) stroke() int { return max(c.font.pixels/14, 1) }
 func text[T string | []byte](c *canvas, x, y int, s T, tint colour) int {
 	for i := range len(s) {
 		if s[i]&0xc0 == 0x80 {
-			continue // the rest of a character that the font lacks
+			continue // the rest of a character
 		}
 		if s[i] != ' ' {
-			u, v := c.font.corner(s[i])
+			glyph := rune(s[i])
+			if glyph == 0xc2 && i+1 < len(s) { // in UTF-8, the byte after that is the character's number
+				glyph = rune(s[i+1])
+			}
+			u, v := c.font.corner(glyph)
 			c.add(x, y, c.font.width, c.font.height, [4]float32{float32(u), float32(v), 0, glsl.HUDGlyph}, tint)
 		}
 		x += c.font.width

@@ -3,6 +3,8 @@ package hud
 import (
 	"fmt"
 	"image"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gomono"
@@ -10,11 +12,12 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// The glyph sheet holds printable ASCII at up to largestFont pixels.
+// The glyph sheet holds printable ASCII and then extraGlyphs, at up to largestFont pixels.
 const (
 	sheetWidth, sheetHeight   = 512, 256
 	firstGlyph, lastGlyph     = ' ', '~'
 	smallestFont, largestFont = 10, 40
+	extraGlyphs               = "°©"
 )
 
 // A typeface is a monospaced font, rasterised at the very size that it is drawn, so that it is crisp at any resolution.
@@ -45,18 +48,24 @@ func newTypeface(pixels int) (*typeface, error) {
 		pixels: pixels, width: advance.Ceil(), height: (metrics.Ascent + metrics.Descent).Ceil(),
 		sheet: image.NewAlpha(image.Rect(0, 0, sheetWidth, sheetHeight)),
 	}
-	for c := byte(firstGlyph); c <= lastGlyph; c++ {
+	glyphs := []rune(extraGlyphs)
+	for c := rune(firstGlyph); c <= lastGlyph; c++ {
+		glyphs = append(glyphs, c)
+	}
+	for _, c := range glyphs {
 		x, y := t.corner(c)
 		cell, _ := t.sheet.SubImage(image.Rect(x, y, x+t.width, y+t.height)).(*image.Alpha)
 		pen := font.Drawer{Dst: cell, Src: image.Opaque, Face: face, Dot: fixed.P(x, y+metrics.Ascent.Round())}
-		pen.DrawBytes([]byte{c})
+		pen.DrawString(string(c))
 	}
 	return t, face.Close()
 }
 
 // corner returns where a character lies on the sheet.
-func (t *typeface) corner(c byte) (x, y int) {
-	if c < firstGlyph || c > lastGlyph {
+func (t *typeface) corner(c rune) (x, y int) {
+	if extra := strings.IndexRune(extraGlyphs, c); extra >= 0 {
+		c = lastGlyph + 1 + rune(utf8.RuneCountInString(extraGlyphs[:extra]))
+	} else if c < firstGlyph || c > lastGlyph {
 		c = '?'
 	}
 	i, perRow := int(c-firstGlyph), sheetWidth/t.width

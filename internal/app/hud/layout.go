@@ -42,6 +42,7 @@ func (h *HUD) layOut(camera *farfield.Camera) {
 		h.quests(right, margin)
 	}
 	h.crosshair()
+	h.credits()
 	if len(h.Help) == 0 || h.Console {
 		h.console()
 	}
@@ -74,6 +75,7 @@ func (h *HUD) status(stats *farfield.Stats, camera *farfield.Camera) {
 		h.number(metres, 0, 0, white).write(" ", white)
 	}
 	h.tab(columns-10).number(camera.Velocity.Len(), 0, 6, white).write(" m/s", grey).newline()
+	h.degrees(camera)
 	h.write(settings.View.String(), white).write(" ", white).number(float64(stats.Triangles)/1000, 0, 0, white).write("k tris ", grey)
 	h.number(float64(stats.Draws), 0, 0, white).write(" draws", grey).tab(columns-7).write("F1 help", grey).newline()
 	if pages := &stats.Clusters; pages.Loaded > 0 {

@@ -62,7 +62,7 @@ func (p BenchPage) Save(path string) error {
 		Tables   []table
 	}{
 		heading: heading{
-			Kind: cmp.Or(r.Settings.Path, "flight"), Title: r.headline(), World: r.World, Device: r.Device, Partial: r.Partial,
+			Kind: cmp.Or(r.Settings.Path, "flight"), Title: r.headline(), World: r.World, Credits: r.Credits, Device: r.Device, Partial: r.Partial,
 			Facts: append([]string{counted(r.Frames, "frame", "frames")}, r.Settings.facts()...),
 		},
 		Findings: r.findings(), Charts: p.Frames.plots(r), Route: p.Frames.route(p.Map, r.Settings.BudgetMs, shots),

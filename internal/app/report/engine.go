@@ -44,7 +44,7 @@ func Of(e *farfield.Engine, frames *Recorder) *Report {
 		return Churn{Loaded: c.Loaded, Evicted: c.Evicted, Reloaded: c.Reloaded}
 	}
 	r := &Report{
-		Device: DeviceOf(e), World: world.Name, Settings: settingsOf(e), Digest: new(fmt.Sprintf("%016x", stream.Digest)),
+		Device: DeviceOf(e), World: world.Name, Credits: world.Map.Credits, Settings: settingsOf(e), Digest: new(fmt.Sprintf("%016x", stream.Digest)),
 		VRAM: VRAM{
 			Budget: stats.VRAM.Budget, AllocatedPeak: device.Memory().Peak, OccupiedPeak: stats.VRAM.OccupiedPeak,
 			Pools: map[string]PoolPeak{}, Cramped: stats.VRAM.Fragmented,

@@ -37,7 +37,7 @@ type heading struct {
 	Device             Device
 	Partial            bool
 	Failure            string
-	Facts              []string
+	Facts, Credits     []string
 }
 
 func savePage[T any](path, name string, page T) error {

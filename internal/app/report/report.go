@@ -21,6 +21,7 @@ type Report struct {
 	Partial  bool     `json:"partial"` // the run was interrupted
 	Device   Device   `json:"device"`
 	World    string   `json:"world"`
+	Credits  []string `json:"credits,omitempty"` // for the world's data
 	Settings Settings `json:"settings"`
 	Frames   int      `json:"frames"`
 

@@ -7,6 +7,7 @@ import (
 
 // A SuitePage sums up a standard set of runs on one device, for sharing.
 type SuitePage struct {
+	Credits  []string
 	Device   Device
 	World    string
 	Runs     []Run
@@ -91,7 +92,7 @@ func (p SuitePage) Save(path string) error {
 		Runs   []runView
 		Sweep  *sweepSection
 		Trials []trialView
-	}{heading{Kind: "benchmark", Title: title, World: p.World, Device: p.Device, Partial: p.Partial, Failure: p.Failure}, runs, sweep, trials})
+	}{heading{Kind: "benchmark", Title: title, World: p.World, Credits: p.Credits, Device: p.Device, Partial: p.Partial, Failure: p.Failure}, runs, sweep, trials})
 }
 
 func (r *Report) partialNote() string {

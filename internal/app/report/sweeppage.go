@@ -17,6 +17,7 @@ import (
 
 // A SweepPage is the outcome of a sweep, and its report.html.
 type SweepPage struct {
+	Credits  []string
 	Device   Device
 	World    string
 	Settings Settings
@@ -63,7 +64,7 @@ func (p *SweepPage) Save(path string) error {
 	return savePage(path, "sweep.html", struct {
 		heading
 		Sweep *sweepSection
-	}{heading{Kind: "VRAM sweep", Title: p.Answer(), World: p.World, Device: p.Device, Partial: p.Partial, Failure: p.Failure, Facts: facts}, section})
+	}{heading{Kind: "VRAM sweep", Title: p.Answer(), World: p.World, Credits: p.Credits, Device: p.Device, Partial: p.Partial, Failure: p.Failure, Facts: facts}, section})
 }
 
 func (p *SweepPage) section() (s *sweepSection, err error) {

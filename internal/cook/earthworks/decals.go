@@ -49,6 +49,9 @@ func (p *Plan) isOnWiderRoad(at field.Point, width float64) bool {
 }
 
 func (r *Road) appendDecals(decals []source.Decal, line []field.Point) []source.Decal {
+	if r.Bridge > 0 {
+		return decals
+	}
 	along := 0.0
 	for i, to := range line[1:] {
 		decals = append(decals, source.Decal{From: pair(line[i]), To: pair(to), HalfWidth: r.Width / 2, Along: along, Colour: r.Colour, Surface: r.Surface})
@@ -74,7 +77,7 @@ func (n *network) bareBanks(natural func(field.Point) float64) (decals []source.
 	}
 	for _, side := range [...]float64{-1, 1} {
 		for i, s := range n.stretches {
-			if !s.graded || s.blend > 0 {
+			if !s.graded || s.blend > 0 || n.roads[n.spans[i].road].Mapped {
 				continue
 			}
 			outwards := field.Point{}.Step(s.from.To(s.to).Unit().Right(), side)

@@ -1,6 +1,7 @@
 package earthworks
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -12,7 +13,7 @@ import (
 
 // Ground is a heightmap as a plan shapes it. It implements source.ShapedGround.
 type Ground struct {
-	Plan    *Plan
+	Plan    Works
 	Natural source.Ground
 }
 
@@ -20,29 +21,29 @@ type Ground struct {
 func (g Ground) Heights(dst []float32, r image.Rectangle) error {
 	err := g.Natural.Heights(dst, r)
 	if err == nil {
-		g.Plan.ShapeSamples(dst, r)
+		g.Plan.shapeSamples(dst, nil, 0, r)
 	}
-	return err
+	return cmp.Or(err, g.Plan.failure())
 }
 
 // Depend implements source.Dependent.
 func (g Ground) Depend(h *step.Hasher, r image.Rectangle) {
 	source.Depend(h, g.Natural, r)
-	area := g.Plan.boxOf(0, r)
+	area := g.Plan.empty().boxOf(0, r)
 	g.Plan.Depend(h, area.low, area.high, 0)
 }
 
 // FineLevels implements source.ShapedGround.
-func (g Ground) FineLevels() int { return g.Plan.grid.FineLevels }
+func (g Ground) FineLevels() int { return g.Plan.empty().grid.FineLevels }
 
 // MayBeShaped implements source.ShapedGround.
 func (g Ground) MayBeShaped(level int, r image.Rectangle) bool {
-	return !g.Plan.index.isEmpty(g.Plan.boxOf(level, r))
+	return g.Plan.mayShape(g.Plan.empty().boxOf(level, r))
 }
 
 // FineHeights implements source.ShapedGround.
 func (g Ground) FineHeights(within image.Rectangle) (source.FineHeights, error) {
-	p, natural := g.Plan, make([]float32, within.Dx()*within.Dy())
+	p, natural := g.Plan.empty(), make([]float32, within.Dx()*within.Dy())
 	err := g.Natural.Heights(natural, within)
 	sample := func(column, row int) float64 {
 		return max(float64(natural[(row-within.Min.Y)*within.Dx()+column-within.Min.X]), p.water)
@@ -64,7 +65,7 @@ func (g Ground) FineHeights(within image.Rectangle) (source.FineHeights, error) 
 			}
 		}
 		clear(shaped[:r.Dx()*r.Dy()])
-		p.shapeSamples(heights, shaped, level, r)
+		g.Plan.shapeSamples(heights, shaped, level, r)
 	}, err
 }
 
@@ -84,6 +85,11 @@ func (p *Plan) ShapeSamples(heights []float32, r image.Rectangle) { p.shapeSampl
 // shapeSamples turns the natural heights of a rectangle of a level's samples into shaped ones, and notes which in shaped, unless
 // that is nil. It goes by small blocks, most of which no road changes, and each of which only a few stretches do.
 func (p *Plan) shapeSamples(heights, shaped []float32, level int, r image.Rectangle) {
+	p.shapePart(heights, shaped, level, r, r)
+}
+
+// shapePart is shapeSamples for a part of r.
+func (p *Plan) shapePart(heights, shaped []float32, level int, r, part image.Rectangle) {
 	const side = 8 // of a block, in samples
 	var few bucket
 	var room []pull
@@ -111,26 +117,35 @@ func (p *Plan) shapeSamples(heights, shaped []float32, level int, r image.Rectan
 			}
 		}
 	}
-	p.index.walk(p.boxOf(level, r), func(square image.Point, near *bucket) bool {
-		own := image.Rectangle{p.firstSample(level, square), p.firstSample(level, square.Add(image.Pt(1, 1)))}.Intersect(r)
+	shapeSquare := func(near *bucket, square image.Point, metres float64) {
+		own := image.Rectangle{p.firstSample(level, square, metres), p.firstSample(level, square.Add(image.Pt(1, 1)), metres)}.Intersect(part)
 		for z := own.Min.Y; z < own.Max.Y; z += side {
 			for x := own.Min.X; x < own.Max.X; x += side {
 				shapeBlock(near, image.Rect(x, z, x+side, z+side).Intersect(own))
 			}
 		}
+	}
+	p.index.walk(p.boxOf(level, part), func(square image.Point, near *bucket) bool {
+		if near.cells == nil {
+			shapeSquare(near, square, bucketSide)
+			return true
+		}
+		for i := range p.cellsOf(near, square) {
+			shapeSquare(&near.cells.all[i], square.Mul(bucketCells).Add(image.Pt(i%bucketCells, i/bucketCells)), cellSide)
+		}
 		return true
 	})
 }
 
-// firstSample returns the north-west sample of a level among those that lie in a square of the index, or beyond it.
-func (p *Plan) firstSample(level int, square image.Point) image.Point {
+// firstSample returns the north-west sample of a level among those that lie in a square of a grid, or beyond it. side is in metres.
+func (p *Plan) firstSample(level int, square image.Point, side float64) image.Point {
 	quad := p.pointOf(level, image.Pt(1, 1))
-	first := image.Pt(int(float64(square.X)*bucketSide/quad.X), int(float64(square.Y)*bucketSide/quad.Z))
+	first := image.Pt(int(float64(square.X)*side/quad.X), int(float64(square.Y)*side/quad.Z))
 	at := p.pointOf(level, first)
-	if int(at.X/bucketSide) < square.X {
+	if int(at.X/side) < square.X {
 		first.X++
 	}
-	if int(at.Z/bucketSide) < square.Y {
+	if int(at.Z/side) < square.Y {
 		first.Y++
 	}
 	return first

@@ -12,7 +12,10 @@ import (
 const bucketSide = 64
 
 // A bucket lists, in rising order, the stretches and pads that can shape the ground in a square.
-type bucket struct{ stretches, pads []int32 }
+type bucket struct {
+	stretches, pads []int32
+	cells           *cells // nil unless it is crowded
+}
 
 // A box is the area between two corners.
 type box struct{ low, high field.Point }
@@ -106,5 +109,5 @@ func (x *index) gather(b box) (all bucket) {
 	})
 	slices.Sort(all.stretches)
 	slices.Sort(all.pads)
-	return bucket{slices.Compact(all.stretches), slices.Compact(all.pads)}
+	return bucket{stretches: slices.Compact(all.stretches), pads: slices.Compact(all.pads)}
 }

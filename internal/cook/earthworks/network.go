@@ -18,7 +18,8 @@ const (
 // A network is the graph on which heights are solved. It has a node for each station and each pad.
 type network struct {
 	*Plan
-	roads []Road
+	roads   []Road
+	natural func(field.Point) float64
 
 	nodes []node
 	edges []edge // along the roads
@@ -27,6 +28,9 @@ type network struct {
 
 	padNodes []int32 // by pad
 	pinned   []int32 // the nodes whose heights are given
+
+	decks []int32           // the stretches of bridges
+	joins map[[2]int32]bool // a bridge, and a road that shares a point with it
 }
 
 type node struct {
@@ -53,13 +57,28 @@ type span struct {
 }
 
 func (n *network) addStretch(s stretch, place span) {
-	id := int32(len(n.stretches))
-	n.stretches, n.spans = append(n.stretches, s), append(n.spans, place)
+	n.Plan.addStretch(s)
+	n.spans = append(n.spans, place)
+}
+
+func (p *Plan) addStretch(s stretch) {
+	id := int32(len(p.stretches))
+	p.stretches = append(p.stretches, s)
+	p.index.insert(p.reachOf(&s), func(b *bucket) {
+		b.stretches = append(b.stretches, id)
+		if len(b.stretches) == crowded {
+			b.cells = new(cells)
+		}
+	})
+}
+
+// reachOf returns a box round all ground that a stretch can shape.
+func (p *Plan) reachOf(s *stretch) box {
 	reach := float64(bankReach) // which Clear counts on
 	if s.graded {
-		reach = n.shoulder + max(s.blend+n.shoulder, bankReach)
+		reach = p.shoulder + max(s.blend+p.shoulder, bankReach)
 	}
-	n.index.insert(grow(s.from, s.to, s.halfWidth+reach), func(b *bucket) { b.stretches = append(b.stretches, id) })
+	return grow(s.from, s.to, s.halfWidth+reach)
 }
 
 // maxDepth returns how deep a road's cuts and how high its embankments may become for the gradient's sake, in metres.
@@ -82,6 +101,9 @@ func (n *network) addRoad(road int, stations []field.Point, natural func(field.P
 			break
 		}
 		station := node{at: at, along: along, ground: max(natural(at), n.water+freeboard), depth: maxDepth(r.Width)}
+		if r.Mapped {
+			station.depth = field.Clamp(0.7/r.MaxGradient, 1.5, 14) // a railway or a motorway is dug in most
+		}
 		if r.Heights != nil {
 			station.ground, n.pinned = r.Heights[i], append(n.pinned, int32(len(n.nodes)))
 		} else if !math.IsInf(before+after, 1) { // smoothing leaves the ends where they are
@@ -113,7 +135,11 @@ func (n *network) addPad(given Pad, natural func(field.Point) float64) {
 		p.height = max(p.meanHeight(natural), n.water+freeboard)
 	}
 	n.pads, n.padNodes, n.nodes = append(n.pads, p), append(n.padNodes, own), append(n.nodes, node{ground: p.height, depth: maxDepth(math.Inf(1))})
-	n.index.insert(p.bounds(2*n.shoulder+max(p.blend, bankReach)), func(b *bucket) { b.pads = append(b.pads, id) })
+	n.indexPad(id)
+}
+
+func (p *Plan) indexPad(id int32) {
+	p.index.insert(p.pads[id].bounds(2*p.shoulder+max(p.pads[id].blend, bankReach)), func(b *bucket) { b.pads = append(b.pads, id) })
 }
 
 // link finds where beds meet, and ties their heights together. Junctions are found by place and not by shared points, so
@@ -134,6 +160,9 @@ func (n *network) link() {
 func (n *network) linkStation(id, station int32) {
 	own, place, here := &n.stretches[id], &n.spans[id], &n.nodes[station]
 	near, bed := n.index.at(here.at), own.halfWidth+2*n.shoulder+1
+	if n.roads[place.road].Mapped {
+		bed = own.halfWidth + 1.5
+	}
 	for _, i := range near.pads {
 		if n.pads[i].outside(here.at) < bed+stationStep {
 			n.links = append(n.links, edge{a: station, b: n.padNodes[i]})

@@ -23,6 +23,12 @@ type Road struct {
 	Margin *float64
 	// Heights, if not nil, are those of the Points, which are then its stations as they are. Other roads ramp to meet it.
 	Heights []float64
+
+	// Mapped says that it is one of a map's many roads, on ground that is known only roughly. It then stays nearer to the ground, has
+	// grass on its banks, and is level only with the roads that it touches.
+	Mapped bool
+	Bridge int      // if above 0, it is graded but spans the ground, and passes over the bridges with lower numbers
+	Order  [2]int64 // Tiled paints by this, and no two roads may have the same
 }
 
 // A Grid is the heightmap on which a plan is made.
@@ -52,7 +58,9 @@ type Plan struct {
 	Decals []source.Decal
 	// TooSteep has the steepest point of each road that cannot keep to its MaxGradient.
 	TooSteep []Climb
+	Decks    []DeckSpan // of the bridges
 
+	banks int // how many of the Decals are cuts
 	grid  Grid
 	water float64 // metres; without any, below all ground
 	// shoulder is a little more than the diagonal of the finest quad, in metres. Level ground reaches that far beyond a road or a pad, so that
@@ -107,7 +115,7 @@ func New(grid Grid, roads []Road, pads []Pad, sample func(column, row int) float
 	p.index.open(field.Point{X: float64(grid.Samples[0]-1) * grid.Spacing[0], Z: float64(grid.Samples[1]-1) * grid.Spacing[1]})
 	natural := func(at field.Point) float64 { return p.interpolate(at.X/grid.Spacing[0], at.Z/grid.Spacing[1], sample) }
 
-	network := network{Plan: p, roads: roads}
+	network := network{Plan: p, roads: roads, natural: natural}
 	p.Lines = linesOf(roads)
 	for i := range roads {
 		r, line := &roads[i], Subdivide(p.Lines[i], longestDecal)
@@ -125,8 +133,10 @@ func New(grid Grid, roads []Road, pads []Pad, sample func(column, row int) float
 	for _, given := range pads {
 		network.addPad(given, natural)
 	}
+	network.raiseBridges()
 	network.solve()
-	p.Decals = network.appendRoadDecals(network.bareBanks(natural))
+	banks := network.bareBanks(natural)
+	p.Decals, p.banks = network.appendRoadDecals(banks), len(banks)
 	return p
 }
 

@@ -43,6 +43,7 @@ func (n *network) solve() {
 	for i := range y {
 		y[i] = (lower[i] + upper[i]) / 2
 	}
+	n.clearBridges(y)
 	n.meetPinned(y, edges)
 
 	// The envelopes have kinks. Junctions take part in the last passes only, and so stay level.
@@ -153,6 +154,7 @@ func (n *network) keep(y []float64) {
 	for _, i := range n.pinned {
 		rounded[i] = y[i]
 	}
+	n.keepDecks(rounded)
 	for i, node := range n.padNodes {
 		n.pads[i].height = rounded[node]
 	}

@@ -99,7 +99,7 @@ func (s *stretch) isNearest(at field.Point, distance float64) bool {
 func (p *Plan) Shape(at field.Point, natural float64) float64 {
 	if near := p.index.at(at); near != nil {
 		var room [64]pull
-		natural, _ = p.shapeBy(near, at, natural, room[:0])
+		natural, _ = p.shapeBy(p.nearest(near, at), at, natural, room[:0])
 	}
 	return natural
 }

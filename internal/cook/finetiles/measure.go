@@ -20,7 +20,9 @@ type Beneath struct {
 // A road takes up little of a large patch, and would be lost in the mean of the squares. But the eye follows it, and things stand
 // on it. So it counts with a third of its greatest deviation, which selection then holds to about one and a half times its limit.
 func Widen(p *assets.Patch, deviation float64) {
-	add := func(rms float32) float32 { return float32(math.Sqrt(float64(rms)*float64(rms) + deviation*deviation/9)) }
+	add := func(rms float32) float32 {
+		return float32(math.Sqrt(float64(rms)*float64(rms) + deviation*deviation/9))
+	}
 	if deviation > 0 {
 		p.Error, p.Finer, p.Shortfall = add(p.Error), add(p.Finer), max(p.Shortfall, float32(deviation))
 	}

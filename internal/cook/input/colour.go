@@ -17,6 +17,8 @@ const (
 	maxTexelsPerQuad = 8
 	// detailTexels bounds what roads and masks may raise the count to. Imagery and --texel-size have no such bound.
 	detailTexels = 64 << 20
+	// With map data a texel is about mapTexel metres, so that a page can hold all the streets of a town, up to mapTexels of them.
+	mapTexel, mapTexels = 2, 256 << 20
 )
 
 // paintGround chooses the texels and sets the painter. detail is the texel, in metres, that what will be painted on top
@@ -78,6 +80,9 @@ func (b *builder) chooseTexels(pictures []paint.Picture, detail float64) (texels
 			count *= math.Ceil(quads * min(perQuad, 2) * 0.99 / count)
 		}
 		count = max(count, math.Round(span/max(detail, math.Sqrt(area/detailTexels))))
+		if b.osm != nil {
+			count = max(count, math.Round(span/max(mapTexel, math.Sqrt(area/mapTexels))))
+		}
 		if given := b.flags.TexelSize; given != nil {
 			count = max(math.Round(span / *given), 1)
 			if count > assets.MaxTexels {

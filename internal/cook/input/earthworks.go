@@ -1,6 +1,7 @@
 package input
 
 import (
+	"context"
 	"image"
 	"io"
 	"math"
@@ -22,7 +23,7 @@ const maxRoadMetres, maxPadSide, maxPadOffset = 5e7, 10e3, 1e3
 const maxShapedSpacing = 2000
 
 // shapeGround plans a manifest's roads and pads, and gives them to the world and the placer. The first closed road is the world's lap.
-func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error {
+func (b *builder) shapeGround(ctx context.Context, m *manifest.Manifest, placer *place.Placer) error {
 	roads, err := b.readRoads(m.Roads, placer)
 	if err != nil {
 		return err
@@ -45,7 +46,7 @@ func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error 
 		}
 	}
 	grid := earthworks.Grid{Samples: w.Samples, Spacing: w.Spacing, Water: w.Water}
-	shapes := pads != nil || slices.ContainsFunc(roads, func(r earthworks.Road) bool { return r.Grade })
+	shapes := b.osm != nil || pads != nil || slices.ContainsFunc(roads, func(r earthworks.Road) bool { return r.Grade })
 	if shapes {
 		grid.FineLevels = earthworks.FineLevelsFor(w.Spacing)
 	}
@@ -54,8 +55,13 @@ func (b *builder) shapeGround(m *manifest.Manifest, placer *place.Placer) error 
 		return probe.Err
 	}
 	placer.Works, w.Decals = plan, plan.Decals
+	if b.osm != nil {
+		if placer.Works, err = b.planMapRoads(ctx, grid, roads, pads); err != nil {
+			return err
+		}
+	}
 	if shapes {
-		w.Ground = earthworks.Ground{Plan: plan, Natural: roundedGround{w.Ground, w.HeightBase, w.HeightStep}}
+		w.Ground = earthworks.Ground{Plan: placer.Works, Natural: roundedGround{w.Ground, w.HeightBase, w.HeightStep}}
 	}
 	for _, c := range plan.TooSteep {
 		r := m.Roads[c.Road]

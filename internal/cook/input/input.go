@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/input/format"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/osm"
@@ -88,7 +89,8 @@ type builder struct {
 	opener *format.Opener
 	world  source.World
 	land   land
-	osm    *osm.Map // nil without map data
+	osm    *osm.Map              // nil without map data
+	decks  []earthworks.DeckSpan // of its bridges
 }
 
 func (b *builder) sayf(format string, args ...any) { b.opener.Say(fmt.Sprintf(format, args...)) }

@@ -56,7 +56,7 @@ func (b *builder) addMapContent(ctx context.Context, placer *place.Placer) error
 	if b.osm == nil {
 		return nil
 	}
-	for _, add := range []func(context.Context, *place.Placer) error{b.addBuildings} {
+	for _, add := range []func(context.Context, *place.Placer) error{b.addBuildings, b.addBridges, b.addPlaces, b.addLap} {
 		if err := add(ctx, placer); err != nil {
 			return err
 		}

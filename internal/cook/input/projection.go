@@ -18,7 +18,7 @@ import (
 const (
 	// With map data, coarse heights are resampled to mapSpacing, in metres, so that shores and lakes can be cut into them. A large world
 	// gets no more than mapSamples, unless its heights have more.
-	mapSpacing, mapSamples = 6, 8 << 20
+	mapSpacing, mapSamples = 6, 32 << 20
 	// maxBoxWidth is in degrees. The projection is of no use far from its meridian.
 	maxBoxWidth = 60
 )

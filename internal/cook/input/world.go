@@ -68,7 +68,7 @@ func (b *builder) furnish(ctx context.Context, m *manifest.Manifest, path string
 		}
 		w.Areas = append(w.Areas, a.Area)
 	}
-	if err := b.shapeGround(m, placer); err != nil {
+	if err := b.shapeGround(ctx, m, placer); err != nil {
 		return err
 	}
 	masks, err := b.paintDetails(ctx, m, placer)

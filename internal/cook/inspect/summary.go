@@ -9,6 +9,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cli"
+	"github.com/farfield/farfield/internal/geo"
 	"github.com/farfield/farfield/internal/units"
 )
 
@@ -31,6 +32,8 @@ type Summary struct {
 	Zones     int                   `json:"zones"` // that `cook visibility` has baked
 	Bytes     Bytes                 `json:"bytes"`
 	Places    map[string][2]float64 `json:"places"`
+	Credits   []string              `json:"credits"`
+	BBox      []float64             `json:"bbox,omitempty"` // west, south, east and north, if the world knows where it is
 	Models    []Model               `json:"models"`
 
 	info *assets.Info
@@ -54,6 +57,11 @@ func Summarise(w *assets.World) (*Summary, error) {
 		Format: w.Format(), Samples: w.Samples, Spacing: w.Spacing, Size: w.Size(), Heights: w.Heights, Voids: w.Voids,
 		FineTiles: w.FineTiles, Zones: w.Zones.Count, Objects: w.Objects, Buildings: w.Buildings, Textures: len(w.Textures), Bytes: Bytes{File: w.FileBytes(), GPU: w.GPUBytes()},
 		Places: w.Places, Models: sourceModels(models), Impostors: w.ImpostorCount, info: &w.Info,
+	}
+	s.Credits = append([]string{}, w.Map.Credits...)
+	if w.Location != nil {
+		west, south, east, north := w.Extent()
+		s.BBox = []float64{west, south, east, north}
 	}
 	for _, m := range models {
 		if m.IsBatch {
@@ -91,6 +99,12 @@ func (s *Summary) String() string {
 	nx, nz := in.Grid(assets.Cells, 0)
 	line("format", "%d", s.Format)
 	line("size", "%.7g x %.7g m", s.Size[0], s.Size[1])
+	if s.BBox != nil {
+		line("location", "%v (west, south, east, north)", geo.NewBox(in.Extent()))
+	}
+	for _, credit := range s.Credits {
+		line("credit", "%s", cli.Printable(credit))
+	}
 	line("heights", "%d x %d samples, %.6g x %.6g m apart, from %.7g to %.7g m; %d voids filled",
 		s.Samples[0], s.Samples[1], s.Spacing[0], s.Spacing[1], s.Heights[0], s.Heights[1], s.Voids)
 	if s.FineTiles > 0 {

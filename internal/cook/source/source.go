@@ -38,6 +38,8 @@ type World struct {
 	Texels  [2]int // the finest level of the ground's colour, which covers the world's span exactly
 	Painter Painter
 	Decals  []Decal // in painting order; the cooker paints them over the Painter's colours
+	// DecalSource, if set, takes the place of Decals.
+	DecalSource DecalSource
 
 	// GroundMaterials have pictures that go into the composed pages, where Splatter says. Their textures' numbers index Textures.
 	GroundMaterials []assets.GroundMaterial
@@ -66,6 +68,12 @@ type Decal struct {
 	Colour           [3]uint8
 	Surface          assets.Surface
 	Square           bool
+}
+
+// A DecalSource gives decals by region, where there are more than memory should hold.
+type DecalSource interface {
+	// Decals returns at least those that touch the box between two corners, in painting order.
+	Decals(low, high [2]float64) ([]Decal, error)
 }
 
 // Ground gives heights.

@@ -27,7 +27,7 @@ type Placer struct {
 	Canvas   paint.Canvas
 	CellSize float64
 	Water    *float64
-	Works    *earthworks.Plan
+	Works    earthworks.Works
 
 	listed  map[image.Point][]object   // by cell
 	named   map[field.Seed]image.Point // the cells of those that have an id

@@ -1,0 +1,182 @@
+package earthworks
+
+import (
+	"math"
+	"slices"
+
+	"github.com/farfield/farfield/internal/cook/sample/field"
+)
+
+// These are in metres, from what is below to a bridge's surface.
+const (
+	overRoad, overPath = 5.8, 3.4
+	overWater          = 3
+	overGround         = 1
+)
+
+// A DeckSpan is a straight piece of a bridge.
+type DeckSpan struct {
+	// Line has the station before it, its two ends, and the station after it. At the bridge's ends those repeat.
+	Line    [4]field.Point
+	Heights [2]float64 // of its surface at its ends, in metres
+	Along   float64    // metres from the start of its road
+	Open    bool       // no road passes under it, so it may have a pier
+	Road    *Road      // without its Points
+}
+
+// endHeights returns the heights at which the ends of bridges would like to be. One that meets only other bridges hangs between their
+// far ends, and any other is on the ground.
+func endHeights(roads []Road, ground func(field.Point) float64) map[field.Point]float64 {
+	type neighbour struct {
+		at     field.Point
+		weight float64
+	}
+	heights, hanging := map[field.Point]float64{}, map[field.Point][]neighbour{}
+	var ends []field.Point
+	for _, r := range roads {
+		if r.Bridge > 0 {
+			a, b := r.Points[0], r.Points[len(r.Points)-1]
+			weight := 1 / lengthOf(r.Points)
+			heights[a], heights[b], ends = ground(a), ground(b), append(ends, a, b)
+			hanging[a], hanging[b] = append(hanging[a], neighbour{b, weight}), append(hanging[b], neighbour{a, weight})
+		}
+	}
+	for _, r := range roads {
+		for i := 0; r.Bridge == 0 && len(hanging) > 0 && i < len(r.Points); i++ {
+			delete(hanging, r.Points[i])
+		}
+	}
+	ends = slices.DeleteFunc(ends, func(at field.Point) bool { return len(hanging[at]) < 2 })
+	for range 200 {
+		for _, at := range ends {
+			var sum, weights float64
+			for _, other := range hanging[at] {
+				sum, weights = sum+other.weight*heights[other.at], weights+other.weight
+			}
+			heights[at] = sum / weights
+		}
+	}
+	return heights
+}
+
+func lengthOf(line []field.Point) (metres float64) {
+	for i, to := range line[1:] {
+		metres += line[i].To(to).Length()
+	}
+	return metres
+}
+
+// raiseBridges takes the bridges off the ground. Each then runs straight from one end to the other, shapes nothing, and is tied only to the
+// roads with which it shares a point.
+func (n *network) raiseBridges() {
+	if !slices.ContainsFunc(n.roads, func(r Road) bool { return r.Bridge > 0 }) {
+		return
+	}
+	ends := endHeights(n.roads, func(at field.Point) float64 { return max(n.natural(at), n.water+freeboard) })
+	stations := make([][]int32, len(n.roads)) // of each road
+	for i := range n.stretches {
+		if s, place := &n.stretches[i], n.spans[i]; s.graded {
+			stations[place.road] = append(stations[place.road], place.ends[:]...)
+			if n.roads[place.road].Bridge > 0 {
+				s.graded, n.decks = false, append(n.decks, int32(i))
+			}
+		}
+	}
+	bridgesAt := map[field.Point][]int32{}
+	for i, r := range n.roads {
+		for k := 0; r.Bridge > 0 && k < len(r.Points); k++ {
+			bridgesAt[r.Points[k]] = append(bridgesAt[r.Points[k]], int32(i))
+		}
+		for k := 0; r.Bridge > 0 && k < len(stations[i]); k++ {
+			station, length := &n.nodes[stations[i][k]], n.nodes[stations[i][len(stations[i])-1]].along
+			station.ground, station.depth = field.Mix(ends[r.Points[0]], ends[r.Points[len(r.Points)-1]], station.along/max(length, 1e-9)), maxDepth(math.Inf(1))
+		}
+	}
+	nearest := func(road int32, at field.Point) int32 {
+		return slices.MinFunc(stations[road], func(a, b int32) int {
+			return int(math.Copysign(1, at.To(n.nodes[a].at).Length()-at.To(n.nodes[b].at).Length()))
+		})
+	}
+	n.joins = map[[2]int32]bool{}
+	for i, r := range n.roads {
+		for _, at := range r.Points {
+			for _, bridge := range bridgesAt[at] {
+				if road := int32(i); road != bridge && stations[road] != nil {
+					n.links, n.joins[[2]int32{bridge, road}] = append(n.links, edge{a: nearest(bridge, at), b: nearest(road, at)}), true
+				}
+			}
+		}
+	}
+}
+
+// clearBridges lifts the bridges over what is below them, the lowest layer first, and ramps the roads up to them.
+func (n *network) clearBridges(y []float64) {
+	var layers []int
+	for _, i := range n.decks {
+		layers = append(layers, n.roads[n.spans[i].road].Bridge)
+	}
+	slices.Sort(layers)
+	for _, layer := range slices.Compact(layers) {
+		lack := make([]float64, len(y))
+		for _, i := range n.decks {
+			if n.roads[n.spans[i].road].Bridge == layer {
+				for _, station := range n.spans[i].ends {
+					lack[station] = max(lack[station], n.floorOf(i, station, y)-y[station])
+				}
+			}
+		}
+		ramps := slices.Concat(n.edges, n.links)
+		for i := range ramps {
+			ramps[i].rise /= 2
+		}
+		for i, lift := range envelope(lack, -1, ramps, pinnedHorizon) {
+			y[i] += lift
+		}
+	}
+}
+
+// floorOf returns the least height of a station of a bridge's stretch.
+func (n *network) floorOf(stretch, station int32, y []float64) float64 {
+	own, road, here := &n.stretches[stretch], n.spans[stretch].road, &n.nodes[station]
+	points := n.roads[road].Points
+	taper := min(here.at.To(points[0]).Length(), here.at.To(points[len(points)-1]).Length()) / 12 // a culvert needs no hump
+	floor := max(n.natural(here.at)+overGround*min(taper, 1), n.water+overWater*min(taper, 1))
+	for _, i := range n.index.at(here.at).stretches {
+		s, other := &n.stretches[i], &n.spans[i]
+		below := &n.roads[other.road]
+		if other.ends[0] == other.ends[1] || below.Bridge >= n.roads[road].Bridge || n.joins[[2]int32{road, other.road}] {
+			continue
+		}
+		const alongside = 0.94 // the cosine of the angle within which a road runs beside a bridge, and not under it
+		distance, t := here.at.ToSegment(s.from, s.to)
+		if distance < stationStep*0.75 && math.Abs(s.from.To(s.to).Unit().Dot(own.from.To(own.to).Unit())) < alongside {
+			clearance := overRoad
+			if below.Width < 3 {
+				clearance = overPath
+			}
+			floor = max(floor, field.Mix(y[other.ends[0]], y[other.ends[1]], t)+clearance)
+		}
+	}
+	return floor
+}
+
+// keepDecks lists the bridges' stretches in the plan.
+func (n *network) keepDecks(y []float64) {
+	styles := map[int32]*Road{}
+	for _, i := range n.decks {
+		s, place := &n.stretches[i], n.spans[i]
+		if styles[place.road] == nil {
+			styles[place.road] = new(n.roads[place.road])
+			styles[place.road].Points = nil
+		}
+		open := !slices.ContainsFunc(n.index.at(s.from).stretches, func(k int32) bool {
+			const pier = 1 // metres
+			other := &n.stretches[k]
+			distance, _ := s.from.ToSegment(other.from, other.to)
+			return other.graded && distance < other.halfWidth+s.halfWidth/2+pier
+		})
+		n.Decks = append(n.Decks, DeckSpan{
+			[4]field.Point{s.before, s.from, s.to, s.after}, [2]float64{y[place.ends[0]], y[place.ends[1]]}, n.nodes[place.ends[0]].along, open, styles[place.road],
+		})
+	}
+}

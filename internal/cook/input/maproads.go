@@ -45,6 +45,12 @@ func (b *builder) planMapRoads(ctx context.Context, grid earthworks.Grid, own []
 	return plan, raster.DiskError(err)
 }
 
+func (b *builder) addBridges(_ context.Context, placer *place.Placer) error {
+	probe := ground.Probe{Field: &b.land}
+	streets.AddBridges(&b.world, b.decks, func(at field.Point) float64 { return placer.Works.Height(at, probe.Sample) })
+	return probe.Err
+}
+
 // addLap gives the race a lap of the map's roads, unless a manifest has a closed road.
 func (b *builder) addLap(_ context.Context, placer *place.Placer) error {
 	if b.world.Road != nil {

@@ -25,10 +25,13 @@ import (
 	"github.com/farfield/farfield/internal/app/judge"
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/input"
+	"github.com/farfield/farfield/internal/units"
+	"github.com/farfield/farfield/streamer"
 )
 
 var (
 	forestTerrain = flag.String("forest-terrain", "", "a heightmap with a known spacing on which BenchmarkForestCover plants its forests, in place of generated hills")
+	forestSides   = flag.Int("forest-sides", 2, "from how many sides BenchmarkForestCover looks at each elevation")
 	forestCook    = flag.String("forest-cook", "", "another release's cook, with which BenchmarkForestCover cooks them")
 )
 
@@ -299,7 +302,7 @@ func TestAnImportedForestKeepsItsCoverAtEveryDistance(t *testing.T) {
 	}
 }
 
-// BenchmarkForestCover prints, for each band and elevation, the cover that is drawn over that of the real trees, and then the latter.
+// BenchmarkForestCover gives, for each band and elevation, the cover of the real trees and the ratio to it of the cover that is drawn.
 func BenchmarkForestCover(b *testing.B) {
 	for _, c := range []struct {
 		name string
@@ -313,16 +316,46 @@ func BenchmarkForestCover(b *testing.B) {
 		{"oaks", lowPolyOak(), "density = 60"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			f, worst := plantForest(b, c.tree, 4096, c.rule), 0.0
+			f := plantForest(b, c.tree, 4096, c.rule)
 			for _, band := range forestBands {
-				line := fmt.Sprintf("%-7s", band.name)
-				for _, degrees := range []float64{5, 15, 30, 55, 89} {
-					drawn, traced := f.cover(b, band, degrees, 2)
-					line, worst = line+fmt.Sprintf("  %2g°: %.2f of %.2f", degrees, drawn/traced, traced), max(worst, math.Abs(drawn/traced-1))
-				}
-				b.Log(line)
+				b.Run(band.name, func(b *testing.B) {
+					for _, degrees := range []float64{5, 15, 30, 55, 89} {
+						drawn, traced := f.cover(b, band, degrees, *forestSides)
+						b.ReportMetric(drawn/traced, fmt.Sprintf("ratio-at-%02g", degrees))
+						b.ReportMetric(traced, fmt.Sprintf("true-at-%02g", degrees))
+					}
+				})
 			}
-			b.ReportMetric(worst, "worst-error")
 		})
+	}
+}
+
+// Where two surfaces have the very same depth, the order of drawing may decide a pixel.
+func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
+	e := openOn(t, tiny(), units.Dims{W: 160, H: 90}, streamer.Drive{})
+	turn(e, farfield.Compose, false)
+	from := placeIn(tiny(), "forest")
+	from[1] += 2
+	camera := lookAt(from, placeIn(tiny(), "town"))
+	above := camera
+	above.Y += 40
+	check(e.SettleContext(t.Context(), above.Camera()))
+	e.Settings.Frozen = true
+	// The jump leaves the depth pyramid out of date, so that the second phase has something to draw.
+	after := func(prepass farfield.Prepass, occlusion bool) *image.RGBA {
+		e.Settings.Prepass = prepass
+		turn(e, farfield.Occlusion, occlusion)
+		check(e.Frame(camera.Camera()))
+		check(e.Frame(above.Camera()))
+		return must(e.Picture()).(*image.RGBA)
+	}
+	want := after(farfield.PrepassOff, false)
+	if n := objectPixels(must(judge.FrameOf(e)), func(_, _, metres float64) bool { return metres > 200 }); n < 100 {
+		t.Fatalf("only %g pixels show distant objects", n)
+	}
+	for _, prepass := range []farfield.Prepass{farfield.PrepassOff, farfield.PrepassOn} {
+		if change := meanChange(want, after(prepass, true)); change > 0.1 {
+			t.Errorf("with occlusion culling and the prepass %v, the picture changes by %.2f", prepass, change)
+		}
 	}
 }

@@ -36,7 +36,7 @@ type BufferPoolDesc struct {
 	Usage Usage
 	// Align divides every offset and rounds every size. It is a multiple of 4, such as a vertex's size; 0 means 4.
 	Align int
-	// Layout, if set, has one StorageBuffer binding, and gives each slab a Set that binds all of it.
+	// Layout, if set, has one binding for a buffer, and gives each slab a Set that binds all of it.
 	Layout *SetLayout
 	// KeepsEmpty has the pool hold on to an empty slab, until Truncate takes it.
 	KeepsEmpty bool

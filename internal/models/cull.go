@@ -55,7 +55,7 @@ func (d *Drawer) RecordClear(r *feature.Recorder, draws *Draws) error {
 	if err := d.recordChanges(r); err != nil || d.tableVersion == d.table.version {
 		return err
 	}
-	pages, set, err := d.residents.next(d.ctx, len(d.table.pages))
+	pages, set, err := d.residents.Next(d.ctx, len(d.table.pages))
 	if err != nil {
 		return err
 	}

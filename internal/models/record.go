@@ -35,9 +35,9 @@ type Drawer struct {
 	images                               imageBinder
 	box                                  *gpu.Buffer
 	noPages                              *gpu.Set // stands in for Options.TexturePages; no shader reads it
-	movers                               hostList[fullRecord]
-	residents                            hostList[resident]
-	hostRuns                             hostList[run]
+	movers                               feature.HostList[fullRecord]
+	residents                            feature.HostList[resident]
+	hostRuns                             feature.HostList[run]
 	deviceRuns                           deviceRuns
 	changes                              tableChanges
 
@@ -100,7 +100,7 @@ var boxIndices = [glsl.BoxIndices]uint16{0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6, 0, 
 func NewDrawer(b *feature.Builder, cache *Cache) *Drawer {
 	d := &Drawer{
 		tables: new(tables), ctx: b.Context, cache: cache, wanted: LeastSizes,
-		movers: newHostList[fullRecord]("moving objects"), residents: newHostList[resident]("resident cluster pages"), hostRuns: newHostList[run]("cluster runs"),
+		movers: feature.NewHostList[fullRecord]("moving objects", 0), residents: feature.NewHostList[resident]("resident cluster pages", 0), hostRuns: feature.NewHostList[run]("cluster runs", 0),
 	}
 	buffers := func(name string, count int) *gpu.SetLayout {
 		return b.Layout(name, slices.Repeat([]gpu.BindingType{gpu.StorageBuffer}, count)...)
@@ -191,7 +191,7 @@ func (d *Drawer) listMovers(v *lod.View, lists [][]Mover) error {
 	if total == 0 {
 		return nil
 	}
-	records, set, err := d.movers.next(d.ctx, total)
+	records, set, err := d.movers.Next(d.ctx, total)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (d *Drawer) UpdateRuns(r *feature.Recorder, textures Textures) error {
 		l.relist(d.cache.Catalog, d.table.runs, textures)
 	}
 	if frame.runsVersion != l.runsVersion {
-		runs, set, err := d.hostRuns.next(d.ctx, len(l.sorted))
+		runs, set, err := d.hostRuns.Next(d.ctx, len(l.sorted))
 		if err := errors.Join(err, d.bindGroups(frame)); err != nil {
 			return err
 		}
@@ -105,7 +105,7 @@ func (d *Drawer) copyTables(r *feature.Recorder) {
 	d.copied = true
 	if frame.runsVersion == d.runList.runsVersion && runs > 0 && runs <= mostDeviceRuns && (c.of != d.tables || c.version != frame.runsVersion) {
 		c.of, c.version = d.tables, frame.runsVersion
-		r.CopyBuffer(c.buffer, d.hostRuns.bound[d.ctx.FrameSlot()].buffer, gpu.BufferCopy{Size: int64(runs * runBytes)})
+		r.CopyBuffer(c.buffer, d.hostRuns.Buffer(d.ctx), gpu.BufferCopy{Size: int64(runs * runBytes)})
 	}
 }
 

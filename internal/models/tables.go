@@ -175,28 +175,3 @@ func copySlots[Slot int32 | uint32](r *feature.Recorder, t *tableChanges, table,
 		r.CopyBuffer(table, staging, t.regions...)
 	}
 }
-
-// A hostList is a feature.FrameBuffer that compute passes read as set 2.
-type hostList[T any] struct {
-	feature.FrameBuffer[T]
-	bound [gpu.FramesInFlight]struct {
-		buffer *gpu.Buffer
-		set    *gpu.Set
-	}
-}
-
-func newHostList[T any](name string) hostList[T] {
-	return hostList[T]{FrameBuffer: feature.FrameBuffer[T]{Name: name, Usage: gpu.Storage}}
-}
-
-// next returns room for n values in the frame that is being recorded, and the set that binds them.
-func (l *hostList[T]) next(ctx *feature.Context, n int) ([]T, *gpu.Set, error) {
-	values, buffer, err := l.Next(ctx, n)
-	bound := &l.bound[ctx.FrameSlot()]
-	if err == nil && bound.buffer != buffer {
-		bound.set.Destroy()
-		bound.buffer = buffer
-		bound.set, err = ctx.StorageLayout.NewSet(l.Name, gpu.Binding{Buffer: buffer})
-	}
-	return values, bound.set, err
-}

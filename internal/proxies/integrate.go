@@ -21,6 +21,7 @@ type Cache struct {
 	ctx     *feature.Context
 	scene   *scene.Scene
 	builder *proxy.Builder
+	layout  *gpu.SetLayout // of a slab
 
 	impostors     impostors
 	modelsChanged bool // in the last Reload
@@ -28,8 +29,8 @@ type Cache struct {
 
 // NewCache returns an empty cache.
 func NewCache(b *feature.Builder, cells *scene.Scene) *Cache {
-	c := &Cache{ctx: b.Context, scene: cells, builder: proxy.NewBuilder(b.World)}
-	c.Open(b.Context, "proxy", c, gpu.BufferPoolDesc{Name: Pool, Usage: gpu.Storage | gpu.Indices, Align: proxy.GroveBytes, Layout: b.StorageLayout})
+	c := &Cache{ctx: b.Context, scene: cells, builder: proxy.NewBuilder(b.World), layout: b.Layout("stand-ins", gpu.TexelBuffer)}
+	c.Open(b.Context, "proxy", c, gpu.BufferPoolDesc{Name: Pool, Usage: gpu.Texels | gpu.Indices, Align: proxy.GroveBytes, Layout: c.layout})
 	c.KeepEvicted()
 	c.impostors.open(b)
 	return c

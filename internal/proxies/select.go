@@ -14,6 +14,7 @@ import (
 	"github.com/farfield/farfield/internal/glsl"
 	"github.com/farfield/farfield/internal/proxies/hlod"
 	"github.com/farfield/farfield/internal/proxy"
+	"github.com/farfield/farfield/lod"
 	"github.com/farfield/farfield/scene"
 	"github.com/farfield/farfield/streamer/residency"
 )
@@ -64,6 +65,7 @@ type draw struct {
 	bytes        gpu.Range
 	commands     [glsl.ProxyTypes]gpu.IndirectCommand
 	corner       mgl64.Vec3
+	bounds       lod.Box // from the corner
 	origin, step float32
 	looks
 }
@@ -306,7 +308,7 @@ func (s *Selector) ShowProxy(n *node, d feature.Dither) {
 	if h.Groves+h.Cards+h.Indices > 0 && s.view.SeesBox(&box) {
 		index, bytes := len(s.out.proxies), entry.Value.Range
 		s.out.bySlab = append(s.out.bySlab, uint64(bytes.Slab)<<slabShift|uint64(math.Float32bits(n.Distance))<<distanceShift|uint64(index))
-		s.out.proxies = append(s.out.proxies, draw{bytes, commandsFor(h, bytes, uint32(index)), corner, h.Origin, h.Step, looks{d, s.sharpFrom(n, h), float32(n.Level)}})
+		s.out.proxies = append(s.out.proxies, draw{bytes, commandsFor(h, bytes, uint32(index)), corner, lod.Box{Min: h.Min, Max: h.Max}, h.Origin, h.Step, looks{d, s.sharpFrom(n, h), float32(n.Level)}})
 	}
 }
 

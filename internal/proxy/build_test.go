@@ -114,7 +114,7 @@ func open(t *testing.T, out []byte) (m built) {
 		within(c.Place, float32(max(c.Radius&^proxy.Leans, c.HalfHeight&^proxy.Plant))/16)
 	}
 	for _, g := range m.groves {
-		within(g.Place, g.Side)
+		within(g.Place, float32(g.HalfHeight&^proxy.Plant)/16)
 	}
 	for _, v := range m.vertices {
 		within(v.Place, 0)

@@ -23,7 +23,7 @@ const (
 	GroveBytes = 2 * RecordBytes
 	slopeSteps = 4096
 	// groveReach is how far a grove's quad may reach from its middle, beside the plants' own size, as a share of its Side.
-	groveReach = 1.25
+	groveReach = 1.6
 	// leastWiden is that below which a bin is little more than one plant, and is drawn as that.
 	leastWiden = 1.15
 	// usualCrowding is assumed where the cook has not measured it. Scattered plants keep some distance from each other.
@@ -94,7 +94,8 @@ func (m *mesh) addGrove(card assets.Card, s assets.StandIn) {
 	// A grove reaches beyond its square to blend with its neighbours. Where it has none, that would make the forest larger.
 	g.Side *= 0.65 + 0.35*m.ground.enclosed(s.Bin)
 	s.Pitch, s.Roll, s.Widen = 0, 0, 1
-	g.Card = m.card(card, s, groveReach*g.Side)
+	steepness := float32(math.Hypot(float64(g.Slope[0]), float64(g.Slope[1]))) / slopeSteps
+	g.Card = m.card(card, s, groveReach*g.Side, groveReach*g.Side*min(steepness, 1))
 	m.groves[m.Groves] = g
 	m.Groves++
 }

@@ -54,7 +54,9 @@ type Header struct {
 
 const (
 	headerBytes = int(unsafe.Sizeof(Header{}))
-	maxMetres   = 1e9 // metres; products of a damaged block's finite numbers need not be finite
+	// maxCardGrowth is the most by which the vertex shader enlarges a card to keep its area.
+	maxCardGrowth = 1.25
+	maxMetres     = 1e9 // metres; products of a damaged block's finite numbers need not be finite
 	// RecordBytes is the size of a Card, and of a Vertex.
 	RecordBytes = 16
 	// MaxCards is the most that a mesh has.
@@ -125,13 +127,13 @@ func (m *mesh) add(model *assets.Model, s assets.StandIn) {
 	case isGrove(&s):
 		m.addGrove(model.Card, s)
 	default:
-		m.cards[m.Cards] = m.card(model.Card, s, 0)
+		m.cards[m.Cards] = m.card(model.Card, s, 0, 0)
 		m.Cards++
 	}
 }
 
-// card returns a stand-in's card, and takes it into the bounds with some more metres round it.
-func (m *mesh) card(card assets.Card, s assets.StandIn, reach float32) Card {
+// card returns a stand-in's card, and takes it into the bounds with some more metres to its sides, and above and below.
+func (m *mesh) card(card assets.Card, s assets.StandIn, aside, above float32) Card {
 	sixteenths := func(metres float32) uint16 {
 		if n := metres*16 + 0.5; n < Leans {
 			return uint16(max(n, 1))
@@ -152,7 +154,8 @@ func (m *mesh) card(card assets.Card, s assets.StandIn, reach float32) Card {
 		c.HalfHeight |= Plant
 	}
 	s.Move(up.Mul(float64(card.Middle) * scales[1]))
-	c.Place = m.place(s.Position, reach+float32(math.Sqrt(2*r*r+h*h))/16)
+	reach := maxCardGrowth * float32(math.Sqrt(2*r*r+h*h)) / 16
+	c.Place = m.place(s.Position, [3]float32{reach + aside, reach + above, reach + aside})
 	return c
 }
 
@@ -180,7 +183,7 @@ func (m *mesh) addShape(shape assets.Shape, s assets.StandIn) {
 		n := matrix.Mul3x1(mgl64.Vec3{stored[0] / scales[0] / scales[0], stored[1] / scales[1] / scales[1], stored[2] / scales[2] / scales[2]})
 		n = n.Mul(stored.Len() / max(n.Len(), 1e-300))
 		m.vertices[m.Vertices] = Vertex{
-			Place:  m.place([3]float32{s.Position[0] + float32(p[0]), s.Position[1] + float32(p[1]), s.Position[2] + float32(p[2])}, 0),
+			Place:  m.place([3]float32{s.Position[0] + float32(p[0]), s.Position[1] + float32(p[1]), s.Position[2] + float32(p[2])}, [3]float32{}),
 			Normal: [4]int8{round(n[0]), round(n[1]), round(n[2]), v.Normal[3]},
 			Colour: [4]uint8{v.Colour[0], v.Colour[1], v.Colour[2], tint},
 		}
@@ -188,8 +191,8 @@ func (m *mesh) addShape(shape assets.Shape, s assets.StandIn) {
 	}
 }
 
-// place packs a point that the shader may move by up to reach metres, and takes it into the bounds.
-func (m *mesh) place(point [3]float32, reach float32) Place {
+// place packs a point that the shader may move by up to some metres along each axis, and takes it into the bounds.
+func (m *mesh) place(point [3]float32, reaches [3]float32) Place {
 	for axis, p := range point {
 		if !(p > -maxMetres && p < maxMetres) {
 			point[axis] = 0
@@ -198,6 +201,7 @@ func (m *mesh) place(point [3]float32, reach float32) Place {
 	steps := func(metres float32) uint16 { return uint16(min(max((metres-m.Origin)/m.Step+0.5, 0), math.MaxUint16)) }
 	at, first := Place{steps(point[0]), steps(point[2]), point[1]}, m.Groves+m.Cards+m.Vertices == 0
 	for axis, p := range m.Metres(at) {
+		reach := reaches[axis]
 		if first || p-reach < m.Min[axis] {
 			m.Min[axis] = p - reach
 		}

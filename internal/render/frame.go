@@ -14,7 +14,6 @@ import (
 	"github.com/farfield/farfield/internal/proxies"
 	"github.com/farfield/farfield/internal/render/sky"
 	"github.com/farfield/farfield/internal/terrain"
-	"github.com/farfield/farfield/lod"
 )
 
 // A Frame is what one frame draws.
@@ -92,6 +91,14 @@ func (r *Renderer) recordSample(rec *feature.Recorder, f *Frame, temporal bool) 
 		}
 	}
 	options := r.pyramid.options(f)
+	if r.Proxies != nil {
+		if err := r.Proxies.List(&f.View.View, f.Proxies, f.Exact); err != nil {
+			return err
+		}
+		if options.Defers && f.View.Proxies {
+			r.Proxies.RecordCulling(rec, r.pyramid.set, options.Moved)
+		}
+	}
 	if r.Models != nil {
 		options.Prepass = f.Prepass && r.shown.style.Daylit
 		if err := errors.Join(r.compilePrepass(options.Prepass), r.listObjects(rec, f, options)); err != nil {
@@ -173,7 +180,7 @@ func (r *Renderer) recordShadows(rec *feature.Recorder) {
 	rec.EndPass()
 }
 
-// recordWorld is the main pass. deferred says that some clusters may be waiting for the second phase of occlusion culling.
+// recordWorld is the main pass. deferred says that some clusters and proxies may be waiting for the second phase of occlusion culling.
 func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) error {
 	p, v := r.shown, &f.View.View
 	rec.BeginLabel("world")
@@ -181,7 +188,7 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	rec.BeginRendering(targets)
 	rec.CountFragments(true)
 
-	// Objects go first because they hide ground, whose pixels cost more to shade.
+	// Objects and proxies go first because they hide ground, whose pixels cost more to shade.
 	if r.Models != nil {
 		rec.BeginPass("prepass")
 		r.recordPrepass(rec)
@@ -191,15 +198,16 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 		rec.EndPass()
 	}
 
+	if r.Proxies != nil && f.View.Proxies {
+		rec.BeginPass("proxies")
+		r.Proxies.Count(rec)
+		r.Proxies.Record(rec, p.proxies)
+		rec.EndPass()
+	}
+
 	rec.BeginPass("terrain")
 	err := r.Terrain.Record(rec, &p.terrain, f.Terrain, r.Pages.Set())
 	rec.EndPass()
-
-	if r.Proxies != nil && f.View.Proxies {
-		rec.BeginPass("proxies")
-		err = errors.Join(err, r.Proxies.Record(rec, p.proxies, v, f.Proxies, f.Exact))
-		rec.EndPass()
-	}
 
 	if r.Models != nil {
 		rec.BeginPass("foliage")
@@ -207,8 +215,8 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 		rec.EndPass()
 	}
 
-	if r.Models != nil && f.Occlusion && r.Models.HasClusters() {
-		r.recordSecondPhase(rec, v, targets, deferred)
+	if f.Occlusion && (r.Models != nil && r.Models.HasClusters() || r.Proxies.HasDraws()) {
+		r.recordSecondPhase(rec, f.View, targets, deferred)
 	}
 
 	r.recordGrass(rec)
@@ -230,7 +238,7 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 		rec.BeginLabel("missing objects")
 		r.Models.RecordMissing(rec, &p.models, v, f.Proxies.Missing)
 		if r.Proxies != nil && !f.View.Proxies {
-			err = errors.Join(err, r.recordMissingProxies(rec, f))
+			err = errors.Join(err, r.recordMissingProxies(rec))
 		}
 		rec.EndLabel()
 	}
@@ -239,28 +247,35 @@ func (r *Renderer) recordWorld(rec *feature.Recorder, f *Frame, deferred bool) e
 	return err
 }
 
-// recordSecondPhase interrupts the main pass to make the depth pyramid, and draws the deferred clusters that it does not hide.
-func (r *Renderer) recordSecondPhase(rec *feature.Recorder, v *lod.View, targets gpu.Rendering, deferred bool) {
+// recordSecondPhase interrupts the main pass to make the depth pyramid, and draws the deferred clusters and proxies that it does not hide.
+func (r *Renderer) recordSecondPhase(rec *feature.Recorder, v *feature.View, targets gpu.Rendering, deferred bool) {
+	objects, proxies := deferred && r.Models != nil && r.Models.HasClusters(), deferred && v.Proxies && r.Proxies.HasDraws()
 	rec.EndRendering()
-	r.pyramid.record(rec, v)
-	if deferred {
+	r.pyramid.record(rec, &v.View)
+	if proxies {
+		r.Proxies.RecordLateCulling(rec, r.pyramid.set)
+	}
+	if objects {
 		r.Models.RecordLateCulling(rec)
 	}
 	targets.Load = true
 	rec.BeginRendering(targets)
 	rec.CountFragments(true)
-	if deferred {
-		rec.BeginPass("late objects")
+	rec.BeginPass("late objects")
+	if objects {
 		r.recordPrepass(rec)
 		r.Models.RecordObjects(rec, &r.shown.models)
 		r.Models.RecordFoliage(rec, &r.shown.models)
-		rec.EndPass()
 	}
+	if proxies {
+		r.Proxies.Record(rec, r.shown.proxies)
+	}
+	rec.EndPass()
 }
 
 // recordMissingProxies draws the proxies as the bounds of the far objects, which are missing while proxies are switched off. They
 // are no part of the picture, and so do not count among its triangles and draws.
-func (r *Renderer) recordMissingProxies(rec *feature.Recorder, f *Frame) error {
+func (r *Renderer) recordMissingProxies(rec *feature.Recorder) error {
 	p := r.shown
 	if p.missingProxies == nil {
 		b := r.ctx.Builder()
@@ -270,10 +285,8 @@ func (r *Renderer) recordMissingProxies(rec *feature.Recorder, f *Frame) error {
 		}
 		p.missingProxies = compiled
 	}
-	triangles, draws := rec.Triangles, rec.Draws
-	err := r.Proxies.Record(rec, p.missingProxies, &f.View.View, f.Proxies, false)
-	rec.Triangles, rec.Draws = triangles, draws
-	return err
+	r.Proxies.Record(rec, p.missingProxies)
+	return nil
 }
 
 // end keeps the frame's counts. With objects they go by way of the GPU, which adds its own.

@@ -11,7 +11,7 @@ import (
 )
 
 // Occlusion culling has two phases. The last frame's depths are a good guess at what is hidden, so the first phase draws only the
-// clusters that they do not hide, and the terrain. Acting on that guess alone would leave holes wherever something has come into
+// clusters and proxies that they do not hide, and the terrain. Acting on that guess alone would leave holes wherever something has come into
 // view. So the pyramid is made again from what has been drawn, and the second phase draws those of the others that it does not hide.
 
 // A pyramid is the depth pyramid of shaders/common/pyramid.glsl.

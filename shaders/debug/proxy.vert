@@ -4,5 +4,5 @@
 
 void main() {
     placeVertex();
-    if (SOLID && VIEW == VIEW_ALBEDO) surface.rgb = decodeSRGB(unpackUnorm4x8(records[gl_VertexIndex].w).rgb);
+    if (SOLID && VIEW == VIEW_ALBEDO) surface.rgb = decodeSRGB(unpackUnorm4x8(texelFetch(records, gl_VertexIndex).w).rgb);
 }

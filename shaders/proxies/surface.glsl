@@ -7,6 +7,7 @@
 #include "proxies/grove.glsl"
 
 layout(constant_id = 1) const int TYPE = PROXY_CARDS;
+layout(constant_id = 4) const bool TRIANGLES = false;
 
 // A sheet has a column for each elevation from which its model was seen: albedo above, normal and openness below.
 layout(set = 1, binding = 0) uniform sampler2DArray impostors;
@@ -32,6 +33,7 @@ float proxyLevel() { return abs(sheet.w) - 1.0; }
 // Reads the impostor and writes the feedback texel, or discards the pixel. Unless it is lit, a card has its albedo as its light.
 Surface proxySurface(bool lit) {
     if (!showsAt(landAndDither.zw)) discard;
+    if (TRIANGLES && TYPE == PROXY_CARDS && within != clamp(within, 0.0, 1.0)) discard;
     Shaded shaded = Shaded(surface.rgb, landAndDither.x);
     if (TYPE != PROXY_SOLIDS) {
         Grove g = Grove(grove.xy, grove.z, grove.w);
@@ -49,7 +51,9 @@ Surface proxySurface(bool lit) {
             vec3 toSky = vec3(0.0, 1.0 - steep * steep, steep * (2.0 - steep));
             // Of plants that hide each other, mostly the tops are seen.
             if (TYPE == PROXY_GROVES) uv.y = max(uv.y * (1.0 - 0.45 * slot.cover * toSky.y), 0.5 * margin);
-            vec4 shape = textureLod(impostors, vec3(uv.x, uv.y + 0.5, layer), mip);
+            uv.y += 0.5;
+            vec2 texels = vec2(IMPOSTOR_VIEWS, 2.0) * (0.5 / margin);
+            vec4 shape = HIGH ? textureLod(impostors, vec3(uv, layer), mip) : texelFetch(impostors, ivec3(uv * texels, layer), int(mip));
             PlantPoint p = PlantPoint(shaded.light, shape.xyz * 2.0 - 1.0, shape.a, slot.random.y, sheet.x > layer ? leafiness(shaded.light) : 0.0);
             shaded = shadePlant(p, surface.xyz, toSky, -surface.z, landAndDither.xy);
         }

@@ -4,10 +4,11 @@
 #include "proxies/grove.glsl"
 
 layout(constant_id = 1) const int TYPE = PROXY_CARDS; // of the records
+layout(constant_id = 4) const bool TRIANGLES = false; // a card is one triangle that holds its rectangle
 const bool SOLID = TYPE == PROXY_SOLIDS;
 
 // The Card, Grove and Vertex of internal/proxy. A Grove is two records. All start with their place, and have their tint in byte 15.
-layout(set = 2, binding = 0, std430) readonly buffer Records { uvec4 records[]; };
+layout(set = 2, binding = 0) uniform usamplerBuffer records;
 
 // The share of each view of each sheet that its model covers.
 layout(set = 1, binding = 1) uniform Fills { vec4 fills[MAX_IMPOSTORS]; };
@@ -77,9 +78,10 @@ vec3 groveCorner(uvec4 record, Card c, float fill, vec2 corner) {
 
 void placeVertex() {
     int at = SOLID ? gl_VertexIndex : TYPE == PROXY_GROVES ? gl_VertexIndex >> 2 << 1 : gl_VertexIndex >> 2;
-    uvec4 record = records[at];
+    uvec4 record = texelFetch(records, at);
     vec3 position = origin.xyz + vec3(float(record.x & 0xffffu) * origin.w, uintBitsToFloat(record.y), float(record.x >> 16) * origin.w);
     vec2 corner = vec2((gl_VertexIndex + 1) & 2, gl_VertexIndex & 2) - 1.0;
+    if (TRIANGLES && TYPE == PROXY_CARDS) corner = corner.y > 0.0 ? vec2(0.0, 3.0) : vec2(2.0 * corner.x, -1.0);
     vec4 albedoAndTint = unpackUnorm4x8(record.w);
     float range = max(length(position), 0.01);
     air = haze(position);
@@ -108,7 +110,7 @@ void placeVertex() {
         float shown = TYPE == PROXY_GROVES ? view : min(floor(view + fract(surface.w * 59.0)), float(IMPOSTOR_VIEWS - 1));
         float shownFill = max(dot(fill, max(1.0 - abs(vec4(0.0, 1.0, 2.0, 3.0) - shown), 0.0)), 1e-3);
         if (TYPE == PROXY_GROVES) {
-            uvec4 more = records[at + 1];
+            uvec4 more = texelFetch(records, at + 1);
             position += groveCorner(more, c, shownFill, corner);
             front += 0.35 * uintBitsToFloat(more.y);
             surface.w = float(hashOfSlot(ivec2(record.xy), record.w >> 24) >> 8);

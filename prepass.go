@@ -11,7 +11,7 @@ type Prepass int
 const (
 	// PrepassAuto is PrepassOff on a software device, and PrepassOn on any other.
 	PrepassAuto Prepass = iota
-	// PrepassOn draws foliage twice, and keeps discarding out of the shaders that write colour.
+	// PrepassOn draws foliage twice, and lights only the fragments that show.
 	PrepassOn
 	// PrepassOff draws each object once.
 	PrepassOff

@@ -18,7 +18,7 @@ import (
 
 type prepassPipelines struct {
 	depths [2]byKind // without and with fades
-	keep   byKind    // write colours, and never discard
+	keep   byKind    // write colours: of foliage where the depth is equal, and of solid objects that do not fade
 }
 
 func (k kind) prepassed() bool { return k.is(glsl.KindPlant|glsl.KindMask) && !k.is(glsl.KindBlend) }
@@ -37,7 +37,7 @@ func (d *Drawer) CompilePrepass(b *feature.Builder, p *Pipelines, style *feature
 		if p.prepass.keep[k] != nil || k.is(glsl.KindBlend) {
 			continue
 		}
-		desc := d.describe(k, "objects that keep every fragment, with ", gpu.DepthWrite)
+		desc := d.describe(k, "objects beside the prepass, with ", gpu.DepthWrite)
 		if k.prepassed() {
 			desc.Depth = gpu.DepthEqual
 			d.compileDepths(b, &p.prepass, style, k.asDepth())

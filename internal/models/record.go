@@ -63,7 +63,7 @@ type Options struct {
 	Ordered bool
 	// IDs gives each instance its object's id in place of its tint and its fade, and leaves out the cells that are not in view.
 	IDs bool
-	// Prepass keeps discarding out of the shaders that write colour. The Pipelines must have been compiled for it.
+	// Prepass keeps discarding out of the pipelines that write both colour and depth. The Pipelines must have been compiled for it.
 	Prepass bool
 
 	// TexturePages binds the pages of the large textures, if there are any.

@@ -80,7 +80,7 @@ Surface objectSurface() {
         s.smoothNormal = -s.smoothNormal;
     }
 
-    if (DISCARDS && (!showsAt(facts.zw) || MASKED && s.cover < materials[m].cutoff)) discard;
+    if (dropped(s.cover, materials[m].cutoff)) discard;
     if (BLENDED) {
         if (s.cover < LEAST_OPACITY || !inLayer()) discard;
     } else {

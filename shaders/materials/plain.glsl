@@ -10,8 +10,8 @@ struct Surface {
 Surface objectSurface() {
     Texel t = flatTexel(vec4(uintBitsToFloat(material), 1.0));
     if (hasMap(COLOUR_MAP)) t = sampleTexture(COLOUR_MAP, material.x, material.yz, 0u, uv, mat2(dFdx(uv), dFdy(uv)), false);
-    if (DISCARDS && (!showsAt(facts.zw) || MASKED && t.value.a < 0.5)) discard;
-    return Surface(MASKED ? t.value.rgb / max(t.value.a, 0.25) : t.value.rgb, vec3(0.0), 1.0, t.shown, t.paged.edge, report(material.x, t, t.paged.request));
+    if (dropped(t.value.a, 0.5)) discard;
+    return Surface(MASKED ? t.value.rgb / t.value.a : t.value.rgb, vec3(0.0), 1.0, t.shown, t.paged.edge, report(material.x, t, t.paged.request));
 }
 
 vec4 shadeSurface(Surface s) {

@@ -17,6 +17,12 @@ layout(location = 1) out uvec4 feedback;
 layout(early_fragment_tests) in;
 #endif
 
+// Reports whether a fade or a hole leaves the fragment out. After the prepass only one that shares its very depth with another can be.
+// Its pipeline writes no depth, so the test costs it nothing, and is lenient so that rounding cannot undo the prepass's choice.
+bool dropped(float opacity, float cutoff) {
+    return (DISCARDS || PLANT || MASKED) && (!showsAt(facts.zw) || MASKED && opacity < (DISCARDS ? cutoff : 0.8 * cutoff));
+}
+
 // Tells which texture or texture page the pixel shows or waits for, and returns whether it is sharp.
 bool report(uint number, Texel t, uint request) {
     bool sharp = t.sharp && facts.x == 0.0;

@@ -5,7 +5,7 @@ layout(constant_id = 1) const int KIND = 0; // of the materials that this pipeli
 const bool MASKED = (KIND & KIND_MASK) != 0, BLENDED = (KIND & KIND_BLEND) != 0, PAGED = (KIND & KIND_PAGED) != 0;
 const bool PLANT = (KIND & KIND_PLANT) != 0;
 
-// Unless this is set, a pipeline keeps every fragment, so the device can write depths before it shades. See internal/models/prepass.go.
+// Unless this is set, a pipeline has no fades or holes to leave out, or follows the prepass. See internal/models/prepass.go.
 layout(constant_id = 5) const bool DISCARDS = true;
 
 bool hasMap(int map) { return (KIND >> map & 1) != 0; }

@@ -341,10 +341,14 @@ func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
 	above.Y += 40
 	check(e.SettleContext(t.Context(), above.Camera()))
 	e.Settings.Frozen = true
-	// The jump leaves the depth pyramid out of date, so that the second phase has something to draw.
+	// Out of view, objects forget their levels. The jump then starts fades and leaves the depth pyramid out of date, so that the second
+	// phase has something to draw.
+	away := above
+	away.Y, away.Pitch = 5000, 89
 	after := func(prepass farfield.Prepass, occlusion bool) *image.RGBA {
 		e.Settings.Prepass = prepass
 		turn(e, farfield.Occlusion, occlusion)
+		check(e.Frame(away.Camera()))
 		check(e.Frame(camera.Camera()))
 		check(e.Frame(above.Camera()))
 		return must(e.Picture()).(*image.RGBA)
@@ -354,7 +358,7 @@ func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
 		t.Fatalf("only %g pixels show distant objects", n)
 	}
 	for _, prepass := range []farfield.Prepass{farfield.PrepassOff, farfield.PrepassOn} {
-		if change := meanChange(want, after(prepass, true)); change > 0.1 {
+		if change := meanChange(want, after(prepass, true)); change > 0.02 {
 			t.Errorf("with occlusion culling and the prepass %v, the picture changes by %.2f", prepass, change)
 		}
 	}

@@ -54,7 +54,7 @@ func (b *Builder) Build(out []byte, a assets.Address, raw []byte, changes []Chan
 	if len(out) < b.Bound(len(raw), false) || uintptr(unsafe.Pointer(&out[0]))%4 != 0 {
 		return errBuffer
 	}
-	m := mesh{Header: &view[Header](out, 1)[0], side: float32(math.Ldexp(b.world.CellSize, min(max(a.Level, 0), 30)))}
+	m := mesh{Header: &view[Header](out, 1)[0], cellSize: float32(b.world.CellSize), side: float32(math.Ldexp(b.world.CellSize, min(max(a.Level, 0), 30)))}
 	*m.Header = Header{}
 	e, err := newEdits(b.world, a, changes)
 	if err != nil {

@@ -27,7 +27,7 @@ const (
 	// leastWiden is that below which a bin is little more than one plant, and is drawn as that.
 	leastWiden = 1.15
 	// usualCrowding is assumed where the cook has not measured it. Scattered plants keep some distance from each other.
-	usualCrowding = 0.7
+	usualCrowding = 0.55
 )
 
 func isGrove(s *assets.StandIn) bool { return s.Bin != 0 && s.Widen >= leastWiden }
@@ -90,6 +90,10 @@ func (m *mesh) addGrove(card assets.Card, s assets.StandIn) {
 	g := Grove{Plants: min(s.Widen*s.Widen, maxMetres), Side: binSide, Crowding: usualCrowding, Slope: m.ground.slope(s.Bin, binSide)}
 	if s.Spread != 0 {
 		g.Side, g.Crowding = binSide*float32(s.Spread)/assets.FullSpread, float32(s.Crowding)/assets.RandomCrowding
+	}
+	if radius, _ := CardSize(card, &s.Object); s.Spread != 0 && g.Crowding < 1 {
+		// The cook counts pairs in bins of level 0. Plants that keep their distance there do so all the more within a crown's width.
+		g.Crowding = float32(math.Pow(float64(g.Crowding), float64(min(max(0.8*m.cellSize/assets.ProxyBins/radius, 1), 3))))
 	}
 	// A grove reaches beyond its square to blend with its neighbours. Where it has none, that would make the forest larger.
 	g.Side *= 0.65 + 0.35*m.ground.enclosed(s.Bin)

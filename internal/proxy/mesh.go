@@ -112,12 +112,12 @@ func view[T Header | Grove | Card | Vertex | uint16](b []byte, n uint32) []T {
 // A mesh is being written. Its slices have their final length from the start, and its Header counts what is in them.
 type mesh struct {
 	*Header
-	side     float32 // of the block, in metres
-	ground   binGround
-	groves   []Grove
-	cards    []Card
-	vertices []Vertex
-	indices  []uint16
+	side, cellSize float32 // of the block and of a cell, in metres
+	ground         binGround
+	groves         []Grove
+	cards          []Card
+	vertices       []Vertex
+	indices        []uint16
 }
 
 func (m *mesh) add(model *assets.Model, s assets.StandIn) {

@@ -112,7 +112,7 @@ void placeVertex() {
         if (TYPE == PROXY_GROVES) {
             uvec4 more = texelFetch(records, at + 1);
             position += groveCorner(more, c, shownFill, corner);
-            front += 0.35 * uintBitsToFloat(more.y);
+            front += 0.35 * uintBitsToFloat(more.y) * clamp(4.0 * sine - 0.25, 0.0, 1.0); // from low down it would come through ridges
             surface.w = float(hashOfSlot(ivec2(record.xy), record.w >> 24) >> 8);
         } else {
             // A view is stretched to the outline from here, which would change its area.

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/farfield/farfield/internal/cook/input/format"
@@ -37,8 +38,8 @@ func (b *builder) readMap(ctx context.Context) error {
 	if b.flags.BBox == nil {
 		box, what = own, b.flags.OSM
 	} else if !own.Empty() && box.Intersect(own).Empty() {
-		return errors.New(b.flags.OSM + " covers " + own.String() + ", but the bbox is " + box.String() +
-			" (west, south, east, north), so they do not overlap; correct the bbox, or leave it out")
+		return fmt.Errorf("%s covers %v, but the bbox is %v (west, south, east, north), so they do not overlap; correct the bbox, or leave it out",
+			b.flags.OSM, own, box)
 	}
 	if err := b.project(ctx, box, what); err != nil {
 		return err

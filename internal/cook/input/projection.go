@@ -2,6 +2,7 @@ package input
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -95,7 +96,7 @@ func locate(box geo.Box) (assets.Location, [2]float64) {
 // coverage returns the box round the samples of a raster.
 func coverage(ctx context.Context, g *raster.Geo, size image.Point) (geo.Box, error) {
 	if g == nil {
-		return geo.Box{}, fmt.Errorf("it does not say where on earth it lies, which --osm and --bbox need; use SRTM tiles or a GeoTIFF")
+		return geo.Box{}, errors.New("it does not say where on earth it lies, which --osm and --bbox need; use SRTM tiles or a GeoTIFF")
 	}
 	const side = 9
 	points := make([][2]float64, side*side)
@@ -104,8 +105,13 @@ func coverage(ctx context.Context, g *raster.Geo, size image.Point) (geo.Box, er
 	}
 	err := format.ToDegrees(ctx, g.CRS, points)
 	box := geo.NoBox
-	for _, p := range points {
-		box = box.Add(p[0], p[1])
+	for i, p := range points {
+		before := points[max(i-1, 0)][0]
+		if i%side == 0 {
+			before = points[0][0]
+		}
+		points[i][0] = before + math.Remainder(p[0]-before, 360) // so that a row goes on past the 180th meridian, even round the globe
+		box = geo.Box{West: min(box.West, points[i][0]), South: min(box.South, p[1]), East: max(box.East, points[i][0]), North: max(box.North, p[1])}
 	}
 	return box, err
 }

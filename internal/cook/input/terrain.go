@@ -77,14 +77,14 @@ func (b *builder) readTerrain(ctx context.Context, paths []string) error {
 	if l.field, err = ground.Fill(ctx, l.field, l.stats, b.opener.Scratch); err != nil {
 		return err
 	}
+	if l.stats.Voids > 0 {
+		b.sayf("%s: filled %d voids, %.2g%% of the samples", l.name, l.stats.Voids, 100*float64(l.stats.Voids)/float64(l.stats.Voids+l.stats.Valid))
+	}
 	if b.flags.projected() {
 		if err := b.readMap(ctx); err != nil {
 			return err
 		}
 		low, high = l.metres(l.stats.Low), l.metres(l.stats.High)
-	}
-	if l.stats.Voids > 0 {
-		b.sayf("%s: filled %d voids, %.2g%% of the samples", l.name, l.stats.Voids, 100*float64(l.stats.Voids)/float64(l.stats.Voids+l.stats.Valid))
 	}
 
 	w := &b.world

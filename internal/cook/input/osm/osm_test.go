@@ -1,0 +1,167 @@
+package osm
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/step"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newScratch(t *testing.T) *raster.Scratch {
+	s := &raster.Scratch{Dir: t.TempDir()}
+	t.Cleanup(func() { check(t, s.Close()) })
+	return s
+}
+
+func TestTableSortsInSeveralPasses(t *testing.T) {
+	table, err := newTable(newScratch(t))
+	check(t, err)
+	table.runSize = 10 // which makes more runs than are merged at once
+	random, want := rand.New(rand.NewPCG(1, 2)), map[int64][]int64{}
+	for value := range int64(3000) {
+		key := random.Int64N(2000) - 1000
+		table.add(key, value)
+		want[key] = append(want[key], value)
+	}
+	check(t, table.sort(t.Context()))
+	for key := int64(-1001); key <= 1000; key++ {
+		got, err := table.between(nil, key, key)
+		if err != nil || !slices.Equal(got, want[key]) {
+			t.Fatalf("key %d has %v, %v; want %v", key, got, err, want[key])
+		}
+	}
+}
+
+func TestNumber(t *testing.T) {
+	for text, want := range map[string]float64{"12": 12, "12 m": 12, "12,5m": 12.5, "40'": 12.192, `6'3"`: 1.905, "10 ft": 3.048, "3;4": 4, "-1": -1, "~7": 7} {
+		if got, ok := (Tags{{"height", text}}).Number("height"); !ok || math.Abs(got-want) > 1e-9 {
+			t.Errorf("%q is %v, %v", text, got, ok)
+		}
+	}
+	for _, text := range []string{"", "tall", "nan", "1e400", "3 4", "2 storeys"} {
+		if got, ok := (Tags{{"height", text}}).Number("height"); ok {
+			t.Errorf("%q is %v", text, got)
+		}
+	}
+}
+
+// A drawing is an extract in metres, for a world of 1000 m a side in the southern and western hemispheres.
+type drawing struct{ nodes, rest strings.Builder }
+
+var drawn = assets.Location{Meridian: -70, X: 500, Z: -3650e3}
+
+// way takes pairs of x and z. A node with a negative z is left out of the file.
+func (d *drawing) way(id int, tag string, xz ...int) {
+	fmt.Fprintf(&d.rest, "<way id='%d'>", id)
+	for pair := range slices.Chunk(xz, 2) {
+		node := -(pair[0]*10000 + pair[1])
+		if longitude, latitude := drawn.Degrees(float64(pair[0]), float64(pair[1])); pair[1] >= 0 {
+			fmt.Fprintf(&d.nodes, "<node id='%d' lon='%.7f' lat='%.7f'/>", node, longitude, latitude)
+		}
+		fmt.Fprintf(&d.rest, "<nd ref='%d'/>", node)
+	}
+	d.rest.WriteString(tagXML(tag) + "</way>")
+}
+
+func tagXML(tag string) string {
+	if key, value, ok := strings.Cut(tag, "="); ok {
+		return fmt.Sprintf("<tag k='%s' v='%s'/>", key, value)
+	}
+	return ""
+}
+
+func (d *drawing) multipolygon(id int, tag string, ways ...int) {
+	fmt.Fprintf(&d.rest, "<relation id='%d'>", id)
+	for _, way := range ways {
+		fmt.Fprintf(&d.rest, "<member type='way' ref='%d' role=''/>", way)
+	}
+	d.rest.WriteString(tagXML("type=multipolygon") + tagXML(tag) + "</relation>")
+}
+
+// read puts the nodes last, as Overpass does.
+func (d *drawing) read(t *testing.T) *Map {
+	e, err := Read(t.Context(), strings.NewReader("<osm>"+d.rest.String()+d.nodes.String()+"</osm>"), newScratch(t))
+	check(t, err)
+	m, err := e.Project(t.Context(), drawn, [2]float64{1000, 1000})
+	check(t, err)
+	return m
+}
+
+func TestUntidyExtract(t *testing.T) {
+	var d drawing
+	d.way(1, "building=yes", 100, 100, 140, 100, 140, 140, 100, 140, 100, 100) // the outline of an old-style multipolygon
+	d.way(2, "", 110, 110, 120, 110, 120, 120, 110, 120, 110, 110)
+	d.multipolygon(1, "", 2, 1)
+	d.way(3, "", 200, 200, 230, 200, 230, 230) // two halves that run against each other
+	d.way(4, "", 200, 200, 200, 230, 230, 230)
+	d.multipolygon(2, "building=church", 3, 4, 999)
+	d.way(5, "building=yes", 300, 300, 320, 330, 320, 300, 300, 320, 300, 300)
+	d.way(6, "building=yes", 400, 400, 420, 400, 420, -1, 400, 420, 400, 400)
+	d.way(7, "landuse=forest", 800, 500, 1100, 500, 1100, -2, 1100, 600, 800, 600, 800, 500) // cut by the border
+	d.way(8, "highway=primary", 10, 10, 50, 10, 60, -3, 70, 10, 90000, 10)
+	d.way(9, "route=ferry", 10, 900, 500000, 900)
+	m := d.read(t)
+
+	describe := func(l Layer) (all []string) {
+		check(t, m.Each(l, func(f *Feature) error {
+			text := fmt.Sprintf("%c%d to %.0f", f.ID.Type, f.ID.Number, f.Box.High.X)
+			for _, ring := range f.Rings {
+				text += fmt.Sprintf(", %.0f", math.Round(Area(ring)/100))
+			}
+			all = append(all, text)
+			return nil
+		}))
+		return all
+	}
+	got := slices.Concat(describe(Buildings), describe(Land), describe(Roads), []string{m.Skipped.String()})
+	want := []string{
+		"r1 to 140, 16, -1", "r2 to 230, 9", "w7 to 1100, 300", "w8 to 50", "w8 to 1256",
+		"parts of lines that lack nodes (1), rings of buildings that are open or lack nodes (1), rings of buildings that cross themselves (1)",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestWithinFindsAllThatTouches(t *testing.T) {
+	var d drawing
+	random := rand.New(rand.NewPCG(3, 4))
+	for id := range 300 {
+		x, z, reach := random.IntN(1000), random.IntN(1000), 2<<random.IntN(10)
+		d.way(id, "highway=path", x, z, x+1+random.IntN(reach), z+random.IntN(reach))
+	}
+	m, keys := d.read(t), map[step.Key]string{}
+	for range 200 {
+		r := Around(Point{X: random.Float64()*1400 - 200, Z: random.Float64()*1400 - 200}).Grow(random.Float64() * 100)
+		var want []Feature
+		check(t, m.Each(Roads, func(f *Feature) error {
+			if f.Box.Touches(r) {
+				want = append(want, *f)
+			}
+			return nil
+		}))
+		got, err := m.Within(Roads, r)
+		if err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("in %v are %d features, %v; want %d", r, len(got), err, len(want))
+		}
+		var h step.Hasher
+		m.Depend(&h, Roads, r)
+		if earlier, seen := keys[h.Key()]; seen && earlier != fmt.Sprint(got) {
+			t.Fatalf("in %v, other features have the same key", r)
+		}
+		keys[h.Key()] = fmt.Sprint(got)
+	}
+}

@@ -162,15 +162,15 @@ func (t *Town) plan(cell image.Point) (p plannedCell, err error) {
 			Generated: &source.Generated{Key: step.KeyOf(h.Key(), g.origin, g.members), Materials: t.materials, Make: g.build},
 		})
 		p.objects = append(p.objects, assets.Object{
-			ID: neutralID(field.Seed(0).For("buildings").At(cell.X, cell.Y).At(i, 0)), Scale: 1,
+			ID: NeutralID(field.Seed(0).For("buildings").At(cell.X, cell.Y).At(i, 0)), Scale: 1,
 			Position: [3]float32{float32(g.origin[0] - corner.X), float32(g.origin[1]), float32(g.origin[2] - corner.Z)},
 		})
 	}
 	return p, cmp.Or(h.Err(), failure())
 }
 
-// neutralID returns an id whose tint leaves colours as they are. Any other would show which buildings share a model.
-func neutralID(seed field.Seed) uint64 {
+// NeutralID returns an id whose tint leaves colours as they are. Any other would show which buildings share a model.
+func NeutralID(seed field.Seed) uint64 {
 	for proxy.Tint(uint64(seed)) != 128 {
 		seed = seed.At(0, 0)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/buildings"
 	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
@@ -70,7 +71,7 @@ func AddBridges(w *source.World, decks []earthworks.DeckSpan, ground func(field.
 			origin, number := group[0], len(placer[cell])
 			at := origin.Line[1].Step(field.Point{X: float64(cell.X), Z: float64(cell.Y)}, -w.CellSize)
 			placer[cell] = append(placer[cell], assets.Object{
-				ID: uint64(field.Seed(0).For("bridges").At(cell.X, cell.Y).At(number, 0)), Model: uint32(len(w.Models)), Scale: 1,
+				ID: buildings.NeutralID(field.Seed(0).For("bridges").At(cell.X, cell.Y).At(number, 0)), Model: uint32(len(w.Models)), Scale: 1,
 				Position: [3]float32{float32(at.X), float32(origin.Heights[0]), float32(at.Z)},
 			})
 			w.Models = append(w.Models, source.Model{

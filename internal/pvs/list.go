@@ -8,7 +8,7 @@ import (
 )
 
 // A Key is an assets.Address packed into an integer. Keys sort by table, then from coarse to fine, then row by row.
-// The levels below 0 wrap round, and come first.
+// The fine levels of tiles come before the others, in the places of levels that no world has. No block has the key 0.
 type Key uint64
 
 const (
@@ -19,14 +19,19 @@ const (
 
 // KeyOf packs the address of any block but a zone's list.
 func KeyOf(a assets.Address) Key {
-	return Key(a.Table)<<(2*coordinateBits+5) | Key((maxLevel-a.Level)&maxLevel)<<(2*coordinateBits) | Key(a.Z)<<coordinateBits | Key(a.X)
+	rank := maxLevel - a.Level
+	if a.Level < 0 {
+		rank = -a.Level
+	}
+	return Key(a.Table)<<(2*coordinateBits+5) | Key(rank)<<(2*coordinateBits) | Key(a.Z)<<coordinateBits | Key(a.X)
 }
 
 // Address undoes KeyOf.
 func (k Key) Address() assets.Address {
-	level := maxLevel - int(k>>(2*coordinateBits)&maxLevel)
-	if level > maxLevel-assets.MaxFineLevels {
-		level -= maxLevel + 1
+	rank := int(k >> (2 * coordinateBits) & maxLevel)
+	level := maxLevel - rank
+	if rank >= 1 && rank <= assets.MaxFineLevels {
+		level = -rank
 	}
 	return assets.Address{
 		Table: assets.Table(k >> (2*coordinateBits + 5)), Level: level, X: int(k & coordinateMask), Z: int(k >> coordinateBits & coordinateMask),

@@ -3,6 +3,7 @@ package manifest
 import (
 	"math"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -16,7 +17,7 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 		_, text, found := strings.Cut(string(page), "## `"+s.header+"`")
 		text, _, _ = strings.Cut(text, "\n## ")
 		for _, key := range s.keys {
-			if !found || !strings.Contains(text, "| `"+key+"` |") {
+			if !found || !regexp.MustCompile("(?m)^\\|[^|]*`"+key+"`[^|]*\\|").MatchString(text) { // in a table's first column
 				t.Errorf("%s %s is not in docs/manifest.md", s.header, key)
 			}
 		}

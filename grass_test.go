@@ -57,6 +57,8 @@ func TestGrass(t *testing.T) {
 	onMeadow := farfield.Camera{Position: mgl64.Vec3{76, 4, 64}, Pitch: -25}
 	flat, before := shoot(e, onMeadow), e.Stats().VRAM
 	flatMask, flatPages := must(e.TerrainMask(flat.DepthImage)), e.VirtualTexture().Stats().Filled
+	check(e.Drain())
+	flatTriangles := e.Stats().Triangles
 	check(e.Settings.Set("grass", "on"))
 	grown := shoot(e, onMeadow)
 
@@ -83,7 +85,11 @@ func TestGrass(t *testing.T) {
 		if off, holes := must(frame.Error(truth.Height)), must(frame.Holes(truth)); blades < len(mask)/10 || off > 1 || holes > 0 {
 			t.Errorf("%d pixels of grass, with an error of %.2f pixels and %d holes", blades, off, holes)
 		}
-		if check(e.Drain()); e.Stats().Sharp < 0.999 || must(e.Unserved()) > 0 {
+		check(e.Drain())
+		if more := e.Stats().Triangles - flatTriangles; more < 1000 {
+			t.Errorf("the plants count as %d triangles", more)
+		}
+		if e.Stats().Sharp < 0.999 || must(e.Unserved()) > 0 {
 			t.Errorf("%.4f is sharp, and %.4f lacks its page", e.Stats().Sharp, must(e.Unserved()))
 		}
 	})

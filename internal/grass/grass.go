@@ -22,6 +22,7 @@ import (
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/internal/glsl"
+	"github.com/farfield/farfield/upload"
 )
 
 const (
@@ -30,7 +31,7 @@ const (
 	minTiles, maxTiles = 3, 14
 
 	plantBytes = 32 // the Plant of shaders/grass/plant.glsl
-	// The count of plants takes the place of one command, before the others.
+	// The counts of plants and of their triangles take the place of one command, before the others.
 	counterBytes = gpu.IndirectBytes
 )
 
@@ -85,11 +86,17 @@ type Drawer struct {
 	layout                    *gpu.SetLayout
 	sampler                   *gpu.Sampler
 	set                       *gpu.Set
+
+	counts    *upload.Readback[struct{}]
+	triangles int64 // of the last frame whose counts have come back
 }
 
 // Open makes what does not depend on the density. It takes no VRAM.
 func (d *Drawer) Open(b *feature.Builder) {
 	d.layout, d.sampler = b.Layout("grass", gpu.StorageBuffer, gpu.StorageBuffer, gpu.Texture), b.Sampler(gpu.SamplerDesc{Name: "heights under the grass"})
+	if b.Err == nil {
+		d.counts, b.Err = upload.NewReadback[struct{}](b.Uploads, "grass counts", counterBytes)
+	}
 }
 
 // Allocate makes the memory for a density, and charges it to a pool. It waits for the GPU.

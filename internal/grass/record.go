@@ -65,7 +65,16 @@ func (d *Drawer) GridAt(camera mgl64.Vec3, reach float64) Grid {
 }
 
 // RecordScatter records the pass that makes the frame's plants. pages is the virtual texture's set.
-func (d *Drawer) RecordScatter(r *feature.Recorder, p *Pipelines, g *Grid, pages *gpu.Set) {
+func (d *Drawer) RecordScatter(r *feature.Recorder, p *Pipelines, g *Grid, pages *gpu.Set) error {
+	for {
+		data, _, err := d.counts.Next()
+		if err != nil {
+			return err
+		} else if data == nil {
+			break
+		}
+		d.triangles = int64(gpu.AsSlice[uint32](data)[1])
+	}
 	r.Barrier(gpu.StageDraw|gpu.StageCompute, gpu.StageCopy, d.commands) // the last frame's use of the counter, before it is cleared
 	r.Fill(d.commands, 0, counterBytes, 0)
 	r.Barrier(gpu.StageCopy|gpu.StageDraw|gpu.StageCompute, gpu.StageCompute, d.set) // that, and the last frame's drawing, before these writes
@@ -75,10 +84,13 @@ func (d *Drawer) RecordScatter(r *feature.Recorder, p *Pipelines, g *Grid, pages
 	r.Push(gpu.AsBytes(g))
 	r.Dispatch(d.density.side(), d.density.side(), glsl.GrassLevels)
 	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.set) // these writes, before the drawing
+	d.counts.Copy(r.Commands, d.commands, counterBytes, struct{}{})
+	return nil
 }
 
 // Record draws the plants, in the main pass and after the terrain.
 func (d *Drawer) Record(r *feature.Recorder, p *Pipelines, g *Grid) {
+	r.Triangles, r.Draws = r.Triangles+d.triangles, r.Draws+int64(2*d.density.tiles())
 	r.BindIndices(d.indices, 0)
 	for i, pipeline := range [...]*gpu.Pipeline{p.blades, p.solids} {
 		r.Bind(pipeline)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"image"
 
 	"github.com/farfield/farfield/gpu"
@@ -77,7 +78,7 @@ func (r *Renderer) recordGrassScatter(rec *feature.Recorder, f *Frame) error {
 	rec.Push(gpu.AsBytes(&g.grid))
 	err := g.terrain.Record(rec, &g.heights, &g.near, r.Pages.Set())
 	rec.EndRendering()
-	g.RecordScatter(rec, &g.pipelines, &g.grid, r.Pages.Set())
+	err = errors.Join(err, g.RecordScatter(rec, &g.pipelines, &g.grid, r.Pages.Set()))
 	rec.EndPass()
 	return err
 }

@@ -13,7 +13,7 @@ struct Command { uint indices, instances, firstIndex, vertexOffset, firstInstanc
 
 layout(set = 1, binding = 0) writeonly buffer Plants { Plant plants[]; };
 layout(set = 1, binding = 1) buffer Commands {
-    uint count, unused[4];
+    uint count, triangles, unused[3];
     Command commands[]; // the tiles' blades, and then their solids
 };
 layout(set = 1, binding = 2) uniform sampler2D heights;
@@ -108,7 +108,7 @@ uint before(int kind, uint cell) {
 // Takes room for a tile's plants of one kind, and writes the command that draws them. See internal/grass/mesh.go for the indices.
 void command(int kind) {
     const uint TILE_PLANTS = uint(GRASS_TILE * GRASS_TILE), SOLID_INDICES = uint(12 * SOLID_SIDES), TUFT_INDICES = uint(3 * GRASS_BLADES);
-    uint number = before(kind, TILE_PLANTS), first = atomicAdd(count, number), coarser = segments - 1u;
+    uint number = before(kind, TILE_PLANTS), first = number > 0u ? atomicAdd(count, number) : 0u, coarser = segments - 1u;
     firsts[kind] = first;
     number = first + number <= uint(grid.capacity) ? number : 0u;
     Command c = Command(number * SOLID_INDICES, min(number, 1u), 0u, first * uint(SOLID_VERTICES), 0u);
@@ -116,6 +116,7 @@ void command(int kind) {
         c = Command(number * TUFT_INDICES * (2u * segments - 1u), c.instances, TILE_PLANTS * (SOLID_INDICES + TUFT_INDICES * coarser * coarser),
                     first * uint(GRASS_BLADES * BLADE_VERTICES), segments);
     }
+    if (number > 0u) atomicAdd(triangles, c.indices / 3u);
     commands[kind * grid.tiles + (int(gl_WorkGroupID.z) * grid.side + int(gl_WorkGroupID.y)) * grid.side + int(gl_WorkGroupID.x)] = c;
 }
 

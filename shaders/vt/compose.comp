@@ -113,10 +113,12 @@ vec3 compose(vec2 texel, out vec3 surface) {
         float each = 1.0 / max(own.weight, 1e-4), share = min(own.weight, 1.0) * dry * (1.0 - paint.colour.a);
         // Where other ground shows too, the pictures vary the baked colour, which has the mixture. Where none does they replace it,
         // and its errors of compression with it.
-        vec3 pictured = toLight(own.colour * each);
+        // As the pictures fade to their mean, the built-in detail takes over from them.
+        float faded = 1.0 - own.contrast * each;
+        vec3 pictured = toLight(own.colour * each) * mix(vec3(1.0), factor, faded);
         light = mix(light, colour * min(pictured / max(toLight(own.mean * each), 1e-4), 8.0), share);
         light = mix(light, pictured, smoothstep(0.6, 1.0, share));
-        slope = mix(slope, own.slope * each * vec2(1.0, along < 0 ? -1.0 : 1.0), share);
+        slope = mix(slope, own.slope * each * vec2(1.0, along < 0 ? -1.0 : 1.0) + faded * slope, share);
         bare = mix(bare, own.surface * each, min(own.weight, 1.0));
     }
 

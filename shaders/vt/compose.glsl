@@ -24,7 +24,7 @@ struct Decal {
 // See vt/splat.go.
 struct Splat {
     vec3 phase;     int weights;
-    vec3 mean;      int layer;
+    uint mean;      float steepShuffle, unused; int layer;
     vec3 mip;       float shuffle;
     vec3 finest;    float contrast;
     vec3 coarsest;  float perWidth;

@@ -8,7 +8,7 @@ const float DEFAULT_ROUGHNESS = 0.85;
 
 // Sums over the materials at a texel, each times its weight.
 struct Splatted {
-    float weight;
+    float weight, contrast;
     vec3 colour, mean; // in sRGB, as the cooker mixes them
     vec2 slope;    // across the pictures, and up them
     float surface; // see surface.glsl
@@ -38,20 +38,21 @@ float copyAt(vec2 uv) {
 // metres is from the page's corner. On a cliff, along is the axis on the map that runs along it, 0 or 1; elsewhere it is -1. blur is
 // the mips by which a cliff's texels are larger.
 Splatted splat(Job job, vec2 at, vec2 metres, int along, float height, float blur) {
-    Splatted sum = Splatted(0.0, vec3(0.0), vec3(0.0), vec2(0.0), 0.0);
+    Splatted sum = Splatted(0.0, 0.0, vec3(0.0), vec3(0.0), vec2(0.0), 0.0);
     for (int i = job.splats; i < job.splatsEnd; i++) {
         Splat s = splats[i];
         float weight = weightAt(job, s, at);
         if (weight <= 0.0) continue;
         vec2 uv = s.phase.xy + metres * vec2(s.perWidth, s.perDepth);
         if (along >= 0) uv = vec2(along == 0 ? uv.x : s.phase.z + metres.y * s.perWidth, -height * s.perDepth);
-        vec3 mip = clamp(s.mip + blur, s.finest, s.coarsest), mean = toLight(s.mean), colour = vec3(0.0);
+        vec3 mip = clamp(s.mip + blur, s.finest, s.coarsest), mean = toLight(unpackUnorm4x8(s.mean).rgb), colour = vec3(0.0);
         vec2 tilt = vec2(0.0);
         float roughness = 0.0, copy = copyAt(uv), next = smoothstep(0.3, 0.7, fract(copy));
 
         // The pictures as they repeat, and the two nearest of the shifted copies.
-        vec3 shares = vec3(1.0 - s.shuffle, s.shuffle * (1.0 - next), s.shuffle * next);
-        for (int tap = 0; tap < (s.shuffle > 0.0 ? 3 : 1); tap++) {
+        float shuffle = mix(s.shuffle, s.steepShuffle, min(blur, 1.0));
+        vec3 shares = vec3(1.0 - shuffle, shuffle * (1.0 - next), shuffle * next);
+        for (int tap = 0; tap < (shuffle > 0.0 ? 3 : 1); tap++) {
             vec2 place = fract(uv) + (tap == 0 ? vec2(0.0) : (floor(copy) + float(tap)) * vec2(SHUFFLE_EAST, SHUFFLE_SOUTH));
             colour += shares[tap] * (s.pictures.x < 0 ? mean : textureLod(colourPictures, vec3(place, s.pictures.x), mip.x).rgb);
             if (s.pictures.y >= 0) tilt += shares[tap] * (2.0 * textureLod(normalPictures, vec3(place, s.pictures.y), mip.y).rg - 1.0);
@@ -59,7 +60,8 @@ Splatted splat(Job job, vec2 at, vec2 metres, int along, float height, float blu
         }
         sum.weight += weight;
         sum.colour += weight * toSRGB(mix(mean, colour, s.contrast));
-        sum.mean += weight * s.mean;
+        sum.mean += weight * unpackUnorm4x8(s.mean).rgb;
+        sum.contrast += weight * s.contrast;
         sum.slope -= weight * s.contrast * tilt * inversesqrt(max(1.0 - dot(tilt, tilt), 0.1));
         sum.surface += weight * surfaceOf(roughness, s.layer < 0 ? 0.0 : materials[s.layer].cover);
     }

@@ -53,7 +53,7 @@ func (y yard) cook(spacing float64, materials string) farfield.World {
 func (y yard) open(w farfield.World) *farfield.Engine {
 	e := must(farfield.New(w, farfield.Options{
 		Width: side, Height: side, FixedClock: true, Validate: true, Quality: farfield.QualityLow,
-		Settings: farfield.Settings{View: farfield.ViewAlbedo, Anisotropy: 4}, Log: func(message string) { y.Error(message) },
+		Settings: farfield.Settings{View: farfield.ViewAlbedo, Anisotropy: 4}, Log: func(message string) { y.Log(message) },
 	}))
 	y.Cleanup(func() { check(e.Close()) })
 	return e

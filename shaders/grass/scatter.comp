@@ -68,9 +68,9 @@ int grow(out Plant plant, out float range) {
     int kind = TUFT;
     vec3 albedo = ground.albedo;
     float size = (0.13 + 0.2 * clump * clump + 0.17 * swathe + 0.14 * field) * (0.8 + 0.4 * luck.y) * (0.45 + 0.55 * grassy);
-    if (luck.x < stony * 0.6 * swathe) {
+    if (luck.x < stony * (0.25 + 0.6 * swathe)) {
         kind = SOLID;
-        size = 0.022 * pow(1.75, float(level)) * (0.6 + 1.3 * luck.y * luck.y * luck.y);
+        size = 0.03 * pow(1.75, float(level)) * (0.6 + 1.3 * luck.y * luck.y * luck.y);
     } else if (luck.z * (1.5 - clump) >= 1.5 * grassy) {
         return NOTHING;
     } else if (luck.w < grassy * grassy * (0.015 + 0.3 * blooming) && level > 0) {

@@ -38,10 +38,10 @@ void main() {
         plan += stretch * (0.45 * dot(plan, stretch));
         float y = (HEIGHTS[ring] + 0.22 * (jitter.z - 0.5)) * (0.55 + 0.55 * shape.y);
         offset = p.size * vec3(plan.x, y - dot(plan, p.ground.xz) / p.ground.y, plan.y);
-        own = vec4(vec3(plan.x, y, plan.y) + 8.0 * shape.xyz, ring < 2u ? 1.0 : 0.4);
+        own = vec4(vec3(plan.x, y, plan.y) + 8.0 * shape.xyz, ring < 2u ? 1.0 : 0.6);
         // A stone is the ground's colour, with most of its hue shed.
         float luminance = max(dot(p.albedo, vec3(0.3, 0.6, 0.1)), 0.1);
-        look = vec4(mix(luminance * vec3(1.04, 1.0, 0.92), p.albedo, 0.25) * (0.8 + 0.75 * dice(p.seed + 0x20000u).x), 0.0);
+        look = vec4(mix(luminance * vec3(1.04, 1.0, 0.92), p.albedo, 0.25) * (0.95 + 0.7 * dice(p.seed + 0x20000u).x), 0.0);
     }
     position = p.root + offset;
     gl_Position = project(position);

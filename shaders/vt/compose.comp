@@ -111,12 +111,14 @@ vec3 compose(vec2 texel, out vec3 surface) {
     if (SPLATS) {
         Splatted own = splat(job, at + 0.5 * warp, metres, along, height.x, log2(band.fine / max(job.texel.x, job.texel.y)));
         float each = 1.0 / max(own.weight, 1e-4), share = min(own.weight, 1.0) * dry * (1.0 - paint.colour.a);
+        // The mask's materials have sharp edges, and the colour above has been moved to suit those. Weights have none.
+        colour = mix(colour, textureLod(colourPages, inSource(at + 0.5 * warp), 0.0).rgb, min(5.0 * share, 1.0));
         // Where other ground shows too, the pictures vary the baked colour, which has the mixture. Where none does they replace it,
         // and its errors of compression with it.
         // As the pictures fade to their mean, the built-in detail takes over from them.
         float faded = 1.0 - own.contrast * each;
         vec3 pictured = toLight(own.colour * each) * mix(vec3(1.0), factor, faded);
-        light = mix(light, colour * min(pictured / max(toLight(own.mean * each), 1e-4), 8.0), share);
+        light = colour * mix(factor, min(pictured / max(toLight(own.mean * each), 1e-4), 8.0), share);
         light = mix(light, pictured, smoothstep(0.6, 1.0, share));
         slope = mix(slope, own.slope * each * vec2(1.0, along < 0 ? -1.0 : 1.0) + faded * slope, share);
         bare = mix(bare, own.surface * each, min(own.weight, 1.0));

@@ -25,8 +25,6 @@ import (
 	"github.com/farfield/farfield/internal/app/judge"
 	"github.com/farfield/farfield/internal/cook"
 	"github.com/farfield/farfield/internal/cook/input"
-	"github.com/farfield/farfield/internal/units"
-	"github.com/farfield/farfield/streamer"
 )
 
 var (
@@ -180,6 +178,14 @@ type forest struct {
 // forestFocal is that of a picture of 720 rows.
 const forestFocal = 623.5
 
+// openSmall returns an engine that spends little on the ground.
+func openSmall(tb testing.TB, w *assets.World, size image.Point) *farfield.Engine {
+	e := must(farfield.New(farfield.World{World: w}, farfield.Options{Width: size.X, Height: size.Y, FixedClock: true}))
+	tb.Cleanup(func() { check(e.Close()) })
+	turn(e, farfield.Compose, false)
+	return e
+}
+
 func plantForest(tb testing.TB, t tree, side int, rule string) *forest {
 	dir, terrain := tb.TempDir(), *forestTerrain
 	if terrain == "" {
@@ -213,12 +219,9 @@ func plantForest(tb testing.TB, t tree, side int, rule string) *forest {
 		}
 	}
 	size := image.Pt(192, 128)
-	for _, e := range []**farfield.Engine{&f.drawn, &f.ground} {
-		*e = must(farfield.New(farfield.World{World: f.world}, farfield.Options{Width: size.X, Height: size.Y, FixedClock: true}))
-		tb.Cleanup(func() { check((*e).Close()) })
-	}
+	f.drawn, f.ground = openSmall(tb, f.world, size), openSmall(tb, f.world, size)
 	f.drawn.Settings.FOV = mgl64.RadToDeg(2 * math.Atan(float64(size.Y)/2/forestFocal))
-	turn(f.drawn, farfield.Compose, false)
+	f.drawn.Settings.Curvature = farfield.CurvatureOff // the rays are straight
 	f.ground.Settings.FOV, f.ground.Settings.View = f.drawn.Settings.FOV, farfield.ViewClay
 	return f
 }
@@ -332,8 +335,7 @@ func BenchmarkForestCover(b *testing.B) {
 
 // Where two surfaces have the very same depth, the order of drawing may decide a pixel.
 func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
-	e := openOn(t, tiny(), units.Dims{W: 160, H: 90}, streamer.Drive{})
-	turn(e, farfield.Compose, false)
+	e := openSmall(t, tiny(), image.Pt(160, 90))
 	from := placeIn(tiny(), "forest")
 	from[1] += 2
 	camera := lookAt(from, placeIn(tiny(), "town"))
@@ -344,7 +346,7 @@ func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
 	// Out of view, objects forget their levels. The jump then starts fades and leaves the depth pyramid out of date, so that the second
 	// phase has something to draw.
 	away := above
-	away.Y, away.Pitch = 5000, 89
+	away.Pitch = 89
 	after := func(prepass farfield.Prepass, occlusion bool) *image.RGBA {
 		e.Settings.Prepass = prepass
 		turn(e, farfield.Occlusion, occlusion)
@@ -354,6 +356,9 @@ func TestNeitherThePrepassNorOcclusionCullingChangesAForest(t *testing.T) {
 		return must(e.Picture()).(*image.RGBA)
 	}
 	want := after(farfield.PrepassOff, false)
+	if change := meanChange(want, after(farfield.PrepassOff, false)); change > 0 {
+		t.Errorf("the picture changes by %.3f by itself", change)
+	}
 	if n := objectPixels(must(judge.FrameOf(e)), func(_, _, metres float64) bool { return metres > 200 }); n < 100 {
 		t.Fatalf("only %g pixels show distant objects", n)
 	}

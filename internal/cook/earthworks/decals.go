@@ -122,6 +122,9 @@ func (p *Plan) faceAt(edge, outwards field.Point, bed float64, natural func(fiel
 		return sign*(natural(edge.Step(outwards, outside))-bed) - bankHeight(outside, slope)
 	}
 	if sign*(ground-bed) <= bankHeight(leastBare, slope) {
+		if ground <= p.water && bed > p.water { // the pages have water there, so even a low causeway needs paint, on its shoulder too
+			return face{edge, p.shoulder + 1}
+		}
 		return face{}
 	}
 	near, far := leastBare, 2*leastBare
@@ -136,8 +139,11 @@ func (p *Plan) faceAt(edge, outwards field.Point, bed float64, natural func(fiel
 		}
 	}
 	f := face{edge.Step(outwards, near/2), near / 2}
+	if sign < 0 {
+		return face{edge.Step(outwards, (near-p.shoulder-1)/2), (near + p.shoulder + 1) / 2}
+	}
 	// Another road or a pad may have taken the bank away.
-	if sign*(p.Shape(f.middle, natural(f.middle))-bed) < bankHeight(near/2, slope)/2 {
+	if p.Shape(f.middle, natural(f.middle))-bed < bankHeight(near/2, slope)/2 {
 		return face{}
 	}
 	return f

@@ -129,6 +129,12 @@ func TestARoadCrossesWaterOnACauseway(t *testing.T) {
 	if on, beside := s.at(field.Point{X: 600, Z: 500}), s.at(field.Point{X: 600, Z: 520}); on < 0.49 || on > 1 || beside != 0 {
 		t.Errorf("the road is at %g m, and the water beside it at %g m", on, beside)
 	}
+	if !slices.ContainsFunc(s.Decals, func(d source.Decal) bool {
+		distance, _ := field.Point{X: 600, Z: 503.5}.ToSegment(field.Point{X: d.From[0], Z: d.From[1]}, field.Point{X: d.To[0], Z: d.To[1]})
+		return distance < d.HalfWidth
+	}) {
+		t.Error("the shoulder is painted as water")
+	}
 }
 
 func TestCurvesStayOnTheRoadAsItWasDrawn(t *testing.T) {

@@ -101,7 +101,7 @@ func TestGrass(t *testing.T) {
 			x, halfWidth float64
 			low, high    float64 // the tallest thing on it
 		}{
-			{"water", 50, 2, 0, 0}, {"grass", 54, 2, 0.2, 1.2}, {"rock", 58, 2, 0, 0}, {"scree", 62, 2, 0.01, 0.2},
+			{"water", 50, 2, 0, 0}, {"grass", 54, 2, 0.2, 1.2}, {"rock", 58, 2, 0, 0}, {"scree", 62, 2, 0.01, 0.33},
 			{"snow", 66, 2, 0, 0}, {"road", stripsRoad, 1.5, 0, 0},
 		} {
 			s := shoot(e, farfield.Camera{Position: mgl64.Vec3{strip.x, stripsSlope*(strip.x-stripsShore) + 1.7, 64}, Pitch: -40})

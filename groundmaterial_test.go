@@ -140,7 +140,7 @@ func TestOwnMaterialsAgreeWithTheBakedLevels(t *testing.T) {
 		y.draw("stripes.png", 32, func(x, z int) color.NRGBA { return stripes(z, x) })
 		after := y.cook(16, "texel_size = 0.5\n"+blots+striped+"normal = 'east.png'")
 		page := assets.Address{Table: assets.Pages, X: 3, Z: 1}
-		if must(w.Lookup(page)).CRC != must(after.Lookup(page)).CRC || w.SameShape(after.World) {
+		if must(w.Lookup(page)).CRC != must(after.Lookup(page)).CRC || w.GroundMaterials[1].Digest == after.GroundMaterials[1].Digest {
 			t.Error("a page differs, or the pictures do not")
 		}
 	})

@@ -39,6 +39,8 @@ func (l *Location) valid() bool {
 type MapData struct {
 	Credits []string // must be shown with the world
 	Sights  []Sight  // the most notable first
+	// PaintedWater says that the ground is water wherever it is blue, at any height, as lakes need. The Painter has painted all of it.
+	PaintedWater bool
 }
 
 // A Sight is something that a tour should show.
@@ -63,6 +65,9 @@ func encodeLocation(c *contents, e *encoder) {
 		e.text(s.Name)
 		e.f64(s.At[0], s.At[1], s.Radius)
 	}
+	if c.Map.PaintedWater {
+		e.u32(1)
+	}
 }
 
 func decodeLocation(c *contents, d *decoder) {
@@ -72,6 +77,7 @@ func decodeLocation(c *contents, d *decoder) {
 	c.Location = &Location{Meridian: d.f64(), X: d.f64(), Z: d.f64()}
 	c.Map.Credits = list(d, 4, d.text)
 	c.Map.Sights = list(d, 28, func() Sight { return Sight{Name: d.text(), At: d.pair(), Radius: d.f64()} })
+	c.Map.PaintedWater = len(d.rest) >= 4 && d.u32() != 0
 }
 
 // Locate returns the x and z of a longitude and a latitude, or an error that says where the world is if they are not in it.

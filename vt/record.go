@@ -29,7 +29,9 @@ func (t *Texture) RecordUpdates(c *gpu.Commands) {
 	c.Bind(m.pipeline)
 	c.BindSet(0, m.set)
 	water := float32(-math.MaxFloat32)
-	if level := t.o.World.Water; level != nil {
+	if t.o.World.Map.PaintedWater {
+		water = math.MaxFloat32
+	} else if level := t.o.World.Water; level != nil {
 		water = float32(*level)
 	}
 	c.Push(gpu.AsBytes(&water))

@@ -90,7 +90,7 @@ func (c *cooker) paintPage(w *paintWorker, page *canvas, r image.Rectangle, deca
 		return err
 	}
 	decals.paint(&w.stencil, colour, &ground)
-	if c.info.Water != nil {
+	if c.info.Water != nil && !c.src.Map.PaintedWater {
 		flood(colour, w.Surface, &c.info)
 	}
 	ground.vote(page)

@@ -120,7 +120,9 @@ func (d *daylight) uniformsOf(f *Frame, w *assets.World, shadows bool, skyline f
 		u.cloudOffset[c] = float32(math.Mod(metres/glsl.CloudPeriod-cloudDrift[c]*f.TimeOfDay.Hours()/24, 1))
 		u.camera[c], u.nearby[c] = float32(metres), float32(math.Mod(metres, ripplePeriod))
 	}
-	if w.Water != nil {
+	if w.Map.PaintedWater {
+		u.water = 1e9 // no ground is too high to be water
+	} else if w.Water != nil {
 		u.water = float32(*w.Water - at[1])
 	}
 	if !f.Exact { // a settled frame is the same however long it took to settle

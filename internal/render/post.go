@@ -136,7 +136,7 @@ func (r *Renderer) recordOcclusion(rec *feature.Recorder) {
 }
 
 func (r *Renderer) recordWater(rec *feature.Recorder) {
-	if r.ctx.World.Water == nil {
+	if r.ctx.World.Water == nil && !r.ctx.World.Map.PaintedWater {
 		return
 	}
 	rec.BeginPass("water")

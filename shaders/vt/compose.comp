@@ -13,7 +13,7 @@ layout(local_size_x = 64) in;
 layout(constant_id = 0) const bool SPLATS = false; // the world has materials of its own
 layout(constant_id = 1) const int SQUARES = 16;    // that a workgroup makes, 16 at most
 
-layout(push_constant) uniform World { float water; } world;
+layout(push_constant) uniform World { float water; } world; // its level; above all ground if only the paint says where it is
 layout(set = 0, binding = 2) writeonly buffer Blocks { uvec2 blocks[]; }; // job by job, then plane by plane
 layout(set = 0, binding = 3) uniform sampler2DArray colourPages;
 layout(set = 0, binding = 4) uniform sampler2DArray normalPages;
@@ -103,6 +103,7 @@ vec3 compose(vec2 texel, out vec3 surface) {
     Detail strewn = strew(m, p, band, field, min(dot(colour, vec3(0.3, 0.6, 0.1)) / max(colour, 1e-4), 4.0));
     Detail paved = pave(m, paint.top.at + 0.004 * field.fineBend + materials[m].crown * 0.03 * field.broadBend, band);
     float dry = smoothstep(0.03, 0.12, height.x - world.water); // water is as level as the map has it
+    if (world.water > 1e30) dry = 1.0 - smoothstep(0.14, 0.22, (colour.b - colour.r) / (colour.b + colour.r + 0.004));
     vec3 factor = mix(vec3(1.0), noisy.factor * strewn.factor * paved.factor, dry);
     vec2 slope = dry * (noisy.slope + strewn.slope + turn(paved.slope, paint.top.direction));
     float worn = 0.04 * field.crowd - 0.2 * paint.marked, bare = surfaceOf(materials[ground].rough + worn, materials[ground].cover);

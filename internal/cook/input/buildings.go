@@ -14,8 +14,7 @@ import (
 )
 
 func (b *builder) addBuildings(ctx context.Context, placer *place.Placer) error {
-	_, latitude := b.world.Location.Degrees(b.osm.Bounds.Middle().X, b.osm.Bounds.Middle().Z)
-	town := &buildings.Town{Map: b.osm, Ground: gradedGround{placer}, Bounds: b.osm.Bounds, Latitude: latitude, Skipped: b.osm.Skipped}
+	town := &buildings.Town{Map: b.osm, Ground: gradedGround{placer}, Bounds: b.osm.Bounds, Latitude: b.latitude(), Skipped: b.osm.Skipped}
 	return town.AddTo(ctx, &b.world)
 }
 

@@ -33,6 +33,9 @@ func (b *builder) paintGround(ctx context.Context, detail float64) (paint.Canvas
 		return canvas, err
 	}
 	b.world.Texels, b.world.Painter = canvas.Texels, b.natural(canvas)
+	if b.osm != nil {
+		b.world.Painter = b.landCover(b.natural(canvas))
+	}
 	for i, p := range pictures {
 		if pictures[i], err = p.Fit(ctx, canvas, b.opener.Scratch); err != nil {
 			return canvas, err

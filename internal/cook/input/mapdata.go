@@ -49,7 +49,7 @@ func (b *builder) readMap(ctx context.Context) error {
 		return format.Named(b.flags.OSM, err)
 	}
 	b.world.Map.Credits = []string{osm.Credit}
-	return nil
+	return b.shapeShores(ctx)
 }
 
 // addMapContent adds what stands on the finished ground, after all that a manifest adds.
@@ -57,7 +57,7 @@ func (b *builder) addMapContent(ctx context.Context, placer *place.Placer) error
 	if b.osm == nil {
 		return nil
 	}
-	for _, add := range []func(context.Context, *place.Placer) error{b.addBuildings, b.addBridges, b.addPlaces, b.addLap} {
+	for _, add := range []func(context.Context, *place.Placer) error{b.addLand, b.addBuildings, b.addBridges, b.addPlaces, b.addLap} {
 		if err := add(ctx, placer); err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ type land struct {
 	field     ground.Field
 	stats     ground.Stats // of field, before its voids were filled
 	quantised bool         // every sample is a whole number of the first tile's steps
+	hasCoast  bool         // it follows a map's coastline
 
 	// Metres are offset + scale × a value of field.
 	scale, offset float64

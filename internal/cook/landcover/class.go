@@ -94,6 +94,9 @@ func (c *class) at(noise float64) colour.RGB {
 	return colour.Hex(c.colours[0]).Mix(colour.Hex(c.colours[1]), field.Clamp(0.5+0.25*noise, 0, 1))
 }
 
+// quayWidth is how far the ground round a harbour is paved, in metres. It is less than widestLine.
+const quayWidth = 45
+
 // A parcel is an area of one class.
 type parcel struct {
 	*class
@@ -113,6 +116,16 @@ func parcelsOn(g lattice, features []osm.Feature) []*parcel {
 	top := make([]*parcel, g.count())
 	for _, p := range parcels {
 		g.fill(p.Rings, func(i int) { top[i] = p })
+	}
+	for _, f := range features {
+		if f.Tags.Is("leisure", "marina") || f.Tags.Is("landuse", "harbour") { // whose outline is often that of its water
+			quay := &parcel{class: paving, Feature: &f}
+			g.depthIn(&f, 0, quayWidth, func(i int, depth float64) {
+				if depth > -quayWidth && (top[i] == nil || top[i].yields) {
+					top[i] = quay
+				}
+			})
+		}
 	}
 	return top
 }

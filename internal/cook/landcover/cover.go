@@ -98,14 +98,14 @@ func (c Cover) lattices(r image.Rectangle) (texels, nodes lattice) {
 func (c Cover) Depend(h *step.Hasher, r image.Rectangle) {
 	texels, nodes := c.lattices(r)
 	h.Add(c.Texel)
-	c.Map.Depend(h, osm.Land, texels.box())
+	c.Map.Depend(h, osm.Land, texels.box().Grow(quayWidth))
 	c.Map.Depend(h, osm.Buildings, nodes.box())
 }
 
 // Paint implements source.Painter.
 func (c Cover) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) error {
 	texels, nodes := c.lattices(r)
-	features, err := c.Map.Within(osm.Land, texels.box())
+	features, err := c.Map.Within(osm.Land, texels.box().Grow(quayWidth))
 	if err != nil {
 		return err
 	}

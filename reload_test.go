@@ -343,3 +343,28 @@ func (d *draft) versions() (files []string) {
 	}
 	return files
 }
+
+func TestAProgramFollowsAManifest(t *testing.T) {
+	d := newDraft(t)
+	w := d.cook()
+	defer func() { check(w.Close()) }()
+	watcher := must(farfield.Watch(w))
+	defer watcher.Close()
+	next := func() (farfield.World, error) {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+			if world, changed, err := watcher.Poll(); changed {
+				return world, err
+			}
+		}
+		panic("no change was noticed")
+	}
+	d.replace("width = 6", "widht = 6")
+	fixture.WantError(t, errOf(next()), "world.toml:", "widht")
+	d.replace("widht = 6", "width = 6\n[places]\nhere = [1, 2]")
+	if mended := must(next()); mended.Places["here"] != [2]float64{1, 2} || mended.Name != w.Name || mended.Close() != nil {
+		t.Errorf("got %s, with %v", mended.Name, mended.Places)
+	}
+	if errOf(farfield.Watch(farfield.World{World: w.World, Name: "sample"})) == nil {
+		t.Error("a sample can be watched")
+	}
+}

@@ -1,6 +1,9 @@
 package farfield
 
 import (
+	"fmt"
+	"os"
+
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/watch"
 )
@@ -16,6 +19,9 @@ type Watcher struct {
 func Watch(world World) (*Watcher, error) {
 	if world.World == nil {
 		return nil, errNoWorld
+	}
+	if _, err := os.Stat(world.Name); err != nil {
+		return nil, fmt.Errorf("%q is not a file, so it cannot be watched; pass Reload a world from OpenWorld instead", world.Name)
 	}
 	w := &Watcher{world.Name, watch.New(world.Name, input.Flags{}, world.World)}
 	w.watcher.Follow()

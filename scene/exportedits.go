@@ -98,7 +98,7 @@ func (f *exportFile) exportEdit(change *save.Change) error {
 		known = known || len(point) == 2 && near(change.Was.Position, [2]float64(point))
 	}
 	if !known && change.Was.Model != "" {
-		table.Was, keys = append(points, was[:]...), append(keys, "was")
+		table.Was, keys = slices.Concat(points, was[:]), append(keys, "was")
 	}
 	var err error
 	f.texts[part.text], err = setKeys(f.texts[part.text], &table, wasLine, keys...)

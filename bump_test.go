@@ -62,7 +62,7 @@ func TestANormalTextureIsLitLikeTheSlopeThatItStandsFor(t *testing.T) {
 	// A texture's x is east here, and its y, up the picture, north.
 	for _, c := range []struct{ bump, normal [3]float64 }{
 		{[3]float64{0.6, 0, 0.8}, [3]float64{0.6, 0.8, 0}},
-		{[3]float64{0, -0.6, 0.8}, [3]float64{0, 0.8, 0.6}},
+		{[3]float64{0, 0.6, 0.8}, [3]float64{0, 0.8, -0.6}},
 	} {
 		got, want := brightness(t, up, &c.bump), brightness(t, c.normal, nil)
 		if math.Abs(float64(got-want)) > 4 || math.Abs(float64(want-level)) < 8 {

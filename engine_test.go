@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -56,10 +57,19 @@ func inTown() flight.Motion {
 	return flight.Motion{Pose: pose}
 }
 
+// failOnMessages fails a test on whatever the engine says, but for the progress that Settle reports on a slow machine.
+func failOnMessages(tb testing.TB) func(message string) {
+	return func(message string) {
+		if !strings.HasPrefix(message, "still ") {
+			tb.Errorf("the engine said: %s", message)
+		}
+	}
+}
+
 func options(t *testing.T) launch.Config {
 	return launch.Config{
 		World: farfield.World{World: tiny(), Name: "tiny"}, Size: units.Dims{W: 160, H: 90},
-		Options: farfield.Options{Settings: farfield.DefaultSettings(), FixedClock: true, Log: func(message string) { t.Errorf("the engine said: %s", message) }},
+		Options: farfield.Options{Settings: farfield.DefaultSettings(), FixedClock: true, Log: failOnMessages(t)},
 	}
 }
 

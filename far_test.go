@@ -30,7 +30,7 @@ var defaultSample = sync.OnceValue(func() *assets.World {
 
 func openOn(tb testing.TB, w *assets.World, size units.Dims, disk streamer.Drive) *farfield.Engine {
 	e := must(farfield.New(farfield.World{World: w}, farfield.Options{
-		Width: size.W, Height: size.H, FixedClock: true, Drive: disk, Log: func(message string) { tb.Errorf("the engine said: %s", message) },
+		Width: size.W, Height: size.H, FixedClock: true, Drive: disk, Log: failOnMessages(tb),
 	}))
 	tb.Cleanup(func() { check(e.Close()) })
 	return e

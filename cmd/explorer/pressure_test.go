@@ -6,16 +6,16 @@ import (
 )
 
 func TestDiscreteCardGivesUpHalfOfItsBudgetInTenFrames(t *testing.T) {
-	c := onDiscrete(t, "DISCRETE_DELAY_MS=3", "DISCRETE_VRAM_MIB=88") // the card has nothing to spare, so an overlap beyond the budget would fail
-	o := c.run("bench sample:heavy:48MiB -o flight --path storm --seconds 0.7 --size 96x54 --clock fixed --validate --judge --vram 88MiB --pressure 44MiB@0.2")
-	c.audited("flight", 88*mib)
+	c := onDiscrete(t, "DISCRETE_DELAY_MS=3", "DISCRETE_VRAM_MIB=96") // the card has nothing to spare, so an overlap beyond the budget would fail
+	o := c.run("bench sample:heavy:48MiB -o flight --path storm --seconds 0.7 --size 96x54 --clock fixed --validate --judge --vram 96MiB --pressure 48MiB@0.2")
+	c.audited("flight", 96*mib)
 	r := c.report("flight")
 	p := r.Pressure
-	if p == nil || p.Budget != 44*mib || p.AllocatedBefore < p.Budget*3/2 || p.GaveWayFrames == nil || *p.GaveWayFrames > 10 || *r.Holes != 0 {
+	if p == nil || p.Budget != 48*mib || p.AllocatedBefore < p.Budget*3/2 || p.GaveWayFrames == nil || *p.GaveWayFrames > 10 || *r.Holes != 0 {
 		t.Fatalf("%+v, with %d holes\n%s", p, *r.Holes, o.out)
 	}
 	for _, row := range c.table("flight/frames.csv")[p.Frame+*p.GaveWayFrames-1:] {
-		if row["vram_allocated"] > 44*mib || row["vram_allocated"] == 0 {
+		if row["vram_allocated"] > 48*mib || row["vram_allocated"] == 0 {
 			t.Fatalf("frame %g has %g bytes allocated", row["frame"], row["vram_allocated"])
 		}
 	}

@@ -57,7 +57,7 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         // A face hundreds of pixels wide that has no outline of its own would look painted on.
         seen *= 0.25 + 0.75 * smoothstep(700.0, 120.0, pixels);
         // Folding the noise makes ridges, with hollows between them.
-        slope -= sign(n.x) * (rise * axes) * (0.24 * seen);
+        slope -= sign(n.x) * (rise * axes) * (0.19 * seen);
         float hollow = abs(n.x) - 0.33;
         r.sky *= 1.0 - 0.3 * seen * max(hollow, 0.0);
         r.tone *= 1.0 - 0.14 * seen * hollow;
@@ -69,19 +69,21 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         vec3 inside = vec3(ivec3(q & 0xffffffu)) / RELIEF_CELL, sunward = vec3((axes * sunAlong).x, dot(BEDS, sunAlong), (axes * sunAlong).z);
         vec3 toLight = mix(inside, 1.0 - inside, step(0.0, sunward)), toEdge = min(inside, 1.0 - inside);
         seen *= smoothstep(3.0, 9.0, pixels) * smoothstep(-0.7, 0.3, n.w);
-        float depth = 0.14 * seen * max(block.w, 0.0) * smoothstep(260.0, 60.0, pixels), width = 1.0 / pixels;
+        float depth = 0.14 * seen * max(block.w, 0.0) * smoothstep(120.0, 25.0, pixels), width = 1.0 / pixels;
         vec3 reach = depth * min(abs(sunward), 1.3);
-        r.sun *= 1.0 - 0.85 * max(max(within(reach.x, toLight.x, width), within(reach.y, toLight.y, width)), within(reach.z, toLight.z, width));
+        r.sun *= 1.0 - 0.4 * max(max(within(reach.x, toLight.x, width), within(reach.y, toLight.y, width)), within(reach.z, toLight.z, width));
         float corner = min(min(toEdge.x, toEdge.z) * 2.0, 1.0 - inside.y), dark = 3.2 * depth * smoothstep(0.45, 0.0, corner);
         r.sky *= 1.0 - dark;
         r.tone *= 1.0 + seen * (0.1 * block.x + 0.03) - 0.55 * dark;
-        slope += seen * 0.26 * block.xyz;
+        slope += seen * 0.2 * block.xyz;
 
         p += uvec3(ivec3(n.yzw * (0.13 * cell * float(RELIEF_UNITS))));
     }
-    r.normal = normalize(normal - (slope - normal * dot(slope, normal)));
+    // The octaves together may not turn a face so far that it hides the form of the mountain.
+    slope -= normal * dot(slope, normal);
+    r.normal = normalize(normal - slope * inversesqrt(1.0 + 1.5 * dot(slope, slope)));
     // What faces up has weathered pale, and what overhangs is stained. That also shows the faces when the sun is behind the eye.
-    r.tone *= 1.0 + 0.7 * (r.normal.y - normal.y);
+    r.tone *= 1.0 + 0.7 * (r.normal.y - normal.y) - 0.15 * amount;
     return r;
 }
 

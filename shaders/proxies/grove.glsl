@@ -44,7 +44,9 @@ Slot slotAt(Grove g, vec2 at, uint seed) {
 
 // A slot first gets its plant. If that is not enough cover, the gaps round it close too, from below, as with the plants behind it.
 bool slotShows(Grove g, Slot s, bool onPlant) {
-    return s.cover > (onPlant ? s.random.x * g.fill : mix(g.fill, 1.0, 0.6 * s.random.x + 0.4 - 0.4 * s.within.y));
+    // The sum of two even shares gathers in the middle, and smoothstep spreads it evenly again.
+    float turn = smoothstep(0.0, 1.0, 0.6 * s.random.x + 0.4 - 0.4 * s.within.y);
+    return s.cover > (onPlant ? s.random.x * g.fill : mix(g.fill, 1.0, turn));
 }
 
 // Returns the factor by which plants that do not stand at random seem more or fewer. See Grove.Crowding.

@@ -9,11 +9,14 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
@@ -62,9 +65,22 @@ func Map(ctx context.Context, w *assets.World) (*image.RGBA, error) {
 			dot(from[0]+t*(to[0]-from[0]), from[2]+t*(to[2]-from[2]), 1, color.RGBA{230, 160, 40, 255})
 		}
 	}
+	var labels []image.Rectangle
 	for _, name := range slices.Sorted(maps.Keys(w.Places)) {
 		dot(w.Places[name][0], w.Places[name][1], 4, color.Black)
 		p := dot(w.Places[name][0], w.Places[name][1], 3, color.White)
+		// The font has no accents, and a map has more names than there is room for.
+		name = strings.Map(func(r rune) rune {
+			if unicode.Is(unicode.Mn, r) {
+				return -1
+			}
+			return r
+		}, norm.NFD.String(name))
+		label := image.Rect(8, -6, 9+font.MeasureString(basicfont.Face7x13, name).Ceil(), 7).Add(p)
+		if slices.ContainsFunc(labels, label.Overlaps) {
+			continue
+		}
+		labels = append(labels, label)
 		for i, ink := range []image.Image{image.Black, image.White} { // a shadow, then the name
 			(&font.Drawer{Dst: picture, Src: ink, Face: basicfont.Face7x13, Dot: fixed.P(p.X+9-i, p.Y+5-i)}).DrawString(name)
 		}

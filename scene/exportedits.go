@@ -111,6 +111,9 @@ func (t *editTable) describe(change *save.Change, old *editTable) {
 	if old.At != nil || !near(change.Was.Position, [2]float64{at[0], at[2]}) {
 		t.At = []float64{millimetres(at[0]), millimetres(at[2])}
 	}
+	if len(old.At) == 3 && near(at, [2]float64{old.At[0], old.At[2]}) && was.Lift == now.Lift {
+		t.At = old.At // with the height that the user has written there
+	}
 	if old.Yaw != nil || old.Pitch != nil || old.Roll != nil || was.Yaw != now.Yaw || was.Pitch != now.Pitch || was.Roll != now.Roll {
 		t.Yaw, t.Pitch, t.Roll = &now.Yaw, &now.Pitch, &now.Roll
 	}

@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/farfield/farfield/assets"
@@ -25,16 +27,33 @@ type Live struct {
 	receipt receipt // of the last cook, and after a failure also of the ones before
 	checked []int64 // by its Inputs: the change time at which each was last found as it was, or 0
 
-	folder  string // which holds file, and a lock that says it is in use
-	lock    *os.File
-	file    *os.File
-	history assets.History
-	joined  step.Joined
+	folder     string // which holds file, and a lock that says it is in use
+	lock       *os.File
+	file       *os.File
+	firstBytes int64 // the file's size after its first revision
+	history    assets.History
+	joined     step.Joined
 }
 
 // NewLive does nothing until the first Cook.
 func NewLive(name string, flags input.Flags) *Live {
 	return &Live{recipe: Recipe{Inputs: []string{name}, Flags: flags}}
+}
+
+// TooLarge reports whether the world's steps do not fit the cache, so that a first Cook would take as long as a clean one. It also
+// learns which files Changed must watch.
+func (l *Live) TooLarge(ctx context.Context) bool {
+	cache, err := userCache()
+	if err != nil || l.file == nil && l.create() != nil {
+		return false // Cook will say why
+	}
+	o, err := l.recipe.open(ctx, l.folder, cache.dir, func(string) {}, func([]string) error { return nil })
+	if err != nil {
+		return false
+	}
+	l.receipt = o.receipt
+	large := !cache.holds(o.World)
+	return o.close() == nil && large
 }
 
 // Cook returns the path of the world as its inputs now describe it, which is the same each time. Worlds that were opened from it earlier
@@ -72,8 +91,31 @@ func (l *Live) Cook(ctx context.Context, stderr io.Writer, approve Approve) (pat
 		if err := c.assemble(&l.joined); err != nil {
 			return err
 		}
+		if err := l.dropRevisions(); err != nil {
+			return err
+		}
 		return c.out.Revise(ctx, c.meteredFile(l.file), &l.history)
 	})
+}
+
+// dropRevisions starts a new file once the old one is mostly revisions that have been replaced. Open worlds keep the old one, without
+// a name, until they are closed. Windows does not allow that, and there the file goes on growing.
+func (l *Live) dropRevisions() error {
+	const mostGrowth = 3
+	info, err := l.file.Stat()
+	if err != nil {
+		return err
+	}
+	l.firstBytes = cmp.Or(l.firstBytes, info.Size())
+	if info.Size() <= mostGrowth*l.firstBytes || os.Remove(l.file.Name()) != nil {
+		return nil //nolint:nilerr // the old file still serves
+	}
+	file, err := os.Create(l.file.Name())
+	if err == nil {
+		_ = l.file.Close() // nothing in it is needed
+		l.file, l.firstBytes, l.history = file, 0, assets.History{}
+	}
+	return err
 }
 
 // Changed reports whether a file that the last Cook read, or looked for, has since been saved, added or removed.
@@ -101,12 +143,18 @@ func (l *Live) Changed() bool {
 }
 
 // watchAfterFailure does without the list of files that a successful import gives. A model may name files that were never reached, so
-// the folders count too, whose dates change when a file appears in them.
+// their folders and those in them count too, whose dates change when a file appears in them.
 func (l *Live) watchAfterFailure(start time.Time) {
 	sought := input.Sought(l.recipe.Inputs, l.recipe.Flags)
 	files := slices.Concat(l.receipt.files(), sought.Find())
 	for _, file := range sought.Tiles {
 		files = append(files, filepath.Dir(file))
+		entries, _ := os.ReadDir(filepath.Dir(file)) // a folder that is missing is watched as it is
+		for _, entry := range entries {
+			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+				files = append(files, filepath.Join(filepath.Dir(file), entry.Name()))
+			}
+		}
 	}
 	for i := range files {
 		files[i] = absolute(files[i])

@@ -49,6 +49,15 @@ func (c stepCache) holds(src *source.World) bool {
 	return estimateOf(src).stepBytes <= float64(c.limit)
 }
 
+func (c stepCache) trim(ctx context.Context) {
+	if c.dir == "" {
+		return
+	}
+	if folder, err := step.OpenFolder(ctx, c.dir); err == nil {
+		folder.Trim(c.limit)
+	}
+}
+
 // cook writes src to path. Steps that the cache cannot hold lie beside path, where there must be room for the world anyway; the system's
 // temporary folder is often memory.
 func (c stepCache) cook(ctx context.Context, src *source.World, path string, progress Progress) (r result, err error) {
@@ -57,6 +66,7 @@ func (c stepCache) cook(ctx context.Context, src *source.World, path string, pro
 		return r, err
 	}
 	if c.limit > 0 && !c.holds(src) {
+		defer c.trim(ctx) // the imported models lie there all the same
 		folder, err := step.OpenFolder(ctx, target+stepsSuffix)
 		if err != nil {
 			return r, err

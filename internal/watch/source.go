@@ -57,3 +57,5 @@ func (f *finished) Changed() bool {
 }
 
 func (*finished) Close() {}
+
+func (*finished) TooLarge(context.Context) bool { return false }

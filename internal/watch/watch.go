@@ -101,6 +101,9 @@ func (w *Watcher) run(ctx context.Context) {
 		if !w.requested.Load() {
 			w.busy.Store(w.awaitChange(ctx, 0))
 		}
+		if first && !w.requested.Load() && w.source.TooLarge(ctx) {
+			continue // nothing that a cook made now would outlast this run, so that waits for a change
+		}
 		v := w.cook(ctx)
 		if first && !v.Requested {
 			v.Warnings = nil
@@ -193,6 +196,8 @@ func (w *Watcher) newWarnings(said string) (fresh []string) {
 type source interface {
 	// Open returns the world as it is now. approve hears of the files that it is made from.
 	Open(ctx context.Context, stderr io.Writer, approve func(read []string) error) (*assets.World, error)
+	// TooLarge reports whether a first Open would be as slow as a clean cook. If so, Changed works without one.
+	TooLarge(ctx context.Context) bool
 	// Changed reports whether Open would now find something else than it last did.
 	Changed() bool
 	Close()

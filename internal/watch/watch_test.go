@@ -115,6 +115,8 @@ func (s *scripted) Open(context.Context, io.Writer, func([]string) error) (*asse
 }
 
 func (s *scripted) Changed() bool { return len(s.errs) > 0 }
+
+func (*scripted) TooLarge(context.Context) bool { return false }
 func (*scripted) Close()          {}
 
 func TestWhatWasReadDuringASaveIsNeverReported(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,9 @@ var Program = sync.OnceValues(func() (Key, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return Key{}, err
+	}
+	if runtime.GOOS == "linux" {
+		path = "/proc/self/exe" // which is still this program after a new build has taken its name
 	}
 	file, err := os.Open(path)
 	if err != nil {

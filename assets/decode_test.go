@@ -67,7 +67,7 @@ func TestDecodersRefuseWhatWouldHurtTheEngine(t *testing.T) {
 	index := func(e Entry) error { return w.DecodeIndex(new(IndexPage), encodeIndex(Pages, &IndexPage{5: e})) }
 	for name, err := range map[string]error{
 		"a mirrored axis":         cell(Object{Scale: 1, Extension: Extension{Scales: [3]float32{1, -1, 1}}}),
-		"a mesh beyond its block": w.DecodeProxy(encodeProxy([]StandIn{{Object{Scale: 1, Model: 1}, 1, 1, 0}}, nil, 0), func(StandIn, *Model) {}),
+		"a mesh beyond its block": w.DecodeProxy(encodeProxy([]StandIn{{Object: Object{Scale: 1, Model: 1}, Count: 1, Widen: 1}}, nil, 0), func(StandIn, *Model) {}),
 		"a missing model":         cell(Object{Scale: 1, Model: 2}),
 		"a bin beyond the grid":   w.DecodeProxy(encodeProxy([]StandIn{{Object: fixtureObjects[0], Count: 1, Widen: 1, Bin: ProxyBins*ProxyBins + 1}}, nil, 0), func(StandIn, *Model) {}),
 		"no scale":                cell(Object{}),

@@ -46,7 +46,7 @@ func fixtureInfo() Info {
 			Far: FarImpostor, Card: Card{Sheet: 1, Plant: true, Radius: 1, HalfHeight: 1.5, Middle: 0.5},
 		}, {
 			Name: "sign#2", Importance: 1, Kind: KindChest, Batched: true, PieceOf: 1, Origin: [2]float32{3, 4},
-			Far: FarSolid, Shape: Shape{[]ShapeVertex{{[3]float32{1, 2, 3}, [4]int8{-4, 5, 6, 7}, [3]uint8{8, 9, 10}}}, make([]uint8, 300)},
+			Far: FarSolid, Shape: Shape{Vertices: []ShapeVertex{{[3]float32{1, 2, 3}, [4]int8{-4, 5, 6, 7}, [3]uint8{8, 9, 10}}}, Indices: make([]uint8, 300)},
 		}},
 		ImpostorCount: 2,
 		Materials:     []ObjectMaterial{Leaves(1), bumpy, {}}, // the last is for the model that has no triangles in format1.ffw
@@ -58,7 +58,7 @@ var (
 	fixtureVertices = []Vertex{{Normal: [4]int8{0, 0, -127, 127}}, {Position: [3]float32{1, 0, 0}, UV: [2]float32{1, 0}}, {Position: [3]float32{0, 2, 0}}}
 	fixtureIndices  = []uint32{0, 1, 2, 2, 1, 0}
 	fixtureObjects  = []Object{{ID: 7, Position: [3]float32{1, 140, 3}, Yaw: 1.5, Scale: 2}, {ID: 1 << 63, Position: [3]float32{4, 150, 6}, Scale: 1}}
-	fixtureStandIns = []StandIn{{fixtureObjects[0], 2, 1.5, 9}} // format1.ffw also has one for the later piece
+	fixtureStandIns = []StandIn{{Object: fixtureObjects[0], Count: 2, Widen: 1.5, Bin: 9}} // format1.ffw also has one for the later piece
 )
 
 var fixtureParts = []Part{{UVPerMetre: 0.7}, {Material: 1, Error: 0.25}}

@@ -63,7 +63,7 @@ func (d *Drawer) compileDepths(b *feature.Builder, p *prepassPipelines, style *f
 }
 
 // fadesLate reports whether the frame leaves all that fades to its second phase.
-func (d *Drawer) fadesLate() bool { return d.options.Prepass && d.options.Defers }
+func (d *Drawer) fadesLate() bool { return d.options.Prepass && d.options.Defers && !d.options.Ordered }
 
 func (d *Drawer) drawsFades() bool { return d.late || !d.fadesLate() }
 

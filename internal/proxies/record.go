@@ -207,7 +207,7 @@ func (d *Drawer) recordCulling(r *feature.Recorder, pyramid *gpu.Set, constants 
 	r.BindSet(2, pyramid)
 	r.Push(gpu.AsBytes(&constants))
 	r.Dispatch((d.written-1)/glsl.CullGroup+1, 1, 1)
-	r.Barrier(gpu.StageCompute, gpu.StageDraw, d.commandSet)
+	r.Barrier(gpu.StageCompute, gpu.StageDraw|gpu.StageHost, d.commandSet)
 	r.EndLabel()
 }
 

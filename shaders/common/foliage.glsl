@@ -29,7 +29,7 @@ Shaded shadePlant(PlantPoint p, vec3 toSun, vec3 toSky, float against, vec2 land
     vec3 albedo = p.albedo * tint(p.random), through = vec3(0.0);
     if (HIGH) {
         // Trees differ in hue, from a bluish green to a yellowish one.
-        albedo *= 1.0 + p.leaf * (fract(p.random * 37.0) - 0.5) * vec3(0.34, 0.04, -0.25);
+        albedo *= 1.0 + p.leaf * (fract(p.random * 37.0 + 0.002) - 0.5) * vec3(0.34, 0.04, -0.25);
         scatter += 0.1 * p.leaf;
         openness *= mix(1.0, 0.55 + 0.45 * openness, p.leaf);
         // A leaf passes on a yellower light than it reflects, and most of it forwards. Deep in a crown little of that is left.

@@ -57,7 +57,7 @@ int grow(out Plant plant, out float range) {
     Ground ground = sampleCover(at, grown);
     float grassy = grassiness(ground.surface), stony = stoniness(ground.surface) + 0.004 * grassy;
     if (grassy + stony <= 0.0) return NOTHING;
-    grown *= smoothstep(1.0, 0.72, range / reach);
+    grown *= (1.0 - smoothstep(0.72, 1.0, range / reach));
 
     ivec2 cell = own * cells + ivec2(place.xy * float(cells));
     ivec2 turned = ivec2(cell.x + cell.y, cell.x - cell.y);

@@ -18,8 +18,8 @@ void main() {
     float blur = length(fwidth(own.xz)), sunward;
     if (look.a > 0.0) {
         float radius = length(own.xz), near = clamp(1.5 - 3.0 * blur, 0.0, 1.0);
-        float gaps = near * smoothstep(0.3, 0.9, radius) * pow(0.5 + 0.5 * cos(12.0 * atan(own.z, own.x + 1e-6)), 3.0);
-        albedo = mix(albedo * (1.0 - 0.5 * gaps), POLLEN, near * smoothstep(0.36, 0.26, radius));
+        float gaps = near * smoothstep(0.3, 0.9, radius) * pow(max(0.5 + 0.5 * cos(12.0 * atan(own.z, own.x + 1e-6)), 1e-6), 3.0);
+        albedo = mix(albedo * (1.0 - 0.5 * gaps), POLLEN, near * (1.0 - smoothstep(0.26, 0.36, radius)));
         albedo = mix(STEM, albedo, smoothstep(0.1, 0.4, own.y));
         // Petals are thin, and as bright from behind.
         sunward = (0.35 + 0.45 * abs(dot(normal, SUN))) * smoothstep(-0.05, 0.1, SUN.y);

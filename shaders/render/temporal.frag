@@ -57,7 +57,7 @@ void main() {
     vec4 depth = textureGather(depths, place / vec2(pixels));
     vec3 upper = depth.z > depth.w ? vec3(0.5, -0.5, depth.z) : vec3(-0.5, -0.5, depth.w), lower = depth.y > depth.x ? vec3(0.5, 0.5, depth.y) : vec3(-0.5, 0.5, depth.x);
     vec3 nearest = upper.z > lower.z ? upper : lower;
-    vec3 motion = texelFetch(picture, clamp(ivec2(place + nearest.xy), ivec2(0), pixels - 1), 0).xyz * before.movers;
+    vec3 motion = mix(vec3(0.0), texelFetch(picture, clamp(ivec2(place + nearest.xy), ivec2(0), pixels - 1), 0).xyz, bvec3(before.movers > 0.0));
     vec2 was = mix(placeBefore(rayThrough(2.0 * uv - 1.0) + before.moved * (nearest.z / frame.nearPlane)), uv + motion.xy, motion.z);
 
     // The history is worth less the more often it has been resampled. Where a moving instance was, it is worth nothing to what

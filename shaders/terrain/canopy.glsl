@@ -13,6 +13,6 @@ vec3 backlight(vec3 toEye, vec3 ground) {
 vec3 meadowTint(vec3 p, float pixel) {
     if (!HIGH) return vec3(1.0);
     vec2 near = OCTAVE * (p.xz + daylight.nearby) / 4.0, far = OCTAVE * (p.xz + daylight.camera) / 23.0;
-    float dry = (smoothNoise(near) - 0.5) * smoothstep(1.5, 0.3, pixel) + (smoothNoise(far + 0.4 * sin(far.yx * 2.0)) - 0.5) * smoothstep(8.0, 1.0, pixel);
+    float dry = (smoothNoise(near) - 0.5) * (1.0 - smoothstep(0.3, 1.5, pixel)) + (smoothNoise(far + 0.4 * sin(far.yx * 2.0)) - 0.5) * (1.0 - smoothstep(1.0, 8.0, pixel));
     return 1.0 + dry * vec3(0.42, 0.22, 0.12);
 }

@@ -55,7 +55,7 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         vec4 n = facets(q, rise);
         float pixels = cell / pixel, seen = amount * smoothstep(1.5, 5.0, pixels);
         // A face hundreds of pixels wide that has no outline of its own would look painted on.
-        seen *= 0.25 + 0.75 * smoothstep(700.0, 120.0, pixels);
+        seen *= 0.25 + 0.75 * (1.0 - smoothstep(120.0, 700.0, pixels));
         // Folding the noise makes ridges, with hollows between them.
         slope -= sign(n.x) * (rise * axes) * (0.19 * seen);
         float hollow = abs(n.x) - 0.33;
@@ -69,10 +69,10 @@ Relief rockRelief(uvec3 p, vec3 normal, float pixel, float amount) {
         vec3 inside = vec3(ivec3(q & 0xffffffu)) / RELIEF_CELL, sunward = vec3((axes * sunAlong).x, dot(BEDS, sunAlong), (axes * sunAlong).z);
         vec3 toLight = mix(inside, 1.0 - inside, step(0.0, sunward)), toEdge = min(inside, 1.0 - inside);
         seen *= smoothstep(3.0, 9.0, pixels) * smoothstep(-0.7, 0.3, n.w);
-        float depth = 0.14 * seen * max(block.w, 0.0) * smoothstep(120.0, 25.0, pixels), width = 1.0 / pixels;
+        float depth = 0.14 * seen * max(block.w, 0.0) * (1.0 - smoothstep(25.0, 120.0, pixels)), width = 1.0 / pixels;
         vec3 reach = depth * min(abs(sunward), 1.3);
         r.sun *= 1.0 - 0.4 * max(max(within(reach.x, toLight.x, width), within(reach.y, toLight.y, width)), within(reach.z, toLight.z, width));
-        float corner = min(min(toEdge.x, toEdge.z) * 2.0, 1.0 - inside.y), dark = 3.2 * depth * smoothstep(0.45, 0.0, corner);
+        float corner = min(min(toEdge.x, toEdge.z) * 2.0, 1.0 - inside.y), dark = 3.2 * depth * (1.0 - smoothstep(0.0, 0.45, corner));
         r.sky *= 1.0 - dark;
         r.tone *= 1.0 + seen * (0.1 * block.x + 0.03) - 0.55 * dark;
         slope += seen * 0.2 * block.xyz;
@@ -98,7 +98,7 @@ vec3 drifts(uvec3 p, float pixel, float amount) {
         float seen = amount * smoothstep(1.5, 5.0, cell / pixel);
         float side = clamp((n.x - 0.55) * min(0.3 * cell / pixel, 25.0), -1.0, 1.0);
         slope -= (n.yz * axes) * (0.3 * seen * (side + 0.25));
-        hollow += seen * (abs(n.x - 0.55) + 0.35 * max(side, 0.0) * smoothstep(0.8, 0.55, n.x));
+        hollow += seen * (abs(n.x - 0.55) + 0.35 * max(side, 0.0) * (1.0 - smoothstep(0.55, 0.8, n.x)));
         p.xz += uvec2(ivec2(vec2(n.x - 0.5) * (0.35 * cell * float(RELIEF_UNITS))));
     }
     return vec3(slope, hollow);
@@ -111,9 +111,9 @@ Relief addRelief(inout vec3 albedo, vec3 normal, uvec3 p, float pixel, float bar
     snowy = bare * clamp((light - ROCK) / (SNOW - ROCK), 0.0, 1.0) * smoothstep(0.75, 0.9, albedo.b / (albedo.r + 0.004)); // pale stone is warmer
     // BC1 has one more bit of green, which tints a grey rock green and purple by turns.
     float neutral = mix(albedo.b, albedo.r, 0.62);
-    albedo.g += bare * (neutral - albedo.g) * smoothstep(0.3, 0.15, abs(albedo.g - neutral) / (neutral + 0.004));
-    float steep = smoothstep(0.97, 0.72, normal.y);
-    Relief r = rockRelief(p, normal, pixel, bare * steep * smoothstep(1.0, 0.8, snowy));
+    albedo.g += bare * (neutral - albedo.g) * (1.0 - smoothstep(0.15, 0.3, abs(albedo.g - neutral) / (neutral + 0.004)));
+    float steep = (1.0 - smoothstep(0.72, 0.97, normal.y));
+    Relief r = rockRelief(p, normal, pixel, bare * steep * (1.0 - smoothstep(0.8, 1.0, snowy)));
 
     float moved = clamp(snowy + 4.0 * snowy * (1.0 - snowy) * (5.0 * (r.normal.y - normal.y + 0.04 * steep) + steep * (snowy - 0.5)), 0.0, 1.0);
     albedo *= (1.0 + (moved - snowy) * (SNOW - ROCK) / max(light, ROCK)) * mix(r.tone, 1.0, moved);
@@ -123,6 +123,6 @@ Relief addRelief(inout vec3 albedo, vec3 normal, uvec3 p, float pixel, float bar
     r.normal = normalize(mix(r.normal, normal, 0.7 * moved) - vec3(slope.x, 0.0, slope.y));
     r.sky = mix(r.sky, 1.0, moved);
     // Sunlit snow lies on the tone curve's shoulder, which would flatten its faces.
-    albedo *= 1.0 + 0.8 * moved * clamp(dot(r.normal - normal, SUN), -0.4, 0.1);
+    albedo *= 1.0 - 0.2 * moved + 0.8 * moved * clamp(dot(r.normal - normal, SUN), -0.4, 0.1);
     return r;
 }

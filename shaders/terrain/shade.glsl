@@ -17,7 +17,7 @@ float sheen(vec3 normal, vec3 toEye, float roughness) {
     float a = max(roughness * roughness, 0.04), facing = max(dot(normal, halfway), 0.0), incidence = max(dot(SUN, halfway), 0.52);
     float lobe = a / (facing * facing * (a * a - 1.0) + 1.0);
     // Ground shades its own glints where the light grazes it, and the roughest has none.
-    return lobe * lobe * fresnel(0.04, incidence) / (4.0 * incidence * incidence) * smoothstep(1.0, 0.4, roughness);
+    return lobe * lobe * fresnel(0.04, incidence) / (4.0 * incidence * incidence) * (1.0 - smoothstep(0.4, 1.0, roughness));
 }
 
 // Returns the finished pixel, given the ground, its place, and the haze in front of it.

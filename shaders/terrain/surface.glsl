@@ -30,7 +30,7 @@ vec4 shadeSample(Ground g, vec3 position) {
     float range = length(position), pixel = range / frame.focal;
     Terrain t = Terrain(g.albedo, normal, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
     // Under blades the ground is in their shade, until they are too few to cast any.
-    t.albedo *= 1.0 - 0.5 * t.grassy * smoothstep(0.5, 0.1, range / (window.coverReach + 1e-3));
+    t.albedo *= 1.0 - 0.5 * t.grassy * (1.0 - smoothstep(0.1, 0.5, range / (window.coverReach + 1e-3)));
     if (HIGH) {
         float snowy, slant = max(abs(dot(normal, position)) / range, 0.1);
         uvec3 place = window.camera + uvec3(ivec3(round(clamp(position, -1e6, 1e6) * float(RELIEF_UNITS))));

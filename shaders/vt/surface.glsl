@@ -11,7 +11,7 @@ float roughnessOf(float surface) { return min(surface / ROUGHEST, 1.0); }
 float coverOf(float surface) { return max(surface - NATURAL_FROM, 0.0) / (1.0 - NATURAL_FROM); }
 
 // How much of the ground is rock, scree or snow, how thickly stones lie on it, and how thickly grass grows, each from 0 to 1.
-float bareness(float surface) { return smoothstep(ROUGHEST, NATURAL_FROM, surface) * smoothstep(0.5, 0.15, coverOf(surface)); }
+float bareness(float surface) { return smoothstep(ROUGHEST, NATURAL_FROM, surface) * (1.0 - smoothstep(0.15, 0.5, coverOf(surface))); }
 float stoniness(float surface) { return max(1.0 - abs(coverOf(surface) - 0.23) / 0.16, 0.0); }
 float grassiness(float surface) { return smoothstep(0.35, 0.95, coverOf(surface)); }
 

@@ -18,7 +18,7 @@ import (
 
 const (
 	// Version changes whenever the same options give a different world, so that a cached sample is cooked again.
-	Version = 14
+	Version = 15
 	// DefaultSeed is the seed of the samples that the explorer cooks for itself.
 	DefaultSeed = 1
 

@@ -85,13 +85,13 @@ func (f *Foliage) bough(c *canvas) {
 	}
 	const up = -math.Pi / 2
 	c.stroke(field.Point{X: 512, Z: Sheet}, field.Point{X: 512, Z: 100}, 7, 0.7, f.Bark.Shade(0.6))
-	for y := 960.0; y > 110; y -= 50 {
+	for y := 960.0; y > 110; y -= 105 {
 		reach := min(0.95*(y-40), 590, 150+1.3*(960-y))
 		for _, side := range []float64{-1, 1} {
-			from, angle, length := field.Point{X: 512, Z: y + c.Range(-15, 15)}, up+side*c.Range(0.8, 1), reach*c.Range(0.75, 1.05)
-			for s := 30.0; s < length-40; s += 30 {
+			from, angle, length := field.Point{X: 512, Z: y + c.Range(-15, 15)}, up+side*c.Range(0.8, 1), reach*c.Range(0.6, 1.05)
+			for s := 30.0; s < length-40; s += 34 {
 				side = -side
-				shoot(from.Step(field.Heading(angle), s), angle+0.7*side, c.Range(35, 70), 0.7+0.4*s/length)
+				shoot(from.Step(field.Heading(angle), s), angle+0.7*side, c.Range(20, 46), 0.55+0.7*s/length)
 			}
 			shoot(from, angle, length, 0.9)
 		}

@@ -63,6 +63,10 @@ type ShapeVertex struct {
 	Colour   [3]uint8   // sRGB
 }
 
+// WithWindows returns the ambient light of a ShapeVertex on a wall that is drawn with windows, which may lie in bands. It is negative,
+// and odd for bands.
+func WithWindows(ambient int8, bands bool) int8 { return -(max(ambient, 2)&^1 | int8(bit(bands, 1))) }
+
 // MaxShape bounds the vertices, and the triangles, of a Shape.
 const MaxShape = 256
 

@@ -31,6 +31,8 @@ func (c *Cache) ExplainCell(draws *Draws, x, z int) feature.Finding {
 	for _, model := range draws.copies[i].models {
 		if m := &c.models[model]; m.inProxy && !c.HasPage(m.Number, 0) {
 			return c.explainPage(m, 0)
+		} else if m.inProxy && !c.HasPage(m.Number, m.awaitedPage()) {
+			return c.explainPage(m, m.awaitedPage())
 		}
 	}
 	return f

@@ -84,6 +84,11 @@ func (s *Selector) selectPages(snapshot *Snapshot, v *feature.View, requests *re
 		state.fits = r.ask(m, 0, state.priority)
 		state.unavailable = !state.fits || snapshot.pages.Unavailable(pageID(m.Number, 0))
 	}
+	for _, model := range s.wanted {
+		if m, state := &s.catalog.models[model], &s.states[model]; m.awaitedPage() > 0 && !state.unavailable {
+			state.unavailable = !r.ask(m, m.awaitedPage(), state.priority) || snapshot.pages.Unavailable(pageID(m.Number, m.awaitedPage()))
+		}
+	}
 	leading := assets.LeadingPages
 	if v.IDs {
 		leading = idPages

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/gpu"
 	"github.com/farfield/farfield/internal/feature"
 	"github.com/farfield/farfield/lod"
@@ -148,6 +149,15 @@ func (s *Selector) Select(snapshot *Snapshot, v *feature.View, out *Draws, reque
 	}
 }
 
+// awaitedPage returns the last page that a model needs to look as good as its stand-ins. That is its root, except that no root can hold
+// all the buildings of a merged model.
+func (m *model) awaitedPage() int {
+	if m.Far == assets.FarMerged {
+		return min(1, m.PageCount()-1)
+	}
+	return 0
+}
+
 // awaited reports whether a cell with a model must wait for its root before it takes over from its proxy.
 func (s *Selector) awaited(model int32) bool {
 	state := &s.states[model]
@@ -277,7 +287,7 @@ func (s *Selector) rankModels(snapshot *Snapshot, v *feature.View) {
 	s.wanted = s.wanted[:0]
 	for _, model := range s.inUse {
 		state, m := &s.states[model], &s.catalog.models[model]
-		state.resident = snapshot.pages.Find(pageID(m.Number, 0)) != nil
+		state.resident = snapshot.pages.Find(pageID(m.Number, 0)) != nil && snapshot.pages.Find(pageID(m.Number, m.awaitedPage())) != nil
 		switch {
 		case state.seen > 0:
 			state.priority = 2 + 10*min(float32(state.pixels)/picturePixels, 1)

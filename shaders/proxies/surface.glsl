@@ -5,6 +5,7 @@
 #include "common/feedback.glsl"
 #include "common/foliage.glsl"
 #include "proxies/grove.glsl"
+#include "proxies/windows.glsl"
 
 layout(constant_id = 1) const int TYPE = PROXY_CARDS;
 layout(constant_id = 4) const bool TRIANGLES = false;
@@ -18,6 +19,7 @@ layout(location = 2) flat in vec4 surface;
 layout(location = 3) flat in vec4 sheet;
 layout(location = 4) flat in vec4 landAndDither;
 layout(location = 5) flat in vec4 grove;
+layout(location = 6) in vec3 inBlock;
 
 layout(location = 0) out vec4 colour;
 layout(location = 1) out uvec4 feedback;
@@ -58,6 +60,7 @@ Surface proxySurface(bool lit) {
             shaded = shadePlant(p, surface.xyz, toSky, -surface.z, landAndDither.xy);
         }
     }
+    if (TYPE == PROXY_SOLIDS && lit && grove.z > 0.0) shaded = withWindows(shaded, grove, inBlock);
     bool sharp = sheet.w > 0.0;
     feedback = uvec4(0, 0, FEEDBACK_PROXY + uint(proxyLevel()), sharpness(sharp));
     return Surface(shaded.light, shaded.sunShare, sharp);

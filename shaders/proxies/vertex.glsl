@@ -23,7 +23,8 @@ layout(location = 1) flat out vec4 air;
 layout(location = 2) flat out vec4 surface; // a solid's light, or the way to the sun in a card's frame; then the tint, or a grove's seed
 layout(location = 3) flat out vec4 sheet;   // its layer, and 1/4 for a plant; the elevation, in views; the mip; 1 + the level, negative unless it is sharp
 layout(location = 4) flat out vec4 landAndDither; // a card's landLight, or a solid's sunShare; the dither range
-layout(location = 5) flat out vec4 grove;   // a Grove, or the view that a card shows
+layout(location = 5) flat out vec4 grove;   // a Grove, the view that a card shows, or a wall as windows.glsl takes it
+layout(location = 6) out vec3 inBlock;      // of a solid, in metres
 
 // The top bit of a card's radius says that it leans, and that of its height that it is a plant.
 const uint FLAG = 1u << 15;
@@ -94,9 +95,11 @@ void placeVertex() {
     if (SOLID) {
         vec4 normal = unpackSnorm4x8(record.z);
         vec3 albedo = decodeSRGB(albedoAndTint.rgb);
-        Light lit = illuminate(normal.xyz, normal.w, land);
+        Light lit = illuminate(normal.xyz, abs(normal.w), land);
         surface.rgb = albedo * tint(surface.w) * total(lit);
         land.x = sunShare(lit);
+        inBlock = vec3(float(record.x & 0xffffu) * origin.w, uintBitsToFloat(record.y), float(record.x >> 16) * origin.w);
+        if (normal.w < 0.0) grove = vec4(-normal.z, normal.x, 1.0 + float(record.z >> 24 & 1u), exp2(max(detail.z - 1.0, 0.0))); // see assets.WithWindows
     } else {
         vec3 back = -position / range;
         vec3 axis = TYPE == PROXY_CARDS && (record.z & FLAG) != 0u ? fromOctahedral(unpackSnorm4x8(record.z).zw) : vec3(0.0, 1.0, 0.0);

@@ -69,7 +69,7 @@ func TestBuildInspectProbeVerify(t *testing.T) {
 	}
 	out, _ := call(t, 0, "inspect", "ramp.ffw", "--json", "--map", "Map.PNG")
 	fields := decode[map[string]json.RawMessage](out)
-	if got := strings.Join(slices.Sorted(maps.Keys(fields)), " "); got != "bytes cells clusters credits fine_tiles format height_m impostors models objects places proxies samples size_m spacing_m textures voids zones" {
+	if got := strings.Join(slices.Sorted(maps.Keys(fields)), " "); got != "buildings bytes cells clusters credits fine_tiles format height_m impostors models objects places proxies samples size_m spacing_m textures voids zones" {
 		t.Errorf("the fields are %s", got)
 	}
 	for name, want := range map[string]string{"samples": "[81, 41]", "spacing_m": "[10, 5]", "size_m": "[800, 200]", "height_m": "[-20, 140]", "models": "[]", "format": "2"} {

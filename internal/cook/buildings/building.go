@@ -72,11 +72,11 @@ func (b *building) mass(r roof) source.Mass {
 			Centre: [2]float32{float32(box.Centre.X - b.origin[0]), float32(box.Centre.Z - b.origin[2])}, Axis: [2]float32{float32(box.Axis.X), float32(box.Axis.Z)},
 			Length: float32(box.Length), Width: float32(box.Width), Bottom: y(b.bottom), Ground: y(min(max((b.low+b.high)/2, b.bottom), b.eaves-0.1)), Eaves: y(b.eaves),
 			Rise: float32(r.rise), Upward: float32(1 / math.Hypot(1, r.pitch)),
-			Wall: b.upper.Albedo(b.wallColour.Bytes()), Roof: b.roofing.Albedo(b.roofColour.Bytes()), Openness: b.openness,
+			Wall: b.upper.Albedo(b.wallColour.Bytes()), Roof: b.roofing.Albedo(b.roofColour.Bytes()), Openness: b.upper.Ambient(b.openness),
 		},
 	}
 	if b.isOpen() { // of which the shade under the roof is seen
-		m.Box.Wall, m.Box.Bottom = facade.Plaster.Albedo(b.wallColour.Shade(0.5).Bytes()), y(b.eaves-1)
+		m.Box.Wall, m.Box.Bottom, m.Box.Openness = facade.Plaster.Albedo(b.wallColour.Shade(0.5).Bytes()), y(b.eaves-1), b.openness
 	}
 	return m
 }

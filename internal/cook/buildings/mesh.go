@@ -87,9 +87,11 @@ func (m *mesh) triangles(levels detail, f finish, corners []position, triangles 
 		}
 	}
 	if mass := &m.masses[len(m.masses)-1]; levels&coarse != 0 {
+		far := source.Face{Normal: vertices[0].Normal, Colour: f.surface.Albedo(tint)}
+		far.Normal[3] = f.surface.Ambient(f.openness)
 		for _, t := range kept {
-			a, b, c := &vertices[t[0]], &vertices[t[1]], &vertices[t[2]]
-			mass.Faces = append(mass.Faces, source.Face{Corners: [3][3]float32{a.Position, b.Position, c.Position}, Normal: a.Normal, Colour: f.surface.Albedo(tint)})
+			far.Corners = [3][3]float32{vertices[t[0]].Position, vertices[t[1]].Position, vertices[t[2]].Position}
+			mass.Faces = append(mass.Faces, far)
 		}
 	}
 }

@@ -14,7 +14,7 @@ const (
 	// stepMetres is how much the ground may rise along a ground floor before that steps up with it.
 	stepMetres = 0.6
 	// balconyMetres is how far balconies stand out.
-	balconyMetres = 0.9
+	balconyMetres = 0.8
 	// frieze is the blank wall between the top storey and the eaves.
 	frieze = 0.35
 )

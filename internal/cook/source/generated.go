@@ -26,7 +26,7 @@ type Mass struct {
 // A Face is a flat triangle, whose corners wind counter-clockwise.
 type Face struct {
 	Corners [3][3]float32
-	Normal  [4]int8 // as in assets.Vertex
+	Normal  [4]int8 // as in assets.ShapeVertex
 	Colour  [3]float32
 }
 
@@ -38,7 +38,7 @@ type Box struct {
 	Rise                  float32 // of the ridge above the eaves
 	Upward                float32 // the mean y of the true roof's normals
 	Wall, Roof            [3]float32
-	Openness              int8 // the ambient light of its walls, as in assets.Vertex
+	Openness              int8 // the ambient light of its walls, as in assets.ShapeVertex
 }
 
 // Placers puts the objects of several into each cell.

@@ -88,7 +88,12 @@ func AddTextures(w *source.World) (materials []assets.ObjectMaterial) {
 				return nil
 			}})
 		}
-		if add(assets.ColourMap, "", assets.MaxTextureSide); s.hasWindows() {
+		if s.hasWindows() || s == Pantiles {
+			add(assets.ColourMap, "", assets.MaxTextureSide)
+		} else {
+			add(assets.ColourMap, "", grainSide)
+		}
+		if s.hasWindows() {
 			m.Metalness, m.Emission, m.Nocturnal = 1, [3]float32{lampLight, lampLight, lampLight}, true
 			add(assets.SurfaceMap, " gloss", 256)
 			add(assets.EmissionMap, " lamps", 256)
@@ -124,6 +129,14 @@ var means = sync.OnceValue(func() (means [Surfaces][3]float32) {
 	}
 	return means
 })
+
+// Ambient returns the ambient light of the surface in a proxy, which also says how to draw its windows.
+func (s Surface) Ambient(openness int8) int8 {
+	if !s.hasWindows() || s == Hall || s == Arches {
+		return openness
+	}
+	return assets.WithWindows(openness, s == Balconies || s == Glass)
+}
 
 // Albedo returns the matte colour, in linear light, that looks from afar like the surface with some colour at its vertices.
 func (s Surface) Albedo(tint [3]uint8) (albedo [3]float32) {

@@ -2,7 +2,7 @@
 // pixels can show one. So a building keeps its storeys when it gives way to its stand-in, and a town its lamps. It needs grove.glsl.
 
 const float BAY_METRES = 3.0, LIT_SHARE = 0.25;
-const vec3 MEAN_LAMP_LIGHT = vec3(0.030, 0.018, 0.008);
+const vec3 MEAN_LAMP_LIGHT = vec3(0.060, 0.036, 0.015);
 
 // wall is its direction in x and z; 1 for single windows or 2 for bands of them; and the bays that share a lamp, along each side.
 Shaded withWindows(Shaded shaded, vec4 wall, vec3 inBlock) {

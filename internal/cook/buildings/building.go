@@ -16,6 +16,8 @@ const (
 	footing = 2
 	// headroom is the least height of the eaves above the highest ground.
 	headroom = 2.4
+	// undersideOpenness is the ambient light on what faces down, out of 127.
+	undersideOpenness = 75
 )
 
 // A building is a design that is being built.
@@ -114,15 +116,20 @@ func (b *building) cap(levels detail, f finish, p polygon.Polygon, height func(f
 	}
 	triangles := p.Triangles()
 	if underside {
-		f.openness = 70
-		for i, t := range triangles {
-			triangles[i] = [3]int{t[0], t[2], t[1]}
-		}
+		f.openness, triangles = undersideOpenness, reversed(triangles)
 	}
 	if f.u == (mgl64.Vec3{}) {
 		f = f.level(corners[0], b.rectangle.Axis)
 	}
 	b.triangles(levels, f, corners, triangles)
+}
+
+// reversed turns triangles over, in place.
+func reversed(triangles [][3]int) [][3]int {
+	for i, t := range triangles {
+		triangles[i] = [3]int{t[0], t[2], t[1]}
+	}
+	return triangles
 }
 
 // prism adds a chimney, a post or the like.

@@ -54,7 +54,7 @@ var (
 // design decides what stands on a site. A part gets the design of its building, as far as it has no tags of its own.
 func (a *surroundings) design(s *site) design {
 	whole := a.whole(s)
-	d := design{site: whole, rectangle: whole.outline.Rectangle(), shared: a.partyWalls(whole), dice: whole.seed.Rand(), storey: usualStorey}
+	d := design{site: whole, rectangle: whole.outline.Rectangle(), shared: a.facing(whole, partyMetres), dice: whole.seed.Rand(), storey: usualStorey}
 	d.low, d.high = a.groundUnder(whole)
 	around := a.district(whole)
 	d.openness = int8(127 - 22*around.urban)
@@ -68,7 +68,7 @@ func (a *surroundings) design(s *site) design {
 		d.base = (d.low + d.high) / 2
 	}
 	if s != whole {
-		d.site, d.rectangle, d.shared, d.dice, d.rise = s.inset(), s.outline.Rectangle(), a.partyWalls(s), s.seed.Rand(), 0
+		d.site, d.rectangle, d.shared, d.dice, d.rise = s.inset(), s.outline.Rectangle(), a.facing(s, partyMetres), s.seed.Rand(), 0
 		d.low, d.high = a.groundUnder(s)
 		if taggedStoreys(s.Tags) > 0 {
 			d.height, d.roof, d.roofing = 0, flat, facade.Gravel
@@ -94,18 +94,6 @@ func (s site) inset() *site {
 	return &s
 }
 
-// attached returns the share of its walls that it has in common with others.
-func (d *design) attached() float64 {
-	metres, edge := 0.0, 0
-	for from, to := range d.outline.Edges() {
-		if d.shared[edge] {
-			metres += from.To(to).Length()
-		}
-		edge++
-	}
-	return metres / d.outline.Perimeter()
-}
-
 // chooseStoreys also returns the kind of a building that the map does not name, if its footprint gives that away.
 func (d *design) chooseStoreys(k kind, around district) kind {
 	table := storeysByArea[:]
@@ -115,11 +103,11 @@ func (d *design) chooseStoreys(k kind, around district) kind {
 	between := field.Clamp(math.Log(d.area/table[0].area)/math.Log(table[1].area/table[0].area), 0, 1)
 	usual := field.Mix(field.Mix(table[0].rural, table[1].rural, between), field.Mix(table[0].urban, table[1].urban, between), around.urban)
 
-	// Large blocks that crowd a hillside mean that land is dear. Those are taller, and some that stand free are towers.
+	// Large blocks that crowd a hillside mean that land is dear. Those are taller, and some are towers, except in an old town.
 	dear := field.Smooth(0.2, 0.7, around.urban) * field.Smooth(150, 450, around.grain) * field.Mix(0.25, 1, around.steep)
 	if k == unknown || k == flats || k == offices {
-		usual *= 1 + 0.45*dear*field.Smooth(100, 400, d.area)
-		if d.area > 280 && d.area < 2200 && d.attached() < 0.3 && d.dice.Chance(0.3*dear*dear) {
+		usual *= field.Mix(1+0.45*dear*field.Smooth(100, 400, d.area), min(4.3/usual, 1), around.old)
+		if d.area > 280 && d.area < 2200 && d.dice.Chance(0.35*dear*dear*(1-around.old)) {
 			usual *= d.dice.Range(1.6, 3)
 		}
 	}
@@ -168,6 +156,9 @@ func (d *design) chooseStyle(k kind, around district, northern float64) {
 	}
 	// The larger and the taller a building is, the more likely it is to be of concrete.
 	recent := max(field.Smooth(4, 9, d.storeys), 0.75*field.Smooth(250, 900, d.area), 0.05)
+	if d.storeys < 8 {
+		recent *= 1 - 0.9*around.old
+	}
 	switch {
 	case k == worship:
 		walls, d.upper, d.street, d.roof = stoneWalls, facade.Arches, facade.Arches, gabled

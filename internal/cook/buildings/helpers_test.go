@@ -130,7 +130,11 @@ func build(t *testing.T, all footprints, ground hillside) (levels [2][]triangle)
 // cast returns how far along a ray the first triangle is, or infinity, and whether that is seen from behind.
 func cast(triangles []triangle, from, way mgl64.Vec3) (distance float64, behind bool) {
 	distance = math.Inf(1)
-	for _, t := range triangles {
+	for k := range triangles {
+		t := &triangles[k]
+		if way[0] == 0 && (min(t[0][0], t[1][0], t[2][0]) > from[0] || max(t[0][0], t[1][0], t[2][0]) < from[0]) {
+			continue
+		}
 		n := t.normal()
 		d := t[0].Sub(from).Dot(n) / way.Dot(n)
 		hit, inside := from.Add(way.Mul(d)), true

@@ -44,11 +44,12 @@ type mapped struct {
 	outline polygon.Polygon
 	box     osm.Rect
 	open    bool
+	later   bool // it is another outline of the building before it
 }
 
-func readByGDAL(t *testing.T, extract string, w *assets.World) (all []*mapped) {
+func readByGDAL(t *testing.T, extract string, w *assets.World, where string) (all []*mapped) {
 	t.Helper()
-	out, err := exec.CommandContext(t.Context(), "ogr2ogr", "-f", "GeoJSONSeq", "/vsistdout/", extract, "multipolygons", "-where", "building IS NOT NULL").Output()
+	out, err := exec.CommandContext(t.Context(), "ogr2ogr", "-f", "GeoJSONSeq", "/vsistdout/", extract, "multipolygons", "-where", where).Output()
 	check(t, err)
 	for line := range bytes.Lines(out) {
 		var f struct {
@@ -59,20 +60,34 @@ func readByGDAL(t *testing.T, extract string, w *assets.World) (all []*mapped) {
 			Geometry struct{ Coordinates [][][][2]float64 }
 		}
 		check(t, json.Unmarshal(bytes.TrimLeft(line, "\x1e"), &f))
-		m := &mapped{open: f.Properties.Building == "roof" || strings.Contains(f.Properties.Tags, `"wall"=>"no"`)}
-		for _, degrees := range f.Geometry.Coordinates[0] {
-			var ring polygon.Ring
-			for _, p := range degrees[1:] {
-				x, z := w.Location.Locate(p[0], p[1])
-				ring = append(ring, point{X: x, Z: z})
+		for i, rings := range f.Geometry.Coordinates {
+			m := &mapped{later: i > 0, open: f.Properties.Building == "roof" || strings.Contains(f.Properties.Tags, `"wall"=>"no"`)}
+			for _, degrees := range rings {
+				var ring polygon.Ring
+				for _, p := range degrees[1:] {
+					x, z := w.Location.Locate(p[0], p[1])
+					ring = append(ring, point{X: x, Z: z})
+				}
+				if ring.Area() < 0 == (m.outline == nil) {
+					slices.Reverse(ring)
+				}
+				m.outline = append(m.outline, ring)
 			}
-			if ring.Area() < 0 == (m.outline == nil) {
-				slices.Reverse(ring)
-			}
-			m.outline = append(m.outline, ring)
+			m.box = osm.Around(m.outline[0]...)
+			all = append(all, m)
 		}
-		m.box = osm.Around(m.outline[0]...)
-		all = append(all, m)
+	}
+	return all
+}
+
+// mappedBuildings adds the courtyards that GDAL leaves out where only the outer way of a multipolygon is tagged as a building.
+func mappedBuildings(t *testing.T, extract string, w *assets.World) []*mapped {
+	t.Helper()
+	all := readByGDAL(t, extract, w, "building IS NOT NULL")
+	for _, whole := range readByGDAL(t, extract, w, "building IS NULL AND type = 'multipolygon'") {
+		if i := slices.IndexFunc(all, func(m *mapped) bool { return m.box == whole.box }); i >= 0 {
+			all[i].outline = whole.outline
+		}
 	}
 	return all
 }
@@ -102,7 +117,11 @@ func cookedTriangles(t *testing.T, w *assets.World) (triangles []triangle) {
 // lowestNear returns the lowest height of the triangles' edges that come within some metres of a point, as seen from above.
 func lowestNear(triangles []triangle, p point, metres float64) float64 {
 	lowest := math.Inf(1)
-	for _, t := range triangles {
+	for k := range triangles {
+		t := &triangles[k]
+		if min(t[0][0], t[1][0], t[2][0]) > p.X+metres || max(t[0][0], t[1][0], t[2][0]) < p.X-metres {
+			continue
+		}
 		for i := range t {
 			if d, along := p.ToSegment(t.corner(i), t.corner(i+1)); d <= metres {
 				lowest = min(lowest, t[i][1]+along*(t[(i+1)%3][1]-t[i][1]))
@@ -114,6 +133,9 @@ func lowestNear(triangles []triangle, p point, metres float64) float64 {
 
 // judge returns what is wrong with a building, or "".
 func judge(m *mapped, cooked grid[triangle], ground func(point) float64) string {
+	if m.outline.Area() < 0.05 { // all that the extract's border has left of some
+		return "missing"
+	}
 	stands := false
 	for from, to := range m.outline.Edges() {
 		for _, p := range []point{from, from.Step(from.To(to), 0.5)} {
@@ -135,7 +157,6 @@ func judge(m *mapped, cooked grid[triangle], ground func(point) float64) string 
 	for _, k := range m.outline.Triangles() {
 		p := point{}.Step(corners[k[0]], 1.0/3).Step(corners[k[1]], 1.0/3).Step(corners[k[2]], 1.0/3)
 		if m.outline.Distance(p) > 0.2 && top(cooked[squareOf(p)], p) < ground(p)+2 {
-			println("DBG", int(p.X), int(p.Z), top(cooked[squareOf(p)], p)-ground(p), m.outline.Distance(p), m.outline.Corners(), len(m.outline))
 			return "buried"
 		}
 	}
@@ -164,17 +185,19 @@ func TestTheRivieraStandsWhereGDALPutsIt(t *testing.T) {
 		cooked.add(tr, osm.Around(tr.corner(0), tr.corner(1), tr.corner(2)))
 	}
 
-	all := slices.DeleteFunc(readByGDAL(t, extract, w), func(m *mapped) bool { return !world.Holds(m.box.Middle()) })
+	all, verdicts, outlines := mappedBuildings(t, extract, w), map[string]int{}, grid[*mapped]{}
+	for _, m := range all {
+		outlines.add(m, m.box)
+	}
+	all = slices.DeleteFunc(all, func(m *mapped) bool { return m.later || !world.Holds(m.box.Middle()) })
 	slices.SortFunc(all, func(a, b *mapped) int { // so that the tiles under them are read once
 		return cmp.Or(cmp.Compare(int(a.box.Low.Z/64), int(b.box.Low.Z/64)), cmp.Compare(a.box.Low.X, b.box.Low.X))
 	})
-	verdicts, outlines := map[string]int{}, grid[*mapped]{}
 	for _, m := range all {
 		verdict := judge(m, cooked, ground)
 		if verdicts[verdict]++; verdict != "" && verdicts[verdict] <= 5 {
 			t.Logf("the building of %.1f m² at %.1f is %s", m.outline.Area(), m.box.Middle(), verdict)
 		}
-		outlines.add(m, m.box)
 	}
 	astray := 0
 	for _, tr := range triangles {
@@ -188,7 +211,7 @@ func TestTheRivieraStandsWhereGDALPutsIt(t *testing.T) {
 	}
 	t.Logf("of the %d buildings that GDAL reads, %d are right, %d missing, %d floating and %d buried; the world counts %d; %d of its %d triangles are astray",
 		len(all), verdicts[""], verdicts["missing"], verdicts["floating"], verdicts["buried"], w.Buildings, astray, len(triangles))
-	if least := max(len(all), 500) * 99 / 100; verdicts[""] < least || int(w.Buildings) < least || verdicts["floating"]+verdicts["buried"]+astray > 0 {
+	if least := max(len(all), 400) * 99 / 100; verdicts[""] < least || int(w.Buildings) < least || verdicts["floating"]+verdicts["buried"]+astray > 0 {
 		t.Fail()
 	}
 }

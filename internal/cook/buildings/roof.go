@@ -78,8 +78,8 @@ func (b *building) tiles() finish {
 	return finish{surface: b.roofing, colour: b.roofColour, openness: 127, uv: [2]float64{float64(b.seed%16) / 16, float64(b.seed/16%16) / 16}}
 }
 
-// slope adds a face of a roof, whose first two corners are its eaves.
-func (b *building) slope(levels detail, corners []position) {
+// slope adds a face of a roof, whose first two corners are on a wall, and the eaves that carry it on to two more points.
+func (b *building) slope(corners []position, beyondFirst, beyondSecond position) {
 	var ring polygon.Ring
 	for _, p := range corners {
 		ring = append(ring, flatten(p))
@@ -87,13 +87,11 @@ func (b *building) slope(levels detail, corners []position) {
 	f := b.tiles().level(corners[0], ring[0].To(ring[1]).Unit())
 	f.v = f.v.Mul(math.Hypot(1, b.pitch))
 	triangles := polygon.Polygon{ring}.Triangles()
-	b.triangles(levels, f, corners, triangles)
-	if b.isOpen() && levels&fine != 0 {
-		for i, t := range triangles {
-			triangles[i] = [3]int{t[0], t[2], t[1]}
-		}
-		f.openness = 70
-		b.triangles(fine, f, corners, triangles)
+	b.triangles(both, f, corners, triangles)
+	b.face(fine, f, beyondFirst, beyondSecond, corners[1], corners[0])
+	if b.isOpen() {
+		f.openness = undersideOpenness
+		b.triangles(fine, f, corners, reversed(triangles))
 	}
 }
 
@@ -144,31 +142,33 @@ func (b *building) pitchedRoof(s *polygon.Skeleton, gables []bool) {
 		}
 		first += len(ring)
 	}
-	of := func(all []position, face []int) (corners []position) {
-		for _, node := range face {
-			corners = append(corners, all[node])
-		}
-		return corners
-	}
 	for edge, face := range s.Faces {
+		var corners []position
+		for _, node := range face {
+			corners = append(corners, nodes[node])
+		}
 		from, to := nodes[face[0]], nodes[face[1]]
 		under := position{0, reach*b.pitch + 0.12, 0} // where the eaves' underside meets the wall
+		if b.isOpen() {
+			under = position{}
+		}
 		blank := b.plaster().upright(from, to)
 		if gables[edge] {
-			b.face(both, blank, of(nodes, face)...)
+			b.face(both, blank, corners...)
 			b.face(fine, blank, from.Sub(under), from, beyond[face[0]])
 			b.face(fine, blank, to, to.Sub(under), beyond[face[1]])
 			continue
 		}
-		b.slope(coarse, of(nodes, face))
-		b.slope(fine, of(beyond, face))
-		if !b.isOpen() {
-			blank.openness = 80
-			b.face(fine, blank.level(from, flatten(from).To(flatten(to)).Unit()), from.Sub(under), to.Sub(under), beyond[face[1]], beyond[face[0]])
-		}
+		b.slope(corners, beyond[face[0]], beyond[face[1]])
+		blank.openness = undersideOpenness
+		b.face(fine, blank.level(from, flatten(from).To(flatten(to)).Unit()), from.Sub(under), to.Sub(under), beyond[face[1]], beyond[face[0]])
 	}
 	for _, top := range s.Top() {
-		b.cap(both, b.tiles(), top, func(field.Point) float64 { return nodes[s.Tops[0][0]][1] }, false)
+		height := func(field.Point) float64 { return nodes[s.Tops[0][0]][1] }
+		b.cap(both, b.tiles(), top, height, false)
+		if b.isOpen() {
+			b.cap(fine, b.plaster(), top, height, true)
+		}
 	}
 	b.chimney(s, nodes)
 }

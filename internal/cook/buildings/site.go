@@ -20,6 +20,8 @@ const (
 	neighbourhood = 90
 	// slopeMetres is how far from a building the lie of the land is judged.
 	slopeMetres = 100
+	// A neighbour that is partyMetres from a wall shares it, and one that is laneMetres away is at most across a lane.
+	partyMetres, laneMetres = 0.5, 5.5
 )
 
 // A site is a footprint that can be built on.
@@ -118,6 +120,7 @@ type surroundings struct {
 type district struct {
 	urban float64 // from 0, where they cover an eighth of the ground or less, to 1 for a third or more
 	grain float64 // their typical area, in square metres
+	old   float64 // from 0 to 1, the more the building is hemmed in by others, as in terraces and lanes
 	steep float64 // from 0 on a plain to 1 on a hillside
 
 	// Those of a similar size whose heights are tagged have so many storeys. That says more the greater its weight.
@@ -139,6 +142,7 @@ func (a *surroundings) district(s *site) (d district) {
 	}
 	d.urban = field.Smooth(0.12, 0.33, covered/(math.Pi*neighbourhood*neighbourhood/2))
 	d.grain, d.storeys = math.Exp(d.grain/max(covered, 1e-9)), math.Exp(d.storeys/max(d.weight, 1e-9))
+	d.old = field.Smooth(0.25, 0.55, s.shareOf(a.facing(s, laneMetres)))
 	rise := func(way field.Point) float64 {
 		return a.ground(s.Box.Middle().Step(way, slopeMetres)) - a.ground(s.Box.Middle().Step(way, -slopeMetres))
 	}
@@ -154,25 +158,37 @@ func (a *surroundings) whole(s *site) *site {
 	return s
 }
 
-// partyWalls says of each edge whether a neighbour stands against most of it. A porch or a shed does not count.
-func (a *surroundings) partyWalls(s *site) (shared []bool) {
+// facing says of each edge whether a neighbour stands some metres from most of it. A porch or a shed does not count.
+func (a *surroundings) facing(s *site, metres float64) (faces []bool) {
 	var touching []*site
 	for _, other := range a.sites {
-		if other != s && !other.isPart && !s.isPart && !other.isOpen() && other.area > s.area/3 && other.Box.Touches(s.Box.Grow(0.5)) {
+		if other != s && !other.isPart && !s.isPart && !other.isOpen() && other.area > min(s.area/3, 100) && other.Box.Touches(s.Box.Grow(metres)) {
 			touching = append(touching, other)
 		}
 	}
 	for from, to := range s.outline.Edges() {
 		hidden := 0
 		for _, along := range [...]float64{0.2, 0.5, 0.8} {
-			outside := from.Step(from.To(to), along).Step(from.To(to).Unit().Right(), -0.5)
+			outside := from.Step(from.To(to), along).Step(from.To(to).Unit().Right(), -metres)
 			if slices.ContainsFunc(touching, func(other *site) bool { return other.outline.Contains(outside) }) {
 				hidden++
 			}
 		}
-		shared = append(shared, hidden >= 2)
+		faces = append(faces, hidden >= 2)
 	}
-	return shared
+	return faces
+}
+
+// shareOf returns how much of the outline some of its edges are.
+func (s *site) shareOf(edges []bool) float64 {
+	metres, edge := 0.0, 0
+	for from, to := range s.outline.Edges() {
+		if edges[edge] {
+			metres += from.To(to).Length()
+		}
+		edge++
+	}
+	return metres / s.outline.Perimeter()
 }
 
 // groundAlong returns the lowest and the highest ground on a line.

@@ -73,7 +73,7 @@ func (s Surface) draw(dst *image.NRGBA, role int) {
 const (
 	reflectance = 0.04
 	// lampLight is the emission of a lit window.
-	lampLight = 0.8
+	lampLight = 1.8
 )
 
 // AddTextures gives a world the textures, and returns the materials by Surface.

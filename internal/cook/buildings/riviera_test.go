@@ -101,7 +101,7 @@ func cookedTriangles(t *testing.T, w *assets.World) (triangles []triangle) {
 		for _, o := range objects {
 			m, err := w.ReadModel(o.Model)
 			check(t, err)
-			if m.Far != assets.FarMerged {
+			if !strings.HasPrefix(m.Name, "buildings-") {
 				continue
 			}
 			raw, err := w.Read(m.Collision)

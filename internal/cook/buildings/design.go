@@ -113,6 +113,10 @@ func (d *design) chooseStoreys(k kind, around district) kind {
 	}
 	usual = field.Mix(usual, around.storeys, around.weight/(around.weight+1)) * math.Exp(d.dice.Range(-0.25, 0.25))
 	usual = min(usual, 1.4*d.rectangle.Width)
+	// What is over twelve times as long as it is thick, and stands alone, lines a quay or a platform.
+	if length := d.outline.Perimeter() / 2; length*length > 12*d.area && length > 100 && around.urban < 0.6 {
+		usual = 1
+	}
 
 	switch {
 	case k != unknown || taggedStoreys(d.Tags) > 2:

@@ -75,7 +75,9 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 	share := func(depth float64) float64 { return field.Clamp(0.5+depth/texel, 0, 1) }
 	g.each(g, func(i int, p field.Point) {
 		c, normal := toRGB(dst[i]), &ground.Normal[i]
-		c.B = min(c.B, 1.12*c.R)
+		if w.Level != nil || math.Abs(float64(ground.Height[i])) > 0.3 { // without a coastline, blue ground at 0 is the heightmap's sea
+			c.B = min(c.B, 1.12*c.R)
+		}
 		lay := func(paint colour.RGB, amount float64, m assets.Material) {
 			c = c.Mix(paint, amount)
 			if amount > 0.5 {

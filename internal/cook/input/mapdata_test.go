@@ -93,7 +93,7 @@ func town(ways map[string][]float64) string {
 func TestMapRoads(t *testing.T) {
 	// The ground rises to the south, and has a valley that runs south at 15 thousandths.
 	natural := func(x, y float64) float32 {
-		return float32(300 - 20000*(y+33) - 40*math.Exp(-math.Pow((x+69.985)/0.0005, 2)))
+		return float32(300 - 20000*(y+33) - 40*math.Exp(-(x+69.985)*(x+69.985)/25e-8))
 	}
 	dir := t.TempDir()
 	fixture.Write(t, dir, "h.tif", georeferenced(4326, -70.002, -32.99, 0.0004, natural))

@@ -81,7 +81,7 @@ type frontier []reached
 func (f frontier) Len() int           { return len(f) }
 func (f frontier) Less(i, j int) bool { return f[i].cost < f[j].cost }
 func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(r any)        { *f = append(*f, r.(reached)) } //nolint:errcheck // only those are pushed
+func (f *frontier) Push(r any)        { *f = append(*f, r.(reached)) }
 func (f *frontier) Pop() any {
 	last := (*f)[len(*f)-1]
 	*f = (*f)[:len(*f)-1]

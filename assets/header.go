@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -101,7 +102,7 @@ func readContents(r io.ReaderAt, h header) (*contents, error) {
 	c := new(contents)
 	for _, s := range sections {
 		entry, ok := entries[s.tag]
-		if !ok && (s.tag == curveTag || s.tag == fineTag || s.tag == sunTag || s.tag == locationTag || s.tag == groundMaterialsTag) {
+		if !ok && slices.Contains(optionalTags, s.tag) {
 			continue
 		}
 		if h.version == 1 {

@@ -15,10 +15,12 @@ type contents struct {
 }
 
 const (
-	identityTag = "IDEN"
-	// These sections may be missing. The world is then flat, has the default sun, and is tied to no place on earth.
-	curveTag, sunTag, locationTag = "CURV", "SUNL", "LOCN"
+	identityTag                                 = "IDEN"
+	curveTag, sunTag, locationTag, buildingsTag = "CURV", "SUNL", "LOCN", "BLDG"
 )
+
+// optionalTags are the sections that may be missing, as they are in format 1.
+var optionalTags = []string{curveTag, sunTag, locationTag, buildingsTag, groundMaterialsTag, fineTag}
 
 // sections lists the parts of a file that Open reads. A reader skips tags that it does not know, and bytes after the
 // end of a section that it does, so the format can grow without a new version.
@@ -31,6 +33,7 @@ var sections = []struct {
 	{curveTag, encodeCurve, decodeCurve},
 	{sunTag, encodeSun, decodeSun},
 	{locationTag, encodeLocation, decodeLocation},
+	{buildingsTag, encodeBuildings, decodeBuildings},
 	{"PLAC", encodePlaces, decodePlaces},
 	{"MODL", encodeModels, decodeModels},
 	{materialsTag, encodeMaterials, decodeMaterials},
@@ -56,9 +59,6 @@ func encodeTerrain(c *contents, e *encoder) {
 	} else {
 		e.f64(*c.Water)
 	}
-	if c.Buildings > 0 {
-		e.u64(uint64(c.Buildings))
-	}
 }
 
 func decodeTerrain(c *contents, d *decoder) {
@@ -70,10 +70,11 @@ func decodeTerrain(c *contents, d *decoder) {
 	if water := d.f64(); !math.IsInf(water, -1) {
 		c.Water = &water
 	}
-	if len(d.rest) >= 8 {
-		c.Buildings = int64(d.u64() & math.MaxInt64)
-	}
 }
+
+func encodeBuildings(c *contents, e *encoder) { e.u64(uint64(c.Buildings)) }
+
+func decodeBuildings(c *contents, d *decoder) { c.Buildings = int64(d.u64() & math.MaxInt64) }
 
 func encodeCurve(c *contents, e *encoder) {
 	if c.Curved {

@@ -171,7 +171,7 @@ func TestWindowKeysAndConsole(t *testing.T) {
 	for i := range 9 {
 		v.Do("key", fmt.Sprintf("F%d", i+2))
 	}
-	v.Do("key", "n", "y", "semicolon", "slash")
+	v.Do("key", "n", "y", "semicolon", "slash", "backslash", "apostrophe")
 	frozen := ask[report.Report](v, "stats")
 	for name, on := range frozen.Settings.Switches {
 		if on {

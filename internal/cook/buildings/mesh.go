@@ -63,7 +63,7 @@ func (m *mesh) triangles(levels detail, f finish, corners []position, triangles 
 	var normal mgl64.Vec3
 	kept := make([][3]int, 0, len(triangles))
 	for _, t := range triangles {
-		if n := corners[t[2]].Sub(corners[t[0]]).Cross(corners[t[1]].Sub(corners[t[0]])); n.Len() > 1e-3 {
+		if n := corners[t[2]].Sub(corners[t[0]]).Cross(corners[t[1]].Sub(corners[t[0]])); n.Len() > 1e-7 { // even a sliver closes a crack
 			normal, kept = normal.Add(n), append(kept, [3]int{t[0], t[2], t[1]})
 		}
 	}

@@ -12,7 +12,7 @@ const (
 	MieScattering, MieExtinction = 0.0126, 0.014
 	MieHeight                    = 1.2
 	// MieAsymmetry is the mean cosine of the angle by which haze turns the light.
-	MieAsymmetry = 0.72
+	MieAsymmetry = 0.64
 
 	OzoneRed, OzoneGreen, OzoneBlue = 1.55e-3, 1.8e-3, 0.08e-3
 	OzoneAltitude, OzoneHalfWidth   = 25.0, 15.0

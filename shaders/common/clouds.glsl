@@ -37,10 +37,11 @@ vec4 clouds(vec3 from, vec3 direction) {
     // the light, and the far side its base. Two samples stand for both: the near one shapes the billows, and the far one the whole.
     vec2 apart = (SUN.xz * 300.0 - direction.xz * 260.0) / CLOUD_PERIOD;
     float near = cloudMass(uv + 0.3 * apart) + detail * billows(uv + 0.3 * apart, fine), far = max(cloudMass(uv + 2.0 * apart) + 0.03, 0.0);
-    float depth = max(7.0 * (near - here) + 6.0 * far + 6.0 * thickness * (0.4 + SUN.y), 0.0), cosine = dot(direction, SUN);
+    float depth = max(13.0 * (near - here) + 7.0 * far + 6.0 * thickness * (0.7 + 0.5 * SUN.y), 0.0), cosine = dot(direction, SUN);
     // Light that has been scattered once goes forwards, and makes a silver lining. The rest spreads evenly, and further.
-    float lining = 0.05 / (1.07 - cosine) * exp(-14.0 * thickness - depth), slant = 0.3 + 0.7 * sqrt(max(SUN.y, 0.0));
-    vec3 light = daylight.cloudLight * (slant * (0.62 * exp(-depth) + 0.14 / (1.0 + 0.5 * depth)) + lining);
+    float lining = 0.09 / (1.07 - cosine) * exp(-14.0 * thickness - depth), slant = 0.3 + 0.7 * sqrt(max(SUN.y, 0.0));
+    depth *= 1.0 + max(cosine, 0.0) * (1.0 - SUN.y); // against a low sun, the whole cloud stands in the way
+    vec3 light = daylight.cloudLight * (slant * (1.05 * exp(-depth) + 0.2 / (1.0 + 0.6 * depth)) + lining);
     light += SKY_LIGHT * (0.25 + 0.25 * slant + 0.2 * exp(-6.0 * thickness));
 
     vec4 air = hazeAlong(direction, range);

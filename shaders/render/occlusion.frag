@@ -45,20 +45,23 @@ vec4 towards(vec3 p, ivec2 pixel, float radius) {
 }
 
 // The share of the sky that is hidden. On a plane, the ways to two opposite neighbours cancel; in a corner their sum
-// points at the eye. So no normal is needed.
+// points at the eye. So no normal is needed. The first pairs find corners, and the last reach across a street or under a crown.
 float corners(vec3 p, ivec2 pixel, float range, int phase) {
-    const int PAIRS = 5;
-    float pixels = clamp((0.9 + 0.012 * range) * frame.focal / range, 2.0, 0.08 * frame.focal), radius = pixels * range / frame.focal;
-    float hidden = 0.0, weights = 1.0;
+    const int PAIRS = 6, NEAR_PAIRS = 4;
+    vec2 reach = clamp((vec2(0.9, 7.0) + 0.012 * range) * frame.focal / range, vec2(2.0), vec2(0.08, 0.4) * frame.focal); // pixels
+    vec2 hidden = vec2(0.0), weights = vec2(0.8, 0.4);
     for (int i = 0; i < PAIRS; i++) {
         float n = float(4 * i + phase), angle = 1.2 * n + 3.1416 * frame.phase; // half the golden angle, since each is also taken backwards
-        ivec2 apart = ivec2(round(vec2(cos(angle), sin(angle)) * (1.0 + pixels * (n + 0.5) / float(4 * PAIRS))));
+        vec2 scale = i < NEAR_PAIRS ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+        float pixels = dot(reach, scale), radius = pixels * range / frame.focal, outward = dot(scale, (n + vec2(0.5, -13.0)) / vec2(16.0, 10.0));
+        ivec2 apart = ivec2(round(vec2(cos(angle), sin(angle)) * (1.0 + pixels * outward)));
         vec4 a = towards(p, pixel + apart, radius), b = towards(p, pixel - apart, radius);
         float weight = max(a.w, b.w) * (dot(a.xyz, p) < 0.0 ? a.w : 1.0) * (dot(b.xyz, p) < 0.0 ? b.w : 1.0);
-        hidden += weight * max(-0.5 * dot(a.xyz + b.xyz, p) / range - 0.04, 0.0);
-        weights += weight;
+        hidden += scale * weight * max(-0.5 * dot(a.xyz + b.xyz, p) / range - 0.04, 0.0);
+        weights += scale * weight;
     }
-    return min(2.2 * hidden / weights, 0.8);
+    vec2 open = 1.0 - min(vec2(2.2, 1.3) * hidden / weights, vec2(0.8, 0.55));
+    return 1.0 - open.x * open.y;
 }
 
 // The mean over the pixel's quad, but for neighbours at another distance.

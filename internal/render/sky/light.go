@@ -27,9 +27,9 @@ const (
 	// The moon takes over at this sine of the sun's elevation, by which the sun has left the clouds too.
 	moonrise = -0.06
 	// adaptation is how far the exposure makes up for less light: with 1, the night would look like the day.
-	adaptation = 0.79
+	adaptation = 0.81
 	// noonExposure puts sunlit snow at the top of the tone curve.
-	noonExposure = 3.15
+	noonExposure = 2.75
 )
 
 // LightOf returns the light for a direction of the sun.
@@ -59,14 +59,14 @@ func LightOf(sun mgl64.Vec3) Light {
 	}
 	// Clouds send on a little of the sun, and the eye discounts some of the blue of shadows.
 	l.Sky = l.Sky.Mul(1 / weights).Add(l.Cloud.Mul(0.05 * smoothstep(-0.1, 0.4, l.Direction[1])))
-	l.Sky = l.Sky.Mul(0.85).Add(white.Mul(0.15 * l.Sky[1]))
+	l.Sky = l.Sky.Mul(0.92).Add(white.Mul(0.08 * l.Sky[1]))
 	level := l.Direct.Mul(max(l.Direction[1], 0)).Add(l.Sky)
 	l.Bounce = times(level, rgb{0.21, 0.22, 0.16})
 
 	// The meter also sees walls that face the sun, and the glow on the horizon below it.
 	metered := level[1] + 0.4*l.Direct[1] + 0.3*(1-l.Night)*a.radiance(landAltitude, towards(0.05), towards(sun[1]))[1]
 	// The eye sees into the shadows of a low sun better than a screen can show them beside its sky, so they get more light.
-	fill := 1.35 + 0.6*smoothstep(0.5, 0.1, sun[1])*(1-0.5*l.Night)
+	fill := 1.2 + 0.55*smoothstep(0.5, 0.1, sun[1])*(1-0.5*l.Night)
 	l.Sky, l.Bounce = l.Sky.Mul(fill), l.Bounce.Mul(fill)
 	// The white balance is that of daylight, so that the sun at noon is only a little warm.
 	l.Exposure = rgb{0.97, 1, 1.06}.Mul(noonExposure * math.Pow(metered, -adaptation))

@@ -43,12 +43,16 @@ const (
 )
 
 const (
-	// Metres is the side of every texture, and Bays how many windows lie along it.
-	Metres, Bays = 12, 4
+	// Metres is the side of every texture.
+	Metres = 12
+	// Bays is how many windows lie along it.
+	Bays = 4
 	// Bay is the width of one, and the height of a storey.
 	Bay = Metres / Bays
-	// GroundLine is how far down a ground floor's texture its doors stand, and DoorHead how far above that all its openings end.
-	GroundLine, DoorHead = 7.5, 2.75
+	// GroundLine is how far down a ground floor's texture its doors stand.
+	GroundLine = 7.5
+	// DoorHead is how far above that all its openings end.
+	DoorHead = 2.75
 	// Railing is how far above its floor the front of one of the Balconies ends.
 	Railing = 0.95
 )

@@ -36,7 +36,7 @@ func groundFloor(draw bay) func(*canvas) {
 		plaster(c)
 		c.origin = field.Point{Z: GroundLine}
 		const course, stone, plinth = 0.35, 0.75, 0.35
-		for row := 0; row < 13; row++ {
+		for row := range 13 {
 			for i := range int(Metres / stone) {
 				x, y := (float64(i)+float64(row%2)/2)*stone, plinth-float64(row)*course
 				c.shade(rect{x, y - course, x + stone, y}, 0.66, 0.66)

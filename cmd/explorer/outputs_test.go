@@ -35,7 +35,7 @@ func TestNoFlagOrConsoleCommandOverwritesAnInput(t *testing.T) {
 			"sweep --output": {"sweep.json", "report.html"},
 			"suite --output": {"sweep.json", "report.html", "race.json", "tour.json", "storm.json", "storm-full.json"},
 		},
-		NotOutputs: []string{"budget", "device", "view", "fov", "time", "set", "path", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding"},
+		NotOutputs: []string{"budget", "device", "view", "fov", "time", "set", "path", "osm", "bbox", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding"},
 	}, func(command, _ string) clitest.Inputs {
 		if more, ok := inputsOf[command]; ok {
 			return more

@@ -26,6 +26,7 @@ type heights struct {
 	kind    streamer.Kind
 	image   *gpu.Image
 	windows [maxLayers]window
+	changes uint64 // how often a tile has come or gone
 }
 
 // A window is the state of one layer.
@@ -180,6 +181,7 @@ func (h *heights) setResident(id uint64, resident bool) {
 	a := block.Address(id)
 	if s := h.slotOf(a); s.id == id {
 		s.resident, h.windows[a.Level-h.firstLayer].complete = resident, false
+		h.changes++
 	}
 }
 

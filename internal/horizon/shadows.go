@@ -2,6 +2,7 @@ package horizon
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -35,6 +36,8 @@ type Map struct {
 	set               *gpu.Set
 	build             *gpu.Pipeline
 	shoreSent         bool
+	// exactFor is 1 + the heights' count of changes if an exact frame has made the whole image, and nothing has been added since.
+	exactFor uint64
 
 	focus mgl64.Vec3 // the camera's position when it last streamed
 	time  time.Duration
@@ -56,7 +59,6 @@ type level struct {
 	// What the image holds. The zero conditions are nothing.
 	builtMiddle [2]int
 	builtFor    conditions
-	scrolled    bool // it has been made in several parts
 }
 
 // conditions are all that a texel depends on, beside its place.
@@ -215,16 +217,15 @@ func (m *Map) Record(c *gpu.Commands, v *feature.View, sun mgl64.Vec3, exact boo
 		}
 	}
 	now, begun := conditions{sun, v.Curvature, v.Backdrop}, false
+	outdated := func(l level) bool { return l.builtFor != now || l.builtMiddle != l.middle }
+	afresh := exact && (m.exactFor != 1+m.heights.changes || slices.ContainsFunc(m.levels[m.usable:m.layout.levels], outdated))
 	for i := m.layout.levels - 1; i >= m.usable; i-- {
 		level := &m.levels[i]
-		if exact && level.scrolled || level.builtFor.backdrop != now.backdrop {
+		if afresh || level.builtFor.backdrop != now.backdrop {
 			level.builtFor = conditions{}
 		}
-		if level.builtFor == now && level.builtMiddle == level.middle {
+		if !outdated(*level) {
 			continue
-		}
-		if exact {
-			level.builtFor = conditions{}
 		}
 		if begun {
 			c.Barrier(gpu.StageCompute, gpu.StageCompute, m.image) // a level reads the one before
@@ -238,11 +239,14 @@ func (m *Map) Record(c *gpu.Commands, v *feature.View, sun mgl64.Vec3, exact boo
 		j := m.jobFor(i, now)
 		c.Push(gpu.AsBytes(&j))
 		c.Dispatch(m.layout.side/glsl.HorizonGroup, m.layout.side/glsl.HorizonGroup, 1)
-		level.builtFor, level.builtMiddle, level.scrolled = now, level.middle, !exact
+		level.builtFor, level.builtMiddle, m.exactFor = now, level.middle, 0
 	}
 	if begun {
 		c.Barrier(gpu.StageCompute, gpu.StageDraw|gpu.StageCompute, m.image)
 		c.EndPass()
+	}
+	if afresh {
+		m.exactFor = 1 + m.heights.changes
 	}
 	return nil
 }

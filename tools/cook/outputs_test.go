@@ -16,7 +16,7 @@ func TestNoFlagOverwritesAnInput(t *testing.T) {
 	calls := clitest.Calls{
 		Arguments:  map[string]string{"build": "world.toml -o new.ffw", "sample": "tiny", "visibility": "w.ffw -o new.ffw", "inspect": "w.ffw", "merge": "work"},
 		Folders:    map[string][]string{"--plan": {"plan.json", "shard-0.json"}},
-		NotOutputs: []string{"device", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding", "sbatch"},
+		NotOutputs: []string{"device", "osm", "bbox", "imagery", "raw-type", "byte-order", "height-unit", "height-encoding", "sbatch"},
 	}
 	clitest.Outputs(t, program, calls, func(command, flag string) clitest.Inputs {
 		switch {

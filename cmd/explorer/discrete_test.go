@@ -44,10 +44,11 @@ func (c *call) audited(reportName string, budget int64) {
 }
 
 func TestDiscreteCardIsUsedRightlyAndDrawsTheSame(t *testing.T) {
-	shot := "shot sample:tiny --size 160x90 -o shot.png --stats stats.json --validate --pose " + inTown().String()
-	want := newCall(t).shot(inTown(), "--vram 64MiB --quality high")
-	for _, granularity := range []string{"fine", "coarse"} {
+	// The granularity of copies has no bearing on the costly effects, which are slow to compile.
+	for granularity, quality := range map[string]string{"fine": " --quality high", "coarse": " --quality low"} {
 		t.Run(granularity, func(t *testing.T) {
+			shot := "shot sample:tiny --size 160x90 -o shot.png --stats stats.json --validate --pose " + inTown().String() + quality
+			want := newCall(t).shot(inTown(), "--vram 64MiB"+quality)
 			c := onDiscrete(t, "DISCRETE_DELAY_MS=3")
 			if granularity == "coarse" {
 				c.env = append(c.env, "DISCRETE_GRANULARITY=coarse")
@@ -62,7 +63,7 @@ func TestDiscreteCardIsUsedRightlyAndDrawsTheSame(t *testing.T) {
 					t.Errorf("%s: another picture than without the layer, at %.1f dB", vram, psnr(got, want))
 				}
 			}
-			flight := "bench sample:tiny -o flight --size 96x54 --validate " + c.arrival(inTown(), 0.4)
+			flight := "bench sample:tiny -o flight --size 96x54 --validate " + c.arrival(inTown(), 0.4) + quality
 			for clock, budget := range map[string]int{"real": 64, "fixed": c.least("--vram", flight)} {
 				c.run(flight, fmt.Sprintf("--clock %s --vram %dMiB", clock, budget))
 				c.audited("flight", int64(budget)*mib)

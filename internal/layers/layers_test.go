@@ -23,7 +23,7 @@ func folderOf(name string) (folder string, ours bool) {
 
 // rows lists the packages from the bottom up. A package's subfolders belong to it.
 var rows = [][]string{
-	{"internal/cluster", "internal/devicemask", "internal/glsl", "internal/lossy", "internal/lru", "internal/outage", "internal/process", "internal/seeded", "internal/suballoc", "internal/textio", "internal/units", "internal/xtest", "tools/baseline"},
+	{"internal/cluster", "internal/czlib", "internal/devicemask", "internal/geo", "internal/glsl", "internal/lossy", "internal/lru", "internal/outage", "internal/process", "internal/seeded", "internal/suballoc", "internal/textio", "internal/units", "internal/xtest", "tools/baseline"},
 	{"internal/output"},
 	{"internal/cli"},
 	{"assets", "gpu", "lod", "trace"},

@@ -149,7 +149,8 @@ func TestTheSuiteTriesEverySwitchWithAFigureThatExists(t *testing.T) {
 		}
 	}
 	for _, s := range farfield.Switches {
-		if !slices.Contains(tried, s.Name) && s.Name != "bias" { // which acts only in a large picture at a tight budget
+		// The first acts only in a large picture at a tight budget, and the second only at high quality.
+		if !slices.Contains(tried, s.Name) && s.Name != "bias" && s.Name != "taa" {
 			t.Errorf("%s has no trial", s.Name)
 		}
 	}

@@ -21,6 +21,7 @@ type stillTrial struct {
 var stillTrials = []stillTrial{
 	{"morph", "terrain that pops", "high ground, while its detail doubles", "pixels that jump by over ¼ px", overHighGround, poppingPixels},
 	{"hlod", "a bare far field", "the opening view", "pixels of objects beyond the loaded cells", flight.Start, farFieldPixels},
+	{"backdrop", "a slab in the sky", "the north-west corner, from above", "pixels of sky below the horizon", overTheCorner, skyPixels},
 }
 
 const (
@@ -99,6 +100,27 @@ func farFieldPixels(ctx context.Context, e *farfield.Engine, camera farfield.Cam
 		// What lies outside the world is the backdrop.
 		p := frame.View.PointAt(i%frame.Width, i/frame.Width, float64(depth))
 		if inside := min(p[0], p[2], size[0]-p[0], size[1]-p[2]) > 1; inside && math.Hypot(p[0]-camera.Position[0], p[2]-camera.Position[2]) > reach {
+			pixels++
+		}
+	}
+	return pixels, nil
+}
+
+// overTheCorner looks down past the world's edge, steeply enough to have no horizon in view.
+func overTheCorner(w *assets.World) flight.Pose {
+	return flight.Pose{Y: w.Heights[1] + 500, Yaw: -45, Pitch: -70}
+}
+
+func skyPixels(ctx context.Context, e *farfield.Engine, camera farfield.Camera) (pixels float64, err error) {
+	if err := settle(ctx, e, camera); err != nil {
+		return 0, err
+	}
+	depth, err := e.Depth()
+	if err != nil {
+		return 0, err
+	}
+	for _, metres := range depth.Metres {
+		if math.IsInf(float64(metres), 1) {
 			pixels++
 		}
 	}

@@ -373,10 +373,11 @@ func TestEveryFlagIsAKeyAndOverridesIt(t *testing.T) {
 		texel_size = 0.5
 		water_level = 1
 		lossless = true
+		curvature = true
 		allow_outside = true`, "a.dat", "\x01\x02\x03\x09\x04\x04", "red.png", string(fixture.PNG(1, 1, 8, 2, []byte{255, 0, 0})))
 	w := open(t, path, input.Flags{})
 	w.wantColour(1, 1, [3]uint8{255, 0, 0}, 0)
-	if h := w.heights(); !slices.Equal(h[1:], []float32{8, 8, 2, 4, 6}) || w.Voids != 1 || w.Spacing != [2]float64{2, 3} || w.CellSize != 50 || *w.Water != 1 || w.Texels != [2]int{8, 6} {
+	if h := w.heights(); !slices.Equal(h[1:], []float32{8, 8, 2, 4, 6}) || w.Voids != 1 || w.Spacing != [2]float64{2, 3} || w.CellSize != 50 || *w.Water != 1 || !w.Curved || w.Texels != [2]int{8, 6} {
 		t.Errorf("heights %v in %+v", h, w.World)
 	}
 	near(t, "the flag's spacing", open(t, path, input.Flags{Spacing: input.Numbers{7}}).Spacing[1], 7, 0)
@@ -384,7 +385,8 @@ func TestEveryFlagIsAKeyAndOverridesIt(t *testing.T) {
 	text, err := os.ReadFile(path)
 	check(t, err)
 	// The count has heightmap in place of height_encoding, which cannot go with the others and has its own test.
-	near(t, "the keys", float64(strings.Count(string(text), "=")), float64(reflect.TypeFor[input.Flags]().NumField()), 0)
+	// So have the two that need real ground, osm and bbox.
+	near(t, "the keys", float64(strings.Count(string(text), "=")+2), float64(reflect.TypeFor[input.Flags]().NumField()), 0)
 	if want := []string{"a.dat", "red.png", "world.toml"}; !slices.EqualFunc(w.files, want, func(a, b string) bool { return filepath.Base(a) == b }) {
 		t.Errorf("it read %v, want %v", w.files, want)
 	}

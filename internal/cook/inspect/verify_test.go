@@ -79,8 +79,9 @@ func TestAWorldOfTheFirstReleaseIsWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer w.Close()
+	// The file's 74th block is its light map, which is no longer read.
 	verdict, err := Verify(t.Context(), w, func(fault string) { t.Error(fault) })
-	if err != nil || verdict != (Verdict{Blocks: 74}) || w.Objects != 169 || len(w.Models) != 7 || len(w.Textures) != 6 || w.Zones.Count != 7 {
+	if err != nil || verdict != (Verdict{Blocks: 73}) || w.Objects != 169 || len(w.Models) != 7 || len(w.Textures) != 6 || w.Zones.Count != 7 {
 		t.Errorf("%+v, %v: %d objects, %d models, %d textures, %d zones", verdict, err, w.Objects, len(w.Models), len(w.Textures), w.Zones.Count)
 	}
 }

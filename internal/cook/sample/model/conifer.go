@@ -45,7 +45,7 @@ type conifer struct{ Plant }
 // Conifer is a cone of drooping boughs.
 func Conifer(name string, p Plant) source.Model {
 	c := conifer{p}
-	return mesh.Model(name, []float64{0, 0.11, 0.19, 0.3, 0.5}, func(b *mesh.Builder, level int) {
+	return mesh.Model(name, []float64{0, 0.12, 0.19, 0.3, 0.5}, func(b *mesh.Builder, level int) {
 		b.Use(assets.Matte(p.Solid))
 		c.trunk(b, level, p.Height/75, 0.9*p.Height)
 		switch level {

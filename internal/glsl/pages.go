@@ -54,7 +54,8 @@ const (
 	// ShuffleCopies is how many such copies there are.
 	ShuffleCopies = 6
 	// Each is shifted against the one before by these shares of the pictures.
-	ShuffleEast, ShuffleSouth = 0.7549, 0.5698
+	ShuffleEast  = 0.7549
+	ShuffleSouth = 0.5698
 
 	// DecalSquare marks a decal whose ends are not round.
 	DecalSquare = 1 << 29

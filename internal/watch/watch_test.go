@@ -117,7 +117,7 @@ func (s *scripted) Open(context.Context, io.Writer, func([]string) error) (*asse
 func (s *scripted) Changed() bool { return len(s.errs) > 0 }
 
 func (*scripted) TooLarge(context.Context) bool { return false }
-func (*scripted) Close()          {}
+func (*scripted) Close()                        {}
 
 func TestWhatWasReadDuringASaveIsNeverReported(t *testing.T) {
 	w := &Watcher{source: &scripted{[]error{io.ErrUnexpectedEOF, os.ErrNotExist, os.ErrInvalid}}}

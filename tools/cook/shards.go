@@ -108,7 +108,7 @@ func (f *cookFlags) submit(ctx context.Context, plan *cook.Plan, streams cli.Str
 		bar.Report(fmt.Sprintf("%d of %d shards are done", done, plan.Shards), float64(done-(plan.Shards-len(left)))/float64(len(left)+1))
 	})
 	bar.Close()
-	_, _ = os.ReadDir(filepath.Dir(world)) // so that NFS forgets what it knew of a file that another node has replaced
+	_, _ = os.ReadDir(filepath.Dir(world))                                                      // so that NFS forgets what it knew of a file that another node has replaced
 	if after, _ := os.Stat(world); err == nil && (after == nil || os.SameFile(before, after)) { // sbatch calls a job that never started a success
 		err = slurm.ErrMerge
 	}

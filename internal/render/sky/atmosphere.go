@@ -71,7 +71,7 @@ func march(altitude float64, direction mgl64.Vec3, steps int, visit func(*step))
 	transmittance = white
 	var s step
 	for i := range steps {
-		from, to := length*math.Pow(float64(i)/float64(steps), 2), length*math.Pow(float64(i+1)/float64(steps), 2)
+		from, to := length*float64(i*i)/float64(steps*steps), length*float64((i+1)*(i+1))/float64(steps*steps)
 		at := direction.Mul((from + to) / 2).Add(mgl64.Vec3{1: r})
 		s.altitude, s.up = max(at.Len()-glsl.EarthRadius, 0), at.Normalize()
 		s.medium = mediumAt(s.altitude)
@@ -127,7 +127,7 @@ func towards(sine float64) mgl64.Vec3 { return mgl64.Vec3{math.Sqrt(1 - sine*sin
 // transmittanceTowards returns the share of the sun's light that reaches an altitude. The earth's shadow has a soft edge.
 func transmittanceTowards(sine, altitude float64) rgb {
 	const penumbra = 0.008
-	horizon := -math.Sqrt(1 - math.Pow(glsl.EarthRadius/(glsl.EarthRadius+altitude), 2))
+	horizon := -math.Sin(math.Acos(glsl.EarthRadius / (glsl.EarthRadius + altitude)))
 	kept, _ := march(altitude, towards(max(sine, horizon+1e-6)), 32, nil)
 	return kept.Mul(smoothstep(horizon-penumbra, horizon+penumbra, sine))
 }

@@ -23,7 +23,7 @@ var (
 	}
 	surfaces = [...]colour.RGB{assets.SurfacePath: colour.Hex(0x8c8068), assets.SurfaceFlagstones: colour.Hex(0x787570), assets.SurfaceCobbles: colour.Hex(0x585756)}
 
-	hedge, asphalt  = colour.Hex(0x3a5226), land.Asphalt
+	hedge           = colour.Hex(0x3a5226)
 	litter          = colour.Hex(0x444424)
 	beach           = colour.Hex(0x8c8468)
 	shallows, deeps = colour.Hex(0x4c7068), colour.Hex(0x2c4c60)

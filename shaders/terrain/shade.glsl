@@ -34,9 +34,10 @@ vec4 shadeGround(Terrain t, vec3 position, vec4 air) {
     float sunward = mix(max(dot(normal, SUN), 0.0) * t.relief.sun, max(dot(t.normal, SUN), 0.0), 0.22 * (1.0 - shore.water));
     Light lit = illuminateBy(sunward, normal.y, 1.0, landLight(position) * vec2(nearShadow(position, vec3(0.0)), 1.0));
     lit.ambient *= t.relief.sky;
-    vec3 light = shore.albedo * (total(lit) + SUN_LIGHT * backlight(toEye, normal) * (t.grassy * lit.sun / max(dot(normal, SUN), 0.15)));
+    vec3 light = shore.albedo * total(lit);
     if (!HIGH) return finish(mix(light, stillMirror(toEye), shore.water * waterMirrors(toEye.y)), 0.0, air);
 
+    light += shore.albedo * SUN_LIGHT * backlight(toEye, normal) * (t.grassy * lit.sun / max(dot(normal, SUN), 0.15));
     // The water pass adds what the water mirrors.
     vec4 pixel = finish(light + SUN_LIGHT * (lit.sun * sheen(normal, toEye, t.roughness) * (1.0 - shore.water)), sunShare(lit), air);
     return vec4(pixel.rgb, shore.water > 0.02 ? alphaOfWater(shore.water < 1.0 ? shore.water : 1.0 + 3.0 * shore.surf) : pixel.a);

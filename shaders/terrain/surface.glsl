@@ -28,6 +28,7 @@ vec4 shadeSample(Ground g, vec3 position) {
     vec3 normal = vec3(g.tilt.x, sqrt(max(1.0 - dot(g.tilt, g.tilt), 0.0)), g.tilt.y);
     normal = normalize(normal - vec3(slopeChange.x, 0.0, slopeChange.y) * normal.y);
     float range = length(position), pixel = range / frame.focal;
+    if (!HIGH) g.surface = guessSurface(g.albedo); // which spares a software driver the reading of the third plane
     Terrain t = Terrain(g.albedo, normal, Relief(normal, 1.0, 1.0, 1.0), roughnessOf(g.surface), grassiness(g.surface));
     // Under blades the ground is in their shade, until they are too few to cast any.
     t.albedo *= 1.0 - 0.5 * t.grassy * (1.0 - smoothstep(0.1, 0.5, range / (window.coverReach + 1e-3)));

@@ -167,7 +167,9 @@ func TestWindowKeysAndConsole(t *testing.T) {
 			t.Errorf("key %d shows %s, not %s", i+1, got, view)
 		}
 	}
-	v.Do("key", "1", "f")
+	v.Do("key", "1", "t")
+	xtest.Until(t, "the clock to run", func() bool { return ask[report.Report](v, "stats").Settings.Other["time"] > "16:02" })
+	v.Do("key", "t", "f")
 	for i := range 9 {
 		v.Do("key", fmt.Sprintf("F%d", i+2))
 	}

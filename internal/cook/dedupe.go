@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/parallel"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 	"github.com/farfield/farfield/internal/cook/step"
 	"github.com/farfield/farfield/internal/units"
 )
@@ -64,14 +65,14 @@ func meanOf(picture *image.NRGBA, x, y, side int, cutout bool) mean {
 		for ; len(texels) >= 4; texels = texels[4:] {
 			if t := (*[4]uint8)(texels); !cutout || t[3] >= 128 {
 				codes[0], codes[1], codes[2] = codes[0]+uint64(t[0]), codes[1]+uint64(t[1]), codes[2]+uint64(t[2])
-				light[0], light[1], light[2] = light[0]+uint64(linear[t[0]]), light[1]+uint64(linear[t[1]]), light[2]+uint64(linear[t[2]])
+				light[0], light[1], light[2] = light[0]+uint64(srgb.Light16[t[0]]), light[1]+uint64(srgb.Light16[t[1]]), light[2]+uint64(srgb.Light16[t[2]])
 				solids++
 			}
 		}
 	}
 	m := mean{solid: solids > 0, holes: solids < uint64(side*side)}
 	for c := 0; c < 3 && m.solid; c++ {
-		m.ofCodes[c], m.ofLight[c] = uint8((codes[c]+solids/2)/solids), encoded[light[c]/solids]
+		m.ofCodes[c], m.ofLight[c] = uint8((codes[c]+solids/2)/solids), srgb.Code16[light[c]/solids]
 	}
 	return m
 }

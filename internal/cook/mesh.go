@@ -10,6 +10,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // A Mesh is a list of triangles with one material: see farfield.Mesh, which has the same fields.
@@ -70,7 +71,7 @@ func (m *Mesh) material() (out gltf.Material, err error) {
 	}
 	if m.Colour != nil {
 		c, _ := color.NRGBAModel.Convert(m.Colour).(color.NRGBA)
-		out.Colour = [4]float32{gltf.Light[c.R], gltf.Light[c.G], gltf.Light[c.B], float32(c.A) / 255}
+		out.Colour = [4]float32{srgb.Light[c.R], srgb.Light[c.G], srgb.Light[c.B], float32(c.A) / 255}
 	}
 	out.HasAlpha = m.Cutout || m.Blend
 	if m.Cutout { // whose cards show from behind too

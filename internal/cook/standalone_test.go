@@ -16,6 +16,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/bc"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/cook/input/fixture"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 func TestAModelCookedAloneEqualsTheOneInAWorld(t *testing.T) {
@@ -75,7 +76,7 @@ func TestModelFromMesh(t *testing.T) {
 	plain.Colour, plain.DoubleSided = orange, true
 	textured.Texture, textured.UVs = &image.Paletted{Pix: []byte{0}, Stride: 1, Rect: image.Rect(5, 5, 6, 6), Palette: color.Palette{orange}}, make([][2]float32, 3)
 	m := must(ModelFromMesh(t.Context(), "m", plain))
-	if got := m.Materials[0]; encoded[int(65535*got.Colour[1])] != 130 || !got.DoubleSided || len(m.Textures) > 0 || m.Max != [3]float32{2, 3, 0} {
+	if got := m.Materials[0]; srgb.Code16[int(65535*got.Colour[1])] != 130 || !got.DoubleSided || len(m.Textures) > 0 || m.Max != [3]float32{2, 3, 0} {
 		t.Errorf("the material is %+v, and the model %+v", got, m.Model)
 	}
 	var texels [16][3]uint8

@@ -6,6 +6,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // The markings of a SurfaceRoad, in metres. The GPU draws the same into composed levels, and those must average to the
@@ -86,8 +87,8 @@ func (s *stencil) spray(colour [][3]uint8, width int, paint [3]uint8) {
 		for x := s.touched.Min.X; x < s.touched.Max.X; x++ {
 			t, c := &s.texels[z*pageTexels+x], &colour[z*width+x]
 			for k := 0; k < 3 && t.cover > 0; k++ {
-				light := float32(linear[c[k]])*(1-t.cover) + float32(linear[paint[k]])*(t.cover-t.marked) + markingLight*t.marked
-				c[k] = encoded[uint16(min(light, 65535))]
+				light := float32(srgb.Light16[c[k]])*(1-t.cover) + float32(srgb.Light16[paint[k]])*(t.cover-t.marked) + markingLight*t.marked
+				c[k] = srgb.Code16[uint16(min(light, 65535))]
 			}
 			t.cover = 0
 		}

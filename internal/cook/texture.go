@@ -5,6 +5,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/bc"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // A mipChain turns a picture into compressed mips. Each mip is made in the memory of the one before.
@@ -76,7 +77,7 @@ func (m *mipChain) widen(format assets.TextureFormat) {
 		c := m.picture.Pix[4*i:][:4]
 		m.wide[i] = [4]uint16{uint16(c[0]) * 257, uint16(c[1]) * 257, 0, uint16(c[3]) * 257}
 		for k := 0; k < 3 && format == assets.BC3; k++ { // premultiplied, so that what is clear does not colour the mips
-			m.wide[i][k] = uint16(uint32(linear[c[k]]) * uint32(c[3]) / 255)
+			m.wide[i][k] = uint16(uint32(srgb.Light16[c[k]]) * uint32(c[3]) / 255)
 		}
 	}
 }
@@ -93,7 +94,7 @@ func (m *mipChain) appendBC5(side int) {
 func (m *mipChain) appendBC3(side int) {
 	m.colour = resize(m.colour, side*side)
 	for i := range m.colour {
-		m.colour[i] = [3]uint8{encoded[m.wide[i][0]], encoded[m.wide[i][1]], encoded[m.wide[i][2]]}
+		m.colour[i] = [3]uint8{srgb.Code16[m.wide[i][0]], srgb.Code16[m.wide[i][1]], srgb.Code16[m.wide[i][2]]}
 	}
 	m.blocks = bc.AppendBC1(m.blocks[:0], m.colour, nil, side)
 	for b := range side * side / 16 {
@@ -165,11 +166,11 @@ func (m *mipChain) halveCutout(side int) {
 			first, to := 2*(z*side+x), z*side/2+x
 			for _, i := range [4]int{first, first + 1, first + side, first + side + 1} {
 				w, c := uint32(m.cover[i]), &m.colour[i]
-				r, g, b, cover = r+w*uint32(linear[c[0]]), g+w*uint32(linear[c[1]]), b+w*uint32(linear[c[2]]), cover+w
+				r, g, b, cover = r+w*uint32(srgb.Light16[c[0]]), g+w*uint32(srgb.Light16[c[1]]), b+w*uint32(srgb.Light16[c[2]]), cover+w
 			}
 			m.cover[to] = uint8((cover + 3) / 4)
 			if cover > 0 {
-				m.colour[to] = [3]uint8{encoded[r/cover], encoded[g/cover], encoded[b/cover]}
+				m.colour[to] = [3]uint8{srgb.Code16[r/cover], srgb.Code16[g/cover], srgb.Code16[b/cover]}
 			}
 		}
 	}

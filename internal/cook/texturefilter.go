@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // A texelSum averages texels: colour as light and by its opacity, if that counts, and normals as they are.
@@ -20,7 +21,7 @@ func (s *texelSum) add(t *texture, c []byte, weight uint64) {
 	} else {
 		weight *= 255
 	}
-	s.r, s.g, s.b, s.alpha = s.r+weight*uint64(linear[c[0]]), s.g+weight*uint64(linear[c[1]]), s.b+weight*uint64(linear[c[2]]), s.alpha+weight
+	s.r, s.g, s.b, s.alpha = s.r+weight*uint64(srgb.Light16[c[0]]), s.g+weight*uint64(srgb.Light16[c[1]]), s.b+weight*uint64(srgb.Light16[c[2]]), s.alpha+weight
 }
 
 func (s *texelSum) mean(t *texture) [4]byte {
@@ -28,14 +29,14 @@ func (s *texelSum) mean(t *texture) [4]byte {
 		return [4]byte{uint8((s.r + s.weight/2) / s.weight), uint8((s.g + s.weight/2) / s.weight), 0, 255}
 	}
 	cover := max(s.alpha, 1)
-	return [4]byte{encoded[s.r/cover], encoded[s.g/cover], encoded[s.b/cover], uint8((s.alpha + s.weight/2) / s.weight)}
+	return [4]byte{srgb.Code16[s.r/cover], srgb.Code16[s.g/cover], srgb.Code16[s.b/cover], uint8((s.alpha + s.weight/2) / s.weight)}
 }
 
 func (t *texture) hasAlpha() bool { return t.Format == assets.BC3 || t.cutout }
 
 // halve makes the next level of src, whose bounds are even. dst may be src.
 func (t *texture) halve(dst, src *image.NRGBA) {
-	from, light, code := *src, linear, encoded
+	from, light, code := *src, &srgb.Light16, &srgb.Code16
 	setRect(dst, image.Rectangle{from.Rect.Min.Div(2), from.Rect.Max.Div(2)})
 	for y := range dst.Rect.Dy() {
 		row, upper, lower := dst.Pix[y*dst.Stride:][:dst.Stride], from.Pix[2*y*from.Stride:], from.Pix[(2*y+1)*from.Stride:]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 const (
@@ -68,9 +69,9 @@ func flood(colour [][3]uint8, ground source.Surface, info *assets.Info) {
 		deep := max(depth, 0) / (max(depth, 0) + murkMetres)
 		hidden := cover * min(0.85+deep/2, 1) // shallow water shows a little of its bed
 		for c := range 3 {
-			bed := float32(linear[colour[i][c]]) * (1 - wet*(1-wetShade))
-			water := float32(linear[shallowWater[c]])*(1-deep) + float32(linear[deepWater[c]])*deep
-			colour[i][c] = encoded[uint16(bed+(water-bed)*hidden)]
+			bed := float32(srgb.Light16[colour[i][c]]) * (1 - wet*(1-wetShade))
+			water := float32(srgb.Light16[shallowWater[c]])*(1-deep) + float32(srgb.Light16[deepWater[c]])*deep
+			colour[i][c] = srgb.Code16[uint16(bed+(water-bed)*hidden)]
 		}
 		*n = [3]float32{n[0] * (1 - cover), n[1] + (1-n[1])*cover, n[2] * (1 - cover)}
 	}

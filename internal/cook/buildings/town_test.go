@@ -11,9 +11,9 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook"
-	"github.com/farfield/farfield/internal/cook/buildings/facade"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 func TestTagsGiveTheHeight(t *testing.T) {
@@ -204,7 +204,7 @@ func TestEveryLevelOfProxiesCoversWhatTheTownDoes(t *testing.T) {
 				v := m.Shape.Vertices
 				for k := range slices.Chunk(m.Shape.Indices, 3) {
 					area := newTriangle(mgl64.Vec3{}, v[k[0]].Position, v[k[1]].Position, v[k[2]].Position).normal()[1] / 2
-					roofs, red = roofs+area, red+area*float64(facade.Light(v[k[0]].Colour[0]))
+					roofs, red = roofs+area, red+area*float64(srgb.Light[v[k[0]].Colour[0]])
 				}
 				vertices += float64(len(v))
 			}))

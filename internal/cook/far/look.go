@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/farfield/farfield/assets"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // meanDaylight is about the light that falls on a surface, over all the ways that it could face. A stand-in has nothing but
@@ -49,7 +50,7 @@ func (l *look) texel(index int, uv [2]float32) (vec, float32) {
 		at[k] = i & (p.Side - 1)
 	}
 	t := p.Texels[at[1]*p.Side+at[0]]
-	return vec{light[t[0]], light[t[1]], light[t[2]]}, float32(t[3]) / 255
+	return vec{srgb.Light[t[0]], srgb.Light[t[1]], srgb.Light[t[2]]}, float32(t[3]) / 255
 }
 
 func multiply(a, b vec) vec { return vec{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
@@ -68,7 +69,7 @@ func (l *look) at(v [3]*assets.Vertex, weights vec) (point sample, opacity float
 		if !l.VertexColours {
 			c = [4]uint8{255, 255, 255, 255}
 		}
-		tint, opacity = tint.Add(vec{light[c[0]], light[c[1]], light[c[2]]}.Mul(w)), opacity+w*float32(c[3])/255
+		tint, opacity = tint.Add(vec{srgb.Light[c[0]], srgb.Light[c[1]], srgb.Light[c[2]]}.Mul(w)), opacity+w*float32(c[3])/255
 	}
 	colour, alpha := l.texel(assets.ColourMap, uv)
 	if l.Alpha != assets.Opaque {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 type vec = mgl32.Vec3
@@ -126,25 +127,6 @@ func (s *texturedMesh) draw(c camera, side int) []sample {
 	return pixels
 }
 
-// light undoes the sRGB curve.
-var light = func() (table [256]float32) {
-	for i := range table {
-		table[i] = float32(i) / 255 / 12.92
-		if v := float64(i) / 255; v > 0.04045 {
-			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
-	}
-	return table
-}()
-
-func toSRGB(c vec) (code [3]uint8) {
-	for i, v := range c {
-		code[i] = toByte(12.92 * v)
-		if v > 0.0031308 {
-			code[i] = toByte(float32(1.055*math.Pow(float64(v), 1/2.4) - 0.055))
-		}
-	}
-	return code
-}
+func toSRGB(c vec) [3]uint8 { return [3]uint8{srgb.Code(c[0]), srgb.Code(c[1]), srgb.Code(c[2])} }
 
 func toByte(v float32) uint8 { return uint8(min(max(v, 0), 1)*255 + 0.5) }

@@ -6,11 +6,11 @@ package facade
 
 import (
 	"image"
-	"math"
 	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -107,19 +107,6 @@ func AddTextures(w *source.World) (materials []assets.ObjectMaterial) {
 	return materials
 }
 
-// Light undoes the sRGB curve.
-func Light(code uint8) float32 { return lights[code] }
-
-var lights = func() (table [256]float32) {
-	for code := range table {
-		table[code] = float32(code) / 255 / 12.92
-		if v := float64(code) / 255; v > 0.04045 {
-			table[code] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
-	}
-	return table
-}()
-
 var means = sync.OnceValue(func() (means [Surfaces][3]float32) {
 	const side = 128
 	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
@@ -127,7 +114,7 @@ var means = sync.OnceValue(func() (means [Surfaces][3]float32) {
 		s.draw(picture, assets.ColourMap)
 		for i, code := range picture.Pix {
 			if i%4 < 3 {
-				means[s][i%4] += Light(code) / (side * side)
+				means[s][i%4] += srgb.Light[code] / (side * side)
 			}
 		}
 	}
@@ -145,7 +132,7 @@ func (s Surface) Ambient(openness int8) int8 {
 // Albedo returns the matte colour, in linear light, that looks from afar like the surface with some colour at its vertices.
 func (s Surface) Albedo(tint [3]uint8) (albedo [3]float32) {
 	for i, mean := range means()[s] {
-		albedo[i] = mean*Light(tint[i])*(1-reflectance) + reflectance
+		albedo[i] = mean*srgb.Light[tint[i]]*(1-reflectance) + reflectance
 	}
 	return albedo
 }

@@ -42,6 +42,9 @@ type Triangle struct {
 	Material, Node int32
 }
 
+// White is the colour of a vertex that has none.
+var White = [4]uint8{255, 255, 255, 255}
+
 // A Vertex is in the file's axes and units.
 type Vertex struct {
 	Position, Normal [3]float32

@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // The modes of a primitive that make triangles.
@@ -217,7 +219,7 @@ func (a *attributes) vertex(i int, at *placement) (v Vertex, finite bool) {
 				stored[k] = 0
 			}
 		}
-		v.Colour = [4]uint8{SRGB(stored[0]), SRGB(stored[1]), SRGB(stored[2]), 255}
+		v.Colour = [4]uint8{srgb.Code(stored[0]), srgb.Code(stored[1]), srgb.Code(stored[2]), 255}
 		if a.colour.components == 4 {
 			v.Colour[3] = uint8(255*min(stored[3], 1) + 0.5)
 		}

@@ -4,11 +4,11 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 // A recipe holds all that determines a texture but its images, so that models and levels with equal ones can share it.
@@ -55,7 +55,7 @@ func (in images) sizes() (largest image.Point, side int, paged assets.PagedSize)
 func (r *recipe) point(main, glossy, occlusion *sampler, u, v float32) (c [4]float32) {
 	switch {
 	case r.converts:
-		m := fromGlossy(multiply(main.at(u, v, &gltf.Light), r.diffuse), multiply(glossy.at(u, v, &gltf.Light), r.glossy))
+		m := fromGlossy(multiply(main.at(u, v, &srgb.Light), r.diffuse), multiply(glossy.at(u, v, &srgb.Light), r.glossy))
 		if c = m.colour; r.role == assets.SurfaceMap {
 			c = [4]float32{occlusion.at(u, v, &toUnsigned)[0], m.roughness, m.metalness}
 		}
@@ -68,7 +68,7 @@ func (r *recipe) point(main, glossy, occlusion *sampler, u, v float32) (c [4]flo
 			c[2] = float32(math.Sqrt(float64(max(1-c[0]*c[0]-c[1]*c[1], 0.01))))
 		}
 	default:
-		c = main.at(u, v, &gltf.Light)
+		c = main.at(u, v, &srgb.Light)
 	}
 	if r.format != assets.BC3 && r.holesBelow == 0 {
 		c[3] = 1
@@ -82,7 +82,7 @@ func (r *recipe) texel(c [3]float32, alpha float32) color.NRGBA {
 		scale := 127.5 / float32(math.Sqrt(float64(c[0]*c[0]+c[1]*c[1]+c[2]*c[2])))
 		return color.NRGBA{R: raster.Byte(127.5 + c[0]*scale), G: raster.Byte(127.5 + c[1]*scale), A: 255}
 	}
-	code := codes()
+	code := &srgb.Code16
 	texel := color.NRGBA{R: code[wide(c[0])], G: code[wide(c[1])], B: code[wide(c[2])], A: 255}
 	if r.format == assets.BC3 {
 		texel.A = raster.Byte(255 * alpha)
@@ -102,15 +102,6 @@ func wide(light float32) uint16 {
 	}
 	return 0
 }
-
-// codes is gltf.SRGB of such light as a table, since a large texture needs it a billion times.
-var codes = sync.OnceValue(func() *[1 << 16]uint8 {
-	table := new([1 << 16]uint8)
-	for i := range table {
-		table[i] = gltf.SRGB(float32(i) / math.MaxUint16)
-	}
-	return table
-})
 
 func multiply(a, b [4]float32) [4]float32 {
 	return [4]float32{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]}

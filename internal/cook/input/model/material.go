@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -78,7 +79,7 @@ func takeVertexColours(m *assets.ObjectMaterial, hasAlpha bool, triangles *gltf.
 		}
 	}
 	if !m.VertexColours {
-		m.Colour = multiply(m.Colour, [4]float32{gltf.Light[first[0]], gltf.Light[first[1]], gltf.Light[first[2]], 1})
+		m.Colour = multiply(m.Colour, [4]float32{srgb.Light[first[0]], srgb.Light[first[1]], srgb.Light[first[2]], 1})
 	}
 	if !alphaVaries {
 		m.Colour[3] *= toUnsigned[first[3]]

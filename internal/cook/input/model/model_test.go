@@ -11,6 +11,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/fixture"
 	"github.com/farfield/farfield/internal/cook/input/gltf"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 )
 
 type object = fixture.JSON
@@ -97,7 +98,7 @@ func TestOcclusionIsPackedWithRoughnessAndMetalness(t *testing.T) {
 		occlusion["strength"] = 0.5
 		return object{"occlusionTexture": occlusion, "pbrMetallicRoughness": object{"metallicRoughnessTexture": texture(color.NRGBA{9, 102, 204, 0}, color.NRGBA{}), "roughnessFactor": 0.25}}
 	}).Material
-	want := color.NRGBA{gltf.SRGB(0.2), gltf.SRGB(0.4), gltf.SRGB(0.8), 255}
+	want := color.NRGBA{srgb.Code(0.2), srgb.Code(0.4), srgb.Code(0.8), 255}
 	if got := drawn(t, &l, m.Maps[assets.SurfaceMap])(0.25, 0.5); got != want || m.Occlusion != 0.5 || m.Roughness != 0.25 || m.Maps[assets.ColourMap].Used {
 		t.Errorf("%+v has the texel %v, want %v", m, got, want)
 	}
@@ -112,7 +113,7 @@ func TestSpecularGlossinessIsConvertedTexelByTexel(t *testing.T) {
 	colour, surface := drawn(t, &l, m.Maps[assets.ColourMap]), drawn(t, &l, m.Maps[assets.SurfaceMap])
 	gold.A = 255
 	got := [4]color.NRGBA{colour(0.25, 0), colour(0.75, 0), surface(0.25, 0), surface(0.75, 0)}
-	if want := [4]color.NRGBA{gold, clay, {255, gltf.SRGB(0.2), 255, 255}, {255, gltf.SRGB(0.8), 0, 255}}; got != want {
+	if want := [4]color.NRGBA{gold, clay, {255, srgb.Code(0.2), 255, 255}, {255, srgb.Code(0.8), 0, 255}}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -164,7 +165,7 @@ func TestALevelThatBlursVertexColoursHasAnError(t *testing.T) {
 	var l Library
 	add(t, &l, 1, &g)
 	levels := addCoarserLevels(l.Models[0].Levels)
-	if v := levels[0].Parts[0].Vertices[0]; v.Colour[1] != gltf.SRGB(colours[1]) || count(levels[1]) < count(levels[0]) && levels[1].Error < 0.1 {
+	if v := levels[0].Parts[0].Vertices[0]; v.Colour[1] != srgb.Code(colours[1]) || count(levels[1]) < count(levels[0]) && levels[1].Error < 0.1 {
 		t.Errorf("the first vertex is %+v, and the second level has %d triangles with an error of %g m", v, count(levels[1]), levels[1].Error)
 	}
 }

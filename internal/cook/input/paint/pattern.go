@@ -9,6 +9,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/srgb"
 	"github.com/farfield/farfield/internal/cook/step"
 	"github.com/farfield/farfield/internal/glsl"
 )
@@ -73,7 +74,7 @@ func (p *Pattern) at(x, z int) colour.RGB {
 		}
 		light = light.Mix(shifted(number+1).Mix(shifted(number+2), field.Smooth(0.3, 0.7, next)), p.shuffle)
 	}
-	return toRGB(encode(colour.RGB{R: toLight[p.mean[0]], G: toLight[p.mean[1]], B: toLight[p.mean[2]]}.Mix(light, p.contrast)))
+	return toRGB(encode(colour.RGB{R: float64(srgb.Light[p.mean[0]]), G: float64(srgb.Light[p.mean[1]]), B: float64(srgb.Light[p.mean[2]])}.Mix(light, p.contrast)))
 }
 
 // pixel returns the light at a place in repeats.
@@ -127,7 +128,7 @@ func (s Swatch) resample(size image.Point, r image.Rectangle, put func(x, y int,
 	for i := range 3 * 256 {
 		values[i/256][i%256] = float64(i%256) / 255
 		if s.Role == assets.GroundColour {
-			values[i/256][i%256] = toLight[(i%256*int(s.Tint[i/256])+127)/255]
+			values[i/256][i%256] = float64(srgb.Light[(i%256*int(s.Tint[i/256])+127)/255])
 		}
 	}
 	from := s.Raster.Size
@@ -161,25 +162,6 @@ func (s Swatch) resample(size image.Point, r image.Rectangle, put func(x, y int,
 	return nil
 }
 
-// toLight turns sRGB into light from 0 to 1, and toCode turns that back, in 65535ths.
-var toLight, toCode = func() (light [256]float64, code *[1 << 16]uint8) {
-	curve := func(code float64) float64 {
-		if code > 0.04045*255 {
-			return math.Pow((code/255+0.055)/1.055, 2.4)
-		}
-		return code / 255 / 12.92
-	}
-	code, next := new([1 << 16]uint8), 0
-	for c := range light {
-		light[c] = curve(float64(c))
-		for end := min(int(math.Ceil(65535*curve(float64(c)+0.5))), len(code)); next < end; next++ {
-			code[next] = uint8(c)
-		}
-	}
-	return light, code
-}()
-
 func encode(light colour.RGB) [3]uint8 {
-	code := func(v float64) uint8 { return toCode[uint16(min(v, 1)*65535+0.5)] }
-	return [3]uint8{code(light.R), code(light.G), code(light.B)}
+	return [3]uint8{srgb.Code(float32(light.R)), srgb.Code(float32(light.G)), srgb.Code(float32(light.B))}
 }

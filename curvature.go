@@ -1,9 +1,6 @@
 package farfield
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/farfield/farfield/lod"
 )
 
@@ -22,22 +19,6 @@ const (
 
 // String returns "auto", "on" or "off".
 func (c Curvature) String() string { return nameOf(int(c), "auto", "on", "off") }
-
-func setCurvature(s *Settings, value string) error {
-	if strings.EqualFold(value, "auto") {
-		s.Curvature = CurvatureAuto
-		return nil
-	}
-	on, err := parseSwitch(value)
-	if err != nil {
-		return fmt.Errorf("%q is no curvature; choose auto, on or off", value)
-	}
-	s.Curvature = CurvatureOff
-	if on {
-		s.Curvature = CurvatureOn
-	}
-	return nil
-}
 
 // curvature returns lod.View.Curvature for the present settings.
 func (e *Engine) curvature() float64 {

@@ -3,8 +3,6 @@ package farfield
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/farfield/farfield/internal/feature"
 )
@@ -21,23 +19,8 @@ const (
 	GrassOff
 )
 
-var grassNames = []string{"auto", "on", "off"}
-
 // String returns "auto", "on" or "off".
-func (g Grass) String() string { return nameOf(int(g), grassNames...) }
-
-func setGrass(s *Settings, value string) error {
-	if i := slices.Index(grassNames, strings.ToLower(value)); i >= 0 {
-		s.Grass = Grass(i)
-		return nil
-	}
-	return switchKey("", "", nil, func(s *Settings, on bool) {
-		s.Grass = GrassOff
-		if on {
-			s.Grass = GrassOn
-		}
-	}).set(s, value)
-}
+func (g Grass) String() string { return nameOf(int(g), "auto", "on", "off") }
 
 func (e *Engine) wantsGrass() bool {
 	return e.Settings.Grass == GrassOn || e.Settings.Grass == GrassAuto && e.options.Quality == QualityHigh

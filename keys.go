@@ -46,9 +46,12 @@ func Keys() []Key {
 		Key{"budget", "Streaming time on the main loop in each frame", func(s *Settings) string { return s.Budget.String() }, setBudget},
 		Key{"time", "The local solar time, as in 18:30, which places the sun. auto is the world's own", getTime, setTime},
 		Key{"decode", "Where pages, mips, clusters and tiles are decoded: auto, cpu or gpu. auto is cpu on a software driver", func(s *Settings) string { return s.Decode.String() }, setDecode},
-		Key{"grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality", func(s *Settings) string { return s.Grass.String() }, setGrass},
-		Key{"curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap, except in the clay view", func(s *Settings) string { return s.Curvature.String() }, setCurvature},
-		Key{"prepass", "Whether the depths of foliage are drawn before its colours: auto, on or off. auto is off on a software driver", func(s *Settings) string { return s.Prepass.String() }, setPrepass},
+		autoSwitchKey("grass", "Grass, flowers and stones round the camera: auto, on or off. auto is on at high quality",
+			GrassAuto, GrassOn, GrassOff, func(s *Settings) *Grass { return &s.Grass }),
+		autoSwitchKey("curvature", "Whether the earth curves: auto, on or off. auto is on for a world cooked from a georeferenced heightmap, except in the clay view",
+			CurvatureAuto, CurvatureOn, CurvatureOff, func(s *Settings) *Curvature { return &s.Curvature }),
+		autoSwitchKey("prepass", "Whether the depths of foliage are drawn before its colours: auto, on or off. auto is off on a software driver",
+			PrepassAuto, PrepassOn, PrepassOff, func(s *Settings) *Prepass { return &s.Prepass }),
 		Key{"view", "What is shown: " + strings.Join(ViewNames(), ", "), func(s *Settings) string { return s.View.String() }, setView},
 	)
 }
@@ -78,6 +81,25 @@ func switchKey(name, meaning string, get func(*Settings) bool, set func(*Setting
 			set(s, on)
 		}
 		return err
+	}}
+}
+
+// autoSwitchKey is a switch that can also be left to the engine. It takes the setting's three values.
+func autoSwitchKey[T fmt.Stringer](name, meaning string, auto, on, off T, in func(*Settings) *T) Key {
+	get := func(s *Settings) string { return (*in(s)).String() }
+	return Key{name, meaning, get, func(s *Settings, value string) error {
+		isOn, err := parseSwitch(value)
+		switch {
+		case strings.EqualFold(value, "auto"):
+			*in(s) = auto
+		case err != nil:
+			return fmt.Errorf("%q is neither auto, on nor off", value)
+		case isOn:
+			*in(s) = on
+		default:
+			*in(s) = off
+		}
+		return nil
 	}}
 }
 

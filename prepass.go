@@ -1,10 +1,5 @@
 package farfield
 
-import (
-	"fmt"
-	"strings"
-)
-
 // A Prepass says whether the depths of foliage are drawn before its colours, so that each pixel is lit once. The picture is the same either way.
 type Prepass int
 
@@ -19,21 +14,6 @@ const (
 
 // String returns "auto", "on" or "off".
 func (p Prepass) String() string { return nameOf(int(p), "auto", "on", "off") }
-
-func setPrepass(s *Settings, value string) error {
-	on, err := parseSwitch(value)
-	switch {
-	case strings.EqualFold(value, "auto"):
-		s.Prepass = PrepassAuto
-	case err != nil:
-		return fmt.Errorf("%q is neither auto, on nor off", value)
-	case on:
-		s.Prepass = PrepassOn
-	default:
-		s.Prepass = PrepassOff
-	}
-	return nil
-}
 
 func (e *Engine) usesPrepass() bool {
 	return e.Settings.Prepass == PrepassOn || e.Settings.Prepass == PrepassAuto && !e.ctx.Device.Info().Software

@@ -35,7 +35,7 @@ type Frame struct {
 	Occlusion bool
 	// Prepass draws the depths of foliage before its colours, in a lit view.
 	Prepass bool
-	// Temporal asks for temporal anti-aliasing, where the view has it. An exact frame is then the mean of StillSamples drawings.
+	// Temporal asks for temporal anti-aliasing, where the view has it. An exact frame is then the mean of stillSamples drawings.
 	Temporal bool
 	// TimeOfDay is the local solar time.
 	TimeOfDay time.Duration
@@ -51,7 +51,7 @@ func (r *Renderer) Record(c *gpu.Commands, f *Frame) error {
 	case f.Exact:
 		// The last sample is in the middle of its pixels, so the depth and the feedback are those of a frame without jitter.
 		r.temporal.samples = 0
-		for n := uint8(StillSamples - 1); n > 0; n-- {
+		for n := uint8(stillSamples - 1); n > 0; n-- {
 			if err := r.recordSample(r.begin(c, f, sampleAt(n)), f, true); err != nil {
 				return err
 			}

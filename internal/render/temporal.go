@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// StillSamples is how many times a still picture is drawn, to be averaged.
-	StillSamples = 8
+	// stillSamples is how many times a still picture is drawn, to be averaged.
+	stillSamples = 8
 	// jitterPeriod is the number of frames after which the samples fall in the same places again.
 	jitterPeriod = 16
 	// A camera that has moved by more than jumpMetres in a frame starts a new history.

@@ -107,6 +107,12 @@ func (p *Plan) Shape(at field.Point, natural float64) float64 {
 // shapeBy is Shape, given at least the stretches and pads that count. It also returns how far the ground there is the work of
 // roads and pads, from 0 to 1. pulls is room to work in.
 func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pull) (height, shaped float64) {
+	nearest := math.Inf(1)
+	add := func(u pull) { // a town has hundreds within reach, and nearly all are too much farther than the nearest to count
+		if u.remoteness < nearest+blendBeyond(nearest) {
+			pulls, nearest = append(pulls, u), min(nearest, u.remoteness)
+		}
+	}
 	for _, i := range near.stretches {
 		s := &p.stretches[i]
 		if !s.graded {
@@ -123,7 +129,7 @@ func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pu
 			beyond = 0
 		}
 		outside := distance - s.halfWidth - p.shoulder
-		pulls = append(pulls, pull{outside, remoteness(outside, s.reach()), field.Mix(s.heights[0], s.heights[1], field.Clamp(t, -beyond, 1+beyond)), s.blend})
+		add(pull{outside, remoteness(outside, s.reach()), field.Mix(s.heights[0], s.heights[1], field.Clamp(t, -beyond, 1+beyond)), s.blend})
 	}
 	covered := math.Inf(1) // the distance from the later pads
 	for _, i := range slices.Backward(near.pads) {
@@ -132,14 +138,7 @@ func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pu
 		// Under a later pad's shoulder it is too far away to count, and beside that it soon counts in full.
 		outside := max(own, blendWidth-covered*4*blendWidth/p.shoulder)
 		covered = min(covered, own)
-		pulls = append(pulls, pull{outside, remoteness(outside, cmp.Or(pad.blend, bankReach)), pad.height, pad.blend})
-	}
-
-	nearest := math.Inf(1)
-	for i := range pulls {
-		if pulls[i].remoteness < nearest { // min must mind NaN, and is slower
-			nearest = pulls[i].remoteness
-		}
+		add(pull{outside, remoteness(outside, cmp.Or(pad.blend, bankReach)), pad.height, pad.blend})
 	}
 	if math.IsInf(nearest, 1) {
 		return natural, 0

@@ -30,7 +30,7 @@ const (
 )
 
 var stageNames = [stages]string{
-	"placing objects", "making textures", "simplifying models", "making clusters", "making stand-ins", "making proxies",
+	"placing objects", "making textures", "building models", "making clusters", "making stand-ins", "making proxies",
 	"reading heights", "grading roads", "cutting tiles", "painting ground", "cutting pages", "writing",
 }
 
@@ -57,7 +57,7 @@ func estimateOf(src *source.World) (e estimate) {
 	if fineLevelsOf(src) > 0 {
 		cost[refining] = 1e6 * float64(len(src.Decals))
 	}
-	cost[building], e.worldBytes = 2e5*float64(src.Buildings), e.worldBytes+3000*float64(src.Buildings)
+	cost[building], e.worldBytes = 5e5*float64(src.Buildings), e.worldBytes+3000*float64(src.Buildings)
 	if src.DecalSource != nil {
 		cost[refining] = 2000 * samples
 	}

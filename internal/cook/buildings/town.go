@@ -21,6 +21,10 @@ import (
 // modelCorners bounds the corners of the footprints in one model, so that its coarse level fits into one page of clusters.
 const modelCorners = 260
 
+// blockMetres is the side of the squares in which models are numbered, and so made. The graded ground is loaded in tiles of this size.
+// Whole rows of cells would load each tile of a wide world again for every row.
+const blockMetres = 2048
+
 // Ground is what buildings stand on.
 type Ground interface {
 	// Probe returns the height of the cooked ground, for one goroutine, and a function that says afterwards whether reading it failed.
@@ -60,29 +64,41 @@ func (t *Town) AddTo(ctx context.Context, w *source.World) error {
 	t.cellSize, t.objects = w.CellSize, map[image.Point][]assets.Object{}
 	cells, textures := t.cellOf(t.Bounds.High).Add(image.Pt(1, 1)), len(w.Textures)
 	t.materials = facade.AddTextures(w)
-	row := make([]plannedCell, cells.X)
-	for z := range cells.Y {
-		if err := parallel.Each(ctx, cells.X, func(x int) (err error) {
-			row[x], err = t.plan(image.Pt(x, z))
-			return err
-		}); err != nil {
-			return err
-		}
-		for x, cell := range row {
-			for i, o := range cell.objects {
-				o.Model = uint32(len(w.Models) + i)
-				t.objects[image.Pt(x, z)] = append(t.objects[image.Pt(x, z)], o)
+	side := max(int(blockMetres/t.cellSize), 1)
+	for z := 0; z < cells.Y; z += side {
+		for x := 0; x < cells.X; x += side {
+			if err := t.addBlock(ctx, w, image.Rect(x, z, min(x+side, cells.X), min(z+side, cells.Y))); err != nil {
+				return err
 			}
-			w.Models, w.Buildings = append(w.Models, cell.models...), w.Buildings+cell.buildings
-		}
-		if len(w.Models) > assets.MaxModels {
-			return fmt.Errorf("the map has more than %d buildings, which is all that a world's %d models hold; crop it with --bbox", w.Buildings, assets.MaxModels)
 		}
 	}
 	if len(t.objects) == 0 {
 		w.Textures = w.Textures[:textures]
 	} else {
 		w.AddPlacer(t)
+	}
+	return nil
+}
+
+// addBlock plans some cells, and adds their models to the world.
+func (t *Town) addBlock(ctx context.Context, w *source.World, block image.Rectangle) error {
+	cellAt := func(i int) image.Point { return block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())) }
+	planned := make([]plannedCell, block.Dx()*block.Dy())
+	if err := parallel.Each(ctx, len(planned), func(i int) (err error) {
+		planned[i], err = t.plan(cellAt(i))
+		return err
+	}); err != nil {
+		return err
+	}
+	for i, cell := range planned {
+		for k, o := range cell.objects {
+			o.Model = uint32(len(w.Models) + k)
+			t.objects[cellAt(i)] = append(t.objects[cellAt(i)], o)
+		}
+		w.Models, w.Buildings = append(w.Models, cell.models...), w.Buildings+cell.buildings
+	}
+	if len(w.Models) > assets.MaxModels {
+		return fmt.Errorf("the map has more than %d buildings, which is all that a world's %d models hold; crop it with --bbox", w.Buildings, assets.MaxModels)
 	}
 	return nil
 }

@@ -100,6 +100,26 @@ func (d *drawing) read(t *testing.T) *Map {
 	return m
 }
 
+// wantFeatures takes each feature's id, its greatest x and its rings' areas in hundreds of square metres, and then what was skipped.
+func wantFeatures(t *testing.T, m *Map, want ...string) {
+	t.Helper()
+	var got []string
+	for _, l := range []Layer{Buildings, Land, Roads, Trees} {
+		check(t, m.Each(l, func(f *Feature) error {
+			text := fmt.Sprintf("%c%d to %.0f", f.ID.Type, f.ID.Number, f.Box.High.X)
+			for _, ring := range f.Rings {
+				text += fmt.Sprintf(", %.0f", math.Round(Area(ring)/100))
+			}
+			got = append(got, text)
+			return nil
+		}))
+	}
+	got = append(got, m.Skipped.String())
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
 func TestUntidyExtract(t *testing.T) {
 	var d drawing
 	d.way(1, "building=yes", 100, 100, 140, 100, 140, 140, 100, 140, 100, 100) // the outline of an old-style multipolygon
@@ -113,27 +133,22 @@ func TestUntidyExtract(t *testing.T) {
 	d.way(7, "landuse=forest", 800, 500, 1100, 500, 1100, -2, 1100, 600, 800, 600, 800, 500) // cut by the border
 	d.way(8, "highway=primary", 10, 10, 50, 10, 60, -3, 70, 10, 90000, 10)
 	d.way(9, "route=ferry", 10, 900, 500000, 900)
-	m := d.read(t)
-
-	describe := func(l Layer) (all []string) {
-		check(t, m.Each(l, func(f *Feature) error {
-			text := fmt.Sprintf("%c%d to %.0f", f.ID.Type, f.ID.Number, f.Box.High.X)
-			for _, ring := range f.Rings {
-				text += fmt.Sprintf(", %.0f", math.Round(Area(ring)/100))
-			}
-			all = append(all, text)
-			return nil
-		}))
-		return all
-	}
-	got := slices.Concat(describe(Buildings), describe(Land), describe(Roads), []string{m.Skipped.String()})
-	want := []string{
+	wantFeatures(t, d.read(t),
 		"r1 to 140, 16, -1", "r2 to 230, 9", "w7 to 1100, 300", "w8 to 50", "w8 to 1256",
 		"parts of lines that lack nodes (1), rings of buildings that are open or lack nodes (1), rings of buildings that cross themselves (1)",
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got  %q\nwant %q", got, want)
-	}
+	)
+}
+
+func TestDeletedElementsAreLeftOut(t *testing.T) {
+	var d drawing
+	d.way(1, "highway=path", 10, 10, 20, 10)
+	d.way(2, "highway=path", 10, 20, 30, 20)
+	d.way(3, "highway=path", 10, 30, 40, 30, 40, -1)
+	text := strings.NewReplacer("<way id='1'", "<way id='1' action='delete'", "<way id='2'", "<way id='2' visible='false'",
+		"<way id='3'", "<way id='3' action='modify' timestamp='2009-01-01 10:00:00'").Replace(d.rest.String())
+	d.rest.Reset()
+	d.rest.WriteString(text + "<node id='-399999'/>")
+	wantFeatures(t, d.read(t), "w3 to 40", "nodes without a position (1), parts of lines that lack nodes (1)")
 }
 
 func TestWithinFindsAllThatTouches(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"math"
 
 	"github.com/paulmach/osm"
-	"github.com/paulmach/osm/osmxml"
 
 	"github.com/farfield/farfield/internal/cook/input/raster"
 	"github.com/farfield/farfield/internal/geo"
@@ -61,16 +60,8 @@ func Read(ctx context.Context, r io.Reader, scratch *raster.Scratch) (*Extract, 
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	scanner, err := e.open(ctx, bufio.NewReaderSize(r, 64<<10))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = scanner.Close() }() // it only stops its goroutines
-	for scanner.Scan() {
-		e.add(scanner.Object())
-	}
-	if err := scanner.Err(); err != nil {
-		return nil, cmp.Or(ctx.Err(), raster.Damaged(err))
+	if err := e.read(ctx, bufio.NewReaderSize(r, 64<<10)); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	if e.elements == 0 && e.header.Empty() {
 		return nil, errors.New("it holds no map data; export the area again")
@@ -78,30 +69,48 @@ func Read(ctx context.Context, r io.Reader, scratch *raster.Scratch) (*Extract, 
 	return e, cmp.Or(e.nodes.sort(ctx), e.wayIndex.sort(ctx), e.points.flush(), e.ways.flush(), e.relations.flush())
 }
 
-// open tells the format by the first bytes.
-func (e *Extract) open(ctx context.Context, in *bufio.Reader) (osm.Scanner, error) {
+// read tells the format by the first bytes.
+func (e *Extract) read(ctx context.Context, in *bufio.Reader) error {
 	start, err := in.Peek(4096)
+	var text io.Reader
 	switch {
-	case err != nil && err != io.EOF:
-		return nil, err
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
-		inflated, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, raster.Damaged(err)
+		if text, err = gzip.NewReader(in); err != nil {
+			return raster.Damaged(err)
 		}
-		return osmxml.New(ctx, inflated), nil
 	case bytes.HasPrefix(start, []byte("BZh")):
-		return osmxml.New(ctx, bzip2.NewReader(in)), nil
+		text = bzip2.NewReader(in)
 	case bytes.Contains(start[:min(len(start), 32)], []byte("OSMHeader")):
-		scanner, bounds, err := OpenPBF(ctx, in)
-		if bounds != nil {
-			e.add(bounds)
-		}
-		return scanner, err
+		return e.readPBF(ctx, in)
 	case bytes.Contains(start, []byte("<osm")) && !bytes.Contains(start, []byte("<osmChange")):
-		return osmxml.New(ctx, in), nil
+		text = in
+	default:
+		return fmt.Errorf("it is no OpenStreetMap extract, as it starts with %.24q; give an .osm.pbf or an .osm file", start)
 	}
-	return nil, fmt.Errorf("it is no OpenStreetMap extract, as it starts with %.24q; give an .osm.pbf or an .osm file", start)
+	if err := e.readXML(ctx, text); err != nil {
+		return raster.Damaged(err)
+	}
+	return nil
+}
+
+func (e *Extract) readPBF(ctx context.Context, r io.Reader) error {
+	scanner, bounds, err := OpenPBF(ctx, r)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = scanner.Close() }() // it only stops its goroutines
+	if bounds != nil {
+		e.add(bounds)
+	}
+	for scanner.Scan() {
+		e.add(scanner.Object())
+	}
+	if err := scanner.Err(); err != nil {
+		return raster.Damaged(err)
+	}
+	return nil
 }
 
 func (e *Extract) add(object osm.Object) {

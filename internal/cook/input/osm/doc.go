@@ -3,7 +3,8 @@
 // An extract lists nodes, then ways that name nodes, then relations that name ways. Holding the nodes in a Go map would be simplest, but
 // a country has hundreds of millions. So everything goes through temporary files, and memory holds only fixed buffers and one feature:
 //
-//   - [Read] goes through the file once. Nodes go into a table sorted by id (table.go), and ways and relations into a heap (heap.go).
+//   - [Read] goes through the file once. Nodes go into a table sorted by id (table.go), and ways and relations into a heap (heap.go)
+//     with such a table as its index (catalog.go).
 //   - [Extract.Project] looks up the nodes of each way, joins the ways of each multipolygon into rings (rings.go), and cuts the
 //     result to the world (clip.go). The features go into another heap, under a table sorted by place (map.go).
 //

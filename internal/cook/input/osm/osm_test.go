@@ -151,6 +151,19 @@ func TestDeletedElementsAreLeftOut(t *testing.T) {
 	wantFeatures(t, d.read(t), "w3 to 40", "nodes without a position (1), parts of lines that lack nodes (1)")
 }
 
+func TestRepeatedElementsCountOnce(t *testing.T) {
+	var d drawing
+	d.way(1, "", 10, 10, 20, 10)
+	longitude, latitude := drawn.Degrees(50, 50)
+	for range 2 {
+		d.way(1, "highway=path", 10, 10, 20, 10)
+		d.way(2, "", 100, 100, 140, 100, 140, 140, 100, 140, 100, 100)
+		d.multipolygon(3, "building=yes", 2)
+		fmt.Fprintf(&d.nodes, "<node id='4' lon='%.7f' lat='%.7f'>%s</node>", longitude, latitude, tagXML("natural=tree"))
+	}
+	wantFeatures(t, d.read(t), "r3 to 140, 16", "w1 to 20", "n4 to 50", "")
+}
+
 func TestWithinFindsAllThatTouches(t *testing.T) {
 	var d drawing
 	random := rand.New(rand.NewPCG(3, 4))

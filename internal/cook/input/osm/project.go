@@ -42,20 +42,18 @@ func (e *Extract) Project(ctx context.Context, location assets.Location, size [2
 	if p.outlines, err = newTable(e.scratch); err != nil {
 		return nil, err
 	}
-	each := func(h *heap, add func(at int64, r record) error) error {
-		return h.each(func(at int64, r record) error { return cmp.Or(ctx.Err(), add(at, r)) })
+	each := func(c *catalog, add func(record) error) error {
+		return c.each(func(r record) error { return cmp.Or(ctx.Err(), add(r)) })
 	}
 	if err := cmp.Or(each(e.points, p.addPoint), each(e.relations, p.addMultipolygon), p.outlines.sort(ctx)); err != nil {
 		return nil, err
 	}
-	err = cmp.Or(each(e.ways, p.addWay), e.nodes.err, e.wayIndex.err, p.outlines.err, m.index.sort(ctx))
+	err = cmp.Or(each(e.ways, p.addWay), e.nodes.err, p.outlines.err, m.index.sort(ctx))
 	for _, h := range m.features {
 		err = cmp.Or(err, h.flush())
 	}
-	for _, h := range []*heap{e.nodes.heap, e.wayIndex.heap, e.points, e.ways, e.relations} {
-		err = cmp.Or(err, h.file.Truncate(0))
-	}
-	e.nodes, e.wayIndex = nil, nil
+	err = cmp.Or(err, e.nodes.file.Truncate(0), e.points.discard(), e.ways.discard(), e.relations.discard())
+	e.nodes, e.points, e.ways, e.relations = nil, nil, nil, nil
 	return m, err
 }
 
@@ -86,7 +84,7 @@ func (p *projector) project(positions []position) []Point {
 	return slices.Compact(points)
 }
 
-func (p *projector) addPoint(_ int64, r record) error {
+func (p *projector) addPoint(r record) error {
 	f := Feature{ID: ID{'n', r.int()}, Tags: r.tags()}
 	if at := p.project([]position{unpack(r.int())}); at != nil && p.m.Bounds.Holds(at[0]) {
 		f.Box = Around(at...)
@@ -104,12 +102,9 @@ func (p *projector) file(f *Feature) {
 	}
 }
 
-func (p *projector) addWay(at int64, r record) error {
+func (p *projector) addWay(r record) error {
 	w := decodeWay(r)
 	if w.tags == nil || !w.tags.wanted(line, area) {
-		return nil
-	}
-	if first, _ := p.wayIndex.find(w.id); first != at { // files that were merged can hold a way twice
 		return nil
 	}
 	if w.closed() && w.tags.enclosesArea() || w.tags.Has("building", "building:part") {
@@ -149,16 +144,16 @@ func (p *projector) addLine(w way) {
 	}
 }
 
-func (p *projector) addMultipolygon(_ int64, r record) error {
+func (p *projector) addMultipolygon(r record) error {
 	id, tags, members := ID{'r', r.int()}, r.tags(), takeList(&r, r.int)
 	slices.Sort(members)
 	var ways []way
 	for _, member := range slices.Compact(members) {
-		if at, ok := p.wayIndex.find(member); ok {
-			found, err := p.ways.read(at, whole)
-			if err != nil {
-				return err
-			}
+		found, err := p.ways.find(member)
+		if err != nil {
+			return err
+		}
+		if found != nil {
 			if w := decodeWay(found); len(w.nodes) > 1 {
 				ways = append(ways, w)
 			}

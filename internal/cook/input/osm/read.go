@@ -31,8 +31,8 @@ type Extract struct {
 	scratch *raster.Scratch
 	header  geo.Box
 
-	nodes, wayIndex         *table // by id: a position, and an offset in ways
-	points, ways, relations *heap  // points are the nodes that are features themselves
+	nodes                   *table   // positions by id
+	points, ways, relations *catalog // points are the nodes that are features themselves
 	elements                int64
 	skipped                 Skipped
 }
@@ -51,12 +51,11 @@ func unpack(v int64) position { return position{int32(v >> 32), int32(v)} }
 // Read reads PBF, or XML that may be compressed with gzip or bzip2. Its temporary files last until the scratch is closed.
 func Read(ctx context.Context, r io.Reader, scratch *raster.Scratch) (*Extract, error) {
 	e := &Extract{scratch: scratch}
-	var errs [5]error
+	var errs [4]error
 	e.nodes, errs[0] = newTable(scratch)
-	e.wayIndex, errs[1] = newTable(scratch)
-	e.points, errs[2] = newHeap(scratch)
-	e.ways, errs[3] = newHeap(scratch)
-	e.relations, errs[4] = newHeap(scratch)
+	e.points, errs[1] = newCatalog(scratch)
+	e.ways, errs[2] = newCatalog(scratch)
+	e.relations, errs[3] = newCatalog(scratch)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func Read(ctx context.Context, r io.Reader, scratch *raster.Scratch) (*Extract, 
 	if e.elements == 0 && e.header.Empty() {
 		return nil, errors.New("it holds no map data; export the area again")
 	}
-	return e, cmp.Or(e.nodes.sort(ctx), e.wayIndex.sort(ctx), e.points.flush(), e.ways.flush(), e.relations.flush())
+	return e, cmp.Or(e.nodes.sort(ctx), e.points.finish(ctx), e.ways.finish(ctx), e.relations.finish(ctx))
 }
 
 // read tells the format by the first bytes.
@@ -134,7 +133,7 @@ func (e *Extract) add(object osm.Object) {
 				e.addNode(&osm.Node{ID: n.ID, Lon: n.Lon, Lat: n.Lat})
 			}
 		})
-		e.wayIndex.add(int64(o.ID), e.ways.add(r))
+		e.ways.add(r)
 	case *osm.Relation:
 		e.addRelation(o)
 	}
@@ -201,7 +200,7 @@ func (e *Extract) Box(ctx context.Context) (geo.Box, error) {
 		return e.header, nil
 	}
 	built, all := geo.NoBox, geo.NoBox
-	err := e.ways.each(func(_ int64, r record) error {
+	err := e.ways.each(func(r record) error {
 		w := decodeWay(r)
 		isBuilt := w.tags.Has("building", "highway")
 		if !isBuilt && (!built.Empty() || w.tags != nil && !w.tags.wanted(line, area)) {

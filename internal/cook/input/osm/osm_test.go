@@ -83,10 +83,15 @@ func tagXML(tag string) string {
 	return ""
 }
 
+// multipolygon takes the ids of inner ways negated.
 func (d *drawing) multipolygon(id int, tag string, ways ...int) {
 	fmt.Fprintf(&d.rest, "<relation id='%d'>", id)
 	for _, way := range ways {
-		fmt.Fprintf(&d.rest, "<member type='way' ref='%d' role=''/>", way)
+		role := ""
+		if way < 0 {
+			way, role = -way, "inner"
+		}
+		fmt.Fprintf(&d.rest, "<member type='way' ref='%d' role='%s'/>", way, role)
 	}
 	d.rest.WriteString(tagXML("type=multipolygon") + tagXML(tag) + "</relation>")
 }
@@ -149,6 +154,39 @@ func TestDeletedElementsAreLeftOut(t *testing.T) {
 	d.rest.Reset()
 	d.rest.WriteString(text + "<node id='-399999'/>")
 	wantFeatures(t, d.read(t), "w3 to 40", "nodes without a position (1), parts of lines that lack nodes (1)")
+}
+
+func TestAreasCutByTheBorder(t *testing.T) {
+	const missing = 99
+	for _, c := range []struct {
+		name    string
+		members []int
+		house   int // its z
+		want    []string
+	}{
+		{"a shore with the town to its north", []int{1, missing}, 100, []string{"r1 to 1256, 8407"}},
+		{"the town to its south, and an island", []int{1, -3, missing}, 900, []string{"r1 to 1256, 14455, -100"}},
+		{"the two banks of a river", []int{1, 2, missing}, 100, []string{"r1 to 1256, 1512"}},
+		{"only an island", []int{missing, -3}, 450, []string{"r1 to 1256, 22861, -100"}},
+		{"a town on a peninsula", []int{4, missing}, 900, []string{"r1 to 1256, 19081"}},
+		{"an outline that ends in the world", []int{5, -3}, 100, nil},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var d drawing
+			d.way(1, "", -100, 700, 500, 700, 1020, 700)
+			d.way(2, "", 1500, 800, -20, 800)
+			d.way(3, "", 400, 400, 500, 400, 500, 500, 400, 500, 400, 400)
+			d.way(4, "", 200, 1100, 200, 500, 700, 500, 700, 1100)
+			d.way(5, "", -100, 600, 700, 600)
+			d.way(6, "highway=path", 440, c.house, 450, c.house)
+			d.multipolygon(1, "natural=water", c.members...)
+			skipped := ""
+			if c.want == nil {
+				skipped = "holes in areas that have no outline (1), rings of areas that are open or lack nodes (1)"
+			}
+			wantFeatures(t, d.read(t), append(c.want, "w6 to 450", skipped)...)
+		})
+	}
 }
 
 func TestRepeatedElementsCountOnce(t *testing.T) {

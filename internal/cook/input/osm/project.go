@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/geo"
@@ -12,6 +13,9 @@ import (
 
 // maxBuildingPoints is twice what OpenStreetMap allows a way.
 const maxBuildingPoints = 4000
+
+// brokenOff is the fault of a ring that cannot be closed.
+const brokenOff = "are open or lack nodes"
 
 // A projector makes a Map of an Extract.
 type projector struct {
@@ -21,12 +25,14 @@ type projector struct {
 	box      geo.Box // holds the world and its margin
 	// outlines has the ways that only repeat a multipolygon's outline and tags.
 	outlines *table
+	town     func() []Point // is sampleTown, which few extracts need
 }
 
 // Project returns the features that touch a world of some size, in metres. The extract cannot be used afterwards.
 func (e *Extract) Project(ctx context.Context, location assets.Location, size [2]float64) (m *Map, err error) {
 	m = &Map{Bounds: Rect{High: Point{X: size[0], Z: size[1]}}, Skipped: &e.skipped}
 	p := projector{Extract: e, m: m, location: location, box: geo.NoBox}
+	p.town = sync.OnceValue(p.sampleTown)
 	reach := m.Bounds.Grow(2 * Margin)
 	for _, x := range []float64{reach.Low.X, reach.Middle().X, reach.High.X} {
 		p.box = p.box.Add(location.Degrees(x, reach.Low.Z)).Add(location.Degrees(x, reach.High.Z))
@@ -68,6 +74,19 @@ func (p *projector) find(nodes []int64) []position {
 	return positions
 }
 
+// runs returns the positions of some nodes, split at each that is missing. A run may be nil.
+func (p *projector) runs(nodes []int64) [][]position {
+	runs := [][]position{nil}
+	for _, id := range nodes {
+		if v, ok := p.nodes.find(id); ok {
+			runs[len(runs)-1] = append(runs[len(runs)-1], unpack(v))
+		} else {
+			runs = append(runs, nil)
+		}
+	}
+	return runs
+}
+
 // project returns nil for positions whose box misses the world, as most do when a town is cut from a country.
 func (p *projector) project(positions []position) []Point {
 	box := geo.NoBox
@@ -104,12 +123,12 @@ func (p *projector) file(f *Feature) {
 
 func (p *projector) addWay(r record) error {
 	w := decodeWay(r)
-	if w.tags == nil || !w.tags.wanted(line, area) {
+	if w.nodes == nil || !w.tags.wanted(line, area) {
 		return nil
 	}
 	if w.closed() && w.tags.enclosesArea() || w.tags.Has("building", "building:part") {
 		if _, repeats := p.outlines.find(w.id); !repeats && w.tags.wanted(area) {
-			p.addArea(ID{'w', w.id}, w.tags, [][]int64{w.nodes})
+			p.addArea(ID{'w', w.id}, w.tags, [][]int64{w.nodes}, nil)
 		}
 	} else if w.tags.wanted(line) {
 		p.addLine(w)
@@ -120,34 +139,26 @@ func (p *projector) addWay(r record) error {
 // addLine adds the runs of a way whose nodes are there.
 func (p *projector) addLine(w way) {
 	f := Feature{ID: ID{'w', w.id}, Tags: w.tags}
-	var run []position
-	end := func() {
+	runs := p.runs(w.nodes)
+	for _, run := range runs {
 		for _, f.Line = range p.m.Bounds.Grow(Margin).ClipLine(p.project(run)) {
 			f.Box = Around(f.Line...)
 			p.file(&f)
 			f.Piece++
 		}
-		run = run[:0]
 	}
-	missing := 0
-	for _, id := range w.nodes {
-		if v, ok := p.nodes.find(id); ok {
-			run = append(run, unpack(v))
-		} else {
-			missing++
-			end()
-		}
-	}
-	end()
-	if missing > 0 && (f.Piece > 0 || missing >= len(w.nodes)-1) {
+	if missing := len(runs) - 1; missing > 0 && (f.Piece > 0 || missing >= len(w.nodes)-1) {
 		p.skipped.Add("parts of lines that lack nodes")
 	}
 }
 
 func (p *projector) addMultipolygon(r record) error {
-	id, tags, members := ID{'r', r.int()}, r.tags(), takeList(&r, r.int)
+	id, tags, outer, inner := ID{'r', r.int()}, r.tags(), takeList(&r, r.int), takeList(&r, r.int)
+	members := slices.Concat(outer, inner)
 	slices.Sort(members)
+	slices.Sort(inner)
 	var ways []way
+	holes := map[int64]bool{}
 	for _, member := range slices.Compact(members) {
 		found, err := p.ways.find(member)
 		if err != nil {
@@ -155,7 +166,9 @@ func (p *projector) addMultipolygon(r record) error {
 		}
 		if found != nil {
 			if w := decodeWay(found); len(w.nodes) > 1 {
+				_, isInner := slices.BinarySearch(inner, member)
 				ways = append(ways, w)
+				holes[w.nodes[0]] = isInner && outer != nil // without an outer member, the roles are wrong
 			}
 		}
 	}
@@ -166,13 +179,13 @@ func (p *projector) addMultipolygon(r record) error {
 		return nil
 	}
 	if tags.wanted(area) || slices.ContainsFunc(ways, func(w way) bool { return w.tags.wanted(area) && w.tags.enclosesArea() }) {
-		p.addMembers(id, tags, ways)
+		p.addMembers(id, tags, ways, holes)
 	}
 	return nil
 }
 
 // addMembers adds a multipolygon. Until 2017 its tags were often on its outline, or on both. That way must not be added again.
-func (p *projector) addMembers(id ID, tags Tags, ways []way) {
+func (p *projector) addMembers(id ID, tags Tags, ways []way, holes map[int64]bool) {
 	outline, widest := ways[0], 0.0
 	for _, w := range ways {
 		box := geo.NoBox
@@ -188,7 +201,7 @@ func (p *projector) addMembers(id ID, tags Tags, ways []way) {
 			return
 		}
 	}
-	if !p.addArea(id, tags, joinWays(ways)) {
+	if !p.addArea(id, tags, joinWays(ways), holes) {
 		return
 	}
 	same := func(key string) bool { return outline.tags.Get(key) == tags.Get(key) }
@@ -197,20 +210,34 @@ func (p *projector) addMembers(id ID, tags Tags, ways []way) {
 	}
 }
 
-// addArea adds the polygons that chains of nodes enclose, and reports whether there were any.
-func (p *projector) addArea(id ID, tags Tags, chains [][]int64) bool {
+// addArea adds the polygons that chains of nodes enclose, and reports whether there were any. holes has the first nodes of those chains
+// that are known to be inner rings.
+func (p *projector) addArea(id ID, tags Tags, chains [][]int64, holes map[int64]bool) bool {
 	building, what := Buildings.holds(tags, area), "areas"
 	if building {
 		what = "buildings"
 	}
-	var rings [][]Point
+	var rings, cut [][]Point
+	hasOutline, broken := false, false
 	for _, chain := range chains {
-		ring, fault := p.ring(chain, building)
+		ring, pieces, fault := p.ring(chain, building)
 		if fault != "" {
 			p.skipped.Add("rings of " + what + " that " + fault)
+			broken = broken || fault == brokenOff
 		} else if ring != nil {
-			rings = append(rings, ring)
+			rings, hasOutline = append(rings, ring), hasOutline || !holes[chain[0]]
 		}
+		cut = append(cut, pieces...)
+	}
+	switch {
+	case cut != nil && !broken:
+		rings = p.closeCut(tags, rings, cut)
+	case hasOutline || rings == nil:
+	case building || broken || !slices.ContainsFunc(rings, p.entersWorld):
+		p.skipped.Add("holes in " + what + " that have no outline")
+		return false
+	default: // a hole is in the world and its outline does not cross that, so the outline runs round the world
+		rings = append(p.clipHoles(rings), p.m.Bounds.Grow(Margin).corners())
 	}
 	for piece, polygon := range nest(rings) {
 		f := Feature{ID: id, Piece: piece, Tags: tags}
@@ -230,40 +257,58 @@ func (p *projector) addArea(id ID, tags Tags, chains [][]int64) bool {
 	return rings != nil
 }
 
-// ring returns a chain's points, or what is wrong with it. It returns neither if the chain is far from the world.
-func (p *projector) ring(chain []int64, building bool) (ring []Point, fault string) {
-	var positions []position
-	var gaps []int // the positions after which nodes are missing, or the chain ends open
-	for i, id := range chain {
-		v, ok := p.nodes.find(id)
-		if ok {
-			positions = append(positions, unpack(v))
-		}
-		if !ok || i == len(chain)-1 && id != chain[0] {
-			gaps = append(gaps, len(positions)-1)
-		}
-	}
-	if positions == nil {
-		return nil, "lack nodes"
+// ring returns a chain's points, or its pieces if the extract's border has cut it, or what is wrong with it. It returns none of those if
+// the chain is far from the world.
+func (p *projector) ring(chain []int64, building bool) (ring []Point, pieces [][]Point, fault string) {
+	runs, closed := p.runs(chain), chain[0] == chain[len(chain)-1]
+	positions := slices.Concat(runs...)
+	if len(positions) == 0 {
+		return nil, nil, "lack nodes"
 	}
 	if ring = p.project(positions); ring == nil {
-		return nil, ""
+		return nil, nil, ""
 	}
-	// The extract's border cuts many woods and lakes. A straight line closes such a gap well enough if it stays out of the world.
-	const border = 50 // metres within the world's edge
-	for _, i := range slices.Compact(gaps) {
-		ends := p.project([]position{positions[(i+len(positions))%len(positions)], positions[(i+1)%len(positions)]})
-		if building || p.m.Bounds.Grow(-border).ClipLine(ends) != nil {
-			return nil, "are open or lack nodes"
+	if last := len(runs) - 1; closed && last > 0 {
+		runs[0], runs = append(runs[last], runs[0]...), runs[:last]
+	}
+	if !closed || len(positions) < len(chain) {
+		runs = slices.DeleteFunc(runs, func(run []position) bool { return run == nil })
+		if building {
+			return nil, nil, brokenOff
+		} else if !closed || p.gapCrossesWorld(runs) {
+			pieces, fault = p.cut(runs)
+			return nil, pieces, fault
 		}
 	}
 	switch ring = tidyRing(ring); {
 	case building && len(ring) > maxBuildingPoints:
-		return nil, "have too many points"
+		return nil, nil, "have too many points"
 	case building && crossesItself(ring):
-		return nil, "cross themselves"
+		return nil, nil, "cross themselves"
 	case math.Abs(Area(ring)) < 0.01:
-		return nil, "enclose nothing"
+		return nil, nil, "enclose nothing"
 	}
-	return ring, ""
+	return ring, nil, ""
+}
+
+// gapCrossesWorld reports whether a straight line from one run of a ring to the next would do so.
+func (p *projector) gapCrossesWorld(runs [][]position) bool {
+	for i, run := range runs {
+		if p.m.Bounds.Grow(-border).ClipLine(p.project([]position{run[len(run)-1], runs[(i+1)%len(runs)][0]})) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// cut returns the pieces of some runs as closeCut takes them, or what is wrong with them.
+func (p *projector) cut(runs [][]position) (pieces [][]Point, fault string) {
+	for _, run := range runs {
+		more, ok := p.leadOut(p.project(run))
+		if !ok {
+			return nil, brokenOff
+		}
+		pieces = append(pieces, more...)
+	}
+	return pieces, ""
 }

@@ -160,16 +160,21 @@ func (e *Extract) addRelation(o *osm.Relation) {
 	if o.Tags.Find("type") != "multipolygon" {
 		return
 	}
-	var ways []int64
+	var outer, inner []int64
 	for _, m := range o.Members {
-		if m.Type == osm.TypeWay {
-			ways = append(ways, m.Ref)
+		switch {
+		case m.Type != osm.TypeWay:
+		case m.Role == "inner":
+			inner = append(inner, m.Ref)
+		default:
+			outer = append(outer, m.Ref)
 		}
 	}
 	var r record
 	r.putInt(int64(o.ID))
 	r.putTags(tagsOf(o.Tags))
-	putList(&r, ways, r.putInt)
+	putList(&r, outer, r.putInt)
+	putList(&r, inner, r.putInt)
 	e.relations.add(r)
 }
 

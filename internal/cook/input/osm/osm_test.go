@@ -189,6 +189,21 @@ func TestAreasCutByTheBorder(t *testing.T) {
 	}
 }
 
+func TestMembersWithTheirOwnPositions(t *testing.T) {
+	var d drawing
+	d.rest.WriteString("<relation id='1'>")
+	for id, line := range [][]float64{{100, 100, 140, 100, 140, 140}, {100, 100, 100, 140, 140, 140}, {110, 110, 130, 110, 130, 120, 110, 110}} {
+		fmt.Fprintf(&d.rest, "<member type='way' ref='%d' role=''>", id)
+		for xz := range slices.Chunk(line, 2) {
+			longitude, latitude := drawn.Degrees(xz[0], xz[1])
+			fmt.Fprintf(&d.rest, "<nd lat='%.7f' lon='%.7f'/>", latitude, longitude)
+		}
+		d.rest.WriteString("</member>")
+	}
+	d.rest.WriteString(tagXML("type=multipolygon") + tagXML("building=yes") + "</relation>")
+	wantFeatures(t, d.read(t), "r1 to 140, 16, -1", "")
+}
+
 func TestRepeatedElementsCountOnce(t *testing.T) {
 	var d drawing
 	d.way(1, "", 10, 10, 20, 10)

@@ -40,6 +40,10 @@ type Extract struct {
 // A position is a longitude and a latitude in ten-millionths of a degree, as OpenStreetMap keeps them.
 type position struct{ longitude, latitude int32 }
 
+func positionOf(longitude, latitude float64) position {
+	return position{int32(math.Round(longitude * 1e7)), int32(math.Round(latitude * 1e7))}
+}
+
 func (p position) degrees() (longitude, latitude float64) {
 	return float64(p.longitude) / 1e7, float64(p.latitude) / 1e7
 }
@@ -145,7 +149,7 @@ func (e *Extract) addNode(n *osm.Node) {
 		e.skipped.Add("nodes that are not on the earth")
 		return
 	}
-	at := position{int32(math.Round(n.Lon * 1e7)), int32(math.Round(n.Lat * 1e7))}.packed()
+	at := positionOf(n.Lon, n.Lat).packed()
 	e.nodes.add(int64(n.ID), at)
 	if tags := tagsOf(n.Tags); tags != nil && tags.wanted(point) {
 		var r record
@@ -162,11 +166,15 @@ func (e *Extract) addRelation(o *osm.Relation) {
 	}
 	var outer, inner []int64
 	for _, m := range o.Members {
-		switch {
-		case m.Type != osm.TypeWay:
-		case m.Role == "inner":
+		if m.Type != osm.TypeWay {
+			continue
+		}
+		if m.Nodes != nil {
+			m.Ref = e.addInlineWay(m)
+		}
+		if m.Role == "inner" {
 			inner = append(inner, m.Ref)
-		default:
+		} else {
 			outer = append(outer, m.Ref)
 		}
 	}
@@ -176,6 +184,17 @@ func (e *Extract) addRelation(o *osm.Relation) {
 	putList(&r, outer, r.putInt)
 	putList(&r, inner, r.putInt)
 	e.relations.add(r)
+}
+
+// addInlineWay adds a member that brings its own positions, as with Overpass's "out geom", and returns its id. Its nodes have no ids, so
+// their positions serve. Flipping the top bit keeps those ids and the way's apart from real ones.
+func (e *Extract) addInlineWay(m osm.Member) int64 {
+	for i, n := range m.Nodes {
+		m.Nodes[i].ID = osm.NodeID(positionOf(n.Lon, n.Lat).packed() ^ math.MinInt64)
+	}
+	id := m.Ref ^ math.MinInt64
+	e.add(&osm.Way{ID: osm.WayID(id), Nodes: m.Nodes})
+	return id
 }
 
 // A way is as the extract has it.

@@ -92,6 +92,9 @@ func findPlace(w *assets.Info, name string) (x, z float64, err error) {
 	return w.Places[name][0], w.Places[name][1], nil
 }
 
+// plainLetters spells the letters that Unicode does not split into a base and an accent as they are typed on other keyboards.
+var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "ı", "i", "ß", "ss", "æ", "ae", "œ", "oe", "þ", "th", "ς", "σ")
+
 // plainWords drops case, accents and punctuation, and puts a space before and after each word.
 func plainWords(name string) string {
 	bare := strings.Map(func(r rune) rune {
@@ -100,7 +103,7 @@ func plainWords(name string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(name))
-	return " " + strings.Join(strings.FieldsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ") + " "
+	return " " + strings.Join(strings.FieldsFunc(plainLetters.Replace(bare), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ") + " "
 }
 
 // degrees returns the camera's longitude and latitude, or nil.

@@ -30,7 +30,7 @@ func TestBoxesMeetAcrossThe180thMeridian(t *testing.T) {
 }
 
 func TestParse(t *testing.T) {
-	for _, text := range []string{"-70.5,-33.25", "−70.5, −33.25", "70.5W 33.25S", "33.25°s, 70.5°w"} {
+	for _, text := range []string{"-70.5,-33.25", "−70.5, −33.25", "70.5W 33.25S", "33.25°s, 70.5°w", `33°15'00"S 70°30'00.0"W`, "-70° 30′, -33°15′0″"} {
 		if longitude, latitude, ok := Parse(text); !ok || longitude != -70.5 || latitude != -33.25 {
 			t.Errorf("%q is %v, %v, %v", text, longitude, latitude, ok)
 		}

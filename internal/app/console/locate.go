@@ -47,7 +47,7 @@ func (s *Session) goToPlace(ctx context.Context, args *arguments) (result, error
 // find returns the point that a name or a pair of degrees stands for.
 func find(w *assets.Info, text string) (x, z float64, err error) {
 	x, z, err = findPlace(w, text)
-	if err != nil && w.Location != nil && strings.Trim(strings.ToUpper(text), "0123456789.,+-− °NSEW") == "" && strings.ContainsAny(text, "0123456789") {
+	if err != nil && w.Location != nil && strings.Trim(strings.ToUpper(text), "0123456789.,+-− °'′\"″NSEW") == "" && strings.ContainsAny(text, "0123456789") {
 		return findDegrees(w, text)
 	}
 	return x, z, err

@@ -17,7 +17,7 @@ func TestFindPlacesAndDegrees(t *testing.T) {
 	w.Location.X, w.Location.Z = 600, 600-z
 	for text, want := range map[string]float64{
 		"eze": 1, "eze bord de mer": 2, "HERCULE": 3, "東京": 5, "-70.0,-33.5": 600, "-33.5, -70": 600, "33.5S 70W": 600,
-		"tromso": 6, "Lodz": 7, "giessen": 8, "ΒΟΛΟΣ": 9,
+		"tromso": 6, "Lodz": 7, "giessen": 8, "ΒΟΛΟΣ": 9, `33°30'00"S 70°00'00"W`: 600,
 	} {
 		if x, z, err := find(w, text); err != nil || math.Hypot(x-want, z-want) > 0.01 {
 			t.Errorf("%q is at %v, %v: %v", text, x, z, err)

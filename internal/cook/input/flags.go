@@ -37,20 +37,23 @@ type Flags struct {
 	Lossless       bool       `help:"Store textures without the lossy codec, in a larger file."`
 }
 
-// Numbers is a flag's list of numbers, parted by commas; or by semicolons, and then a comma is a decimal mark.
+// Numbers is a flag's list of numbers, parted by commas or spaces; or by semicolons, and then a comma is a decimal mark.
 type Numbers []float64
 
 // UnmarshalText parses Numbers.
 func (n *Numbers) UnmarshalText(text []byte) error {
-	list := strings.ToLower(string(text))
+	list := strings.ReplaceAll(strings.ToLower(string(text)), "−", "-")
 	if strings.Contains(list, ";") {
 		list = strings.NewReplacer(",", ".", ";", ",").Replace(list)
+	}
+	if !strings.ContainsAny(list, ",xm") {
+		list = strings.Join(strings.Fields(list), ",")
 	}
 	*n = nil
 	for part := range strings.SplitSeq(strings.ReplaceAll(list, "x", ","), ",") {
 		v, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(part, "m")), 64)
 		if err != nil {
-			return fmt.Errorf("%q is not a list of numbers; write it like 30 or 0,2500.5", text)
+			return fmt.Errorf("%q is not a list of numbers; write it like 30 or 0,2500.5, without spaces", text)
 		}
 		*n = append(*n, v)
 	}

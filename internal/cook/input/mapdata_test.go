@@ -170,6 +170,15 @@ func TestMapFaults(t *testing.T) {
 	refused(t, file(t, "h.tif", fixture.TIFF(le, 2, 2, []int16{1, 2, 3, 4})), input.Flags{BBox: input.Numbers{7, 43, 8, 44}}, "where on earth")
 }
 
+func TestBoxAsItIsPasted(t *testing.T) {
+	for _, text := range []string{"-70.5, -33, -70, -32", "-70.5 -33 -70 -32", "−70.5,−33,−70,−32"} {
+		var box input.Numbers
+		if err := box.UnmarshalText([]byte(text)); err != nil || !slices.Equal(box, input.Numbers{-70.5, -33, -70, -32}) {
+			t.Errorf("%q is %v, %v", text, box, err)
+		}
+	}
+}
+
 func TestMonaco(t *testing.T) {
 	w := open(t, sharedFile(t, "places/N43E007.hgt.zip"), input.Flags{OSM: sharedFile(t, "places/monaco-2021.osm.pbf"), BBox: input.Numbers{7.415, 43.728, 7.432, 43.742}})
 	if _, ok := w.Places["Port Hercule de Monaco"]; !ok || len(w.Road) < 500 || len(w.Map.Sights) < 5 {

@@ -189,6 +189,13 @@ func TestAreasCutByTheBorder(t *testing.T) {
 	}
 }
 
+func TestHoleLendsNoTags(t *testing.T) {
+	var d drawing
+	d.way(1, "natural=water", 400, 400, 500, 400, 500, 500, 400, 500, 400, 400)
+	d.multipolygon(1, "amenity=school", 99, -1)
+	wantFeatures(t, d.read(t), "w1 to 500, 100", "")
+}
+
 func TestMembersWithTheirOwnPositions(t *testing.T) {
 	var d drawing
 	d.rest.WriteString("<relation id='1'>")

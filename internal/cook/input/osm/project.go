@@ -197,7 +197,7 @@ func (p *projector) addMembers(id ID, tags Tags, ways []way, holes map[int64]boo
 		}
 	}
 	if !tags.wanted(area) {
-		if tags = outline.tags; !tags.wanted(area) || !tags.enclosesArea() {
+		if tags = outline.tags; !tags.wanted(area) || !tags.enclosesArea() || holes[outline.nodes[0]] {
 			return
 		}
 	}

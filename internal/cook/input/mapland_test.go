@@ -81,6 +81,14 @@ func TestCutCoastlineLeavesTheRestToTheHeights(t *testing.T) {
 	s.wantSea("the hill", 17, 6, false)
 }
 
+func TestCoastThatLeavesAtAShallowAngleFloodsNoLowland(t *testing.T) {
+	s := openSeaside(t, map[string][]float64{"natural=coastline": {24, 22, 22, 10, 19, 8, 19, 5, 21, 1}})
+	s.wantSea("the bay", 19.6, 6.5, true)
+	for _, east := range []float64{6, 12, 19} {
+		s.wantSea("the land that the heightmap has at 0", east, 19, false)
+	}
+}
+
 func TestLakesLieLevel(t *testing.T) {
 	s := openSeaside(t, map[string][]float64{
 		"natural=water name=upper": square(6, 5, 8, 6), "landuse=reservoir": square(12, 9, 14, 10), "natural=water name=long": square(17, 5, 17.5, 13),

@@ -38,6 +38,15 @@ func (ends looseEnds) add(line []field.Point) {
 	}
 }
 
+// sidePast returns the side of the points that lie past a loose end. Where the map's margin has cut the coastline, that goes on outside
+// the world, so those points are on the same side as their neighbours.
+func sidePast(m *osm.Map, end field.Point) side {
+	if m.Bounds.Grow(osm.Margin - 1).Holds(end) {
+		return pastEnd
+	}
+	return farFromCoast
+}
+
 // bearings relates each point of a lattice to the coastline within some metres of it. It returns nil if there is none.
 //
 // The usual way is to join the coastline's ways into polygons, but that fails as soon as one is missing. The side of the nearest piece
@@ -69,9 +78,12 @@ func bearings(m *osm.Map, g lattice, reach float64) ([]bearing, error) {
 					return
 				}
 				all[i] = bearing{onLand, distance, math.Abs(across)}
-				if t == 0 && first || t == 1 && last {
-					all[i].side = pastEnd
-				} else if across > 0 {
+				switch {
+				case t == 0 && first:
+					all[i].side = sidePast(m, a)
+				case t == 1 && last:
+					all[i].side = sidePast(m, b)
+				case across > 0:
 					all[i].side = atSea
 				}
 			})
@@ -120,7 +132,7 @@ func findCoast(m *osm.Map, pitch float64) (*coast, error) {
 		return nil
 	})
 	for p := range loose {
-		if m.Bounds.Grow(osm.Margin - 1).Holds(p) {
+		if sidePast(m, p) == pastEnd {
 			c.whole = false
 			m.Skipped.Add("loose ends of the coastline")
 		}

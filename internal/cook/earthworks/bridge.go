@@ -14,6 +14,9 @@ const (
 	overGround         = 1
 )
 
+// Embankments stay underDeck metres below a bridge's surface, and return to their own height within deckReach metres of it.
+const underDeck, deckReach = 0.2, 12
+
 // A DeckSpan is a straight piece of a bridge.
 type DeckSpan struct {
 	// Line has the station before it, its two ends, and the station after it. At the bridge's ends those repeat.
@@ -78,7 +81,7 @@ func (n *network) raiseBridges() {
 		if s, place := &n.stretches[i], n.spans[i]; s.graded {
 			stations[place.road] = append(stations[place.road], place.ends[:]...)
 			if n.roads[place.road].Bridge > 0 {
-				s.graded, n.decks = false, append(n.decks, int32(i))
+				s.graded, s.deck, n.decks = false, true, append(n.decks, int32(i))
 			}
 		}
 	}
@@ -175,8 +178,20 @@ func (n *network) keepDecks(y []float64) {
 			distance, _ := s.from.ToSegment(other.from, other.to)
 			return other.graded && distance < other.halfWidth+s.halfWidth/2+pier
 		})
-		n.Decks = append(n.Decks, DeckSpan{
-			[4]field.Point{s.before, s.from, s.to, s.after}, [2]float64{y[place.ends[0]], y[place.ends[1]]}, n.nodes[place.ends[0]].along, open, styles[place.road],
-		})
+		s.heights = [2]float64{y[place.ends[0]], y[place.ends[1]]}
+		n.Decks = append(n.Decks, DeckSpan{[4]field.Point{s.before, s.from, s.to, s.after}, s.heights, n.nodes[place.ends[0]].along, open, styles[place.road]})
 	}
+}
+
+// fillLimit returns how high an embankment may be at a point without burying one of the decks near it.
+func (p *Plan) fillLimit(near *bucket, at field.Point) float64 {
+	limit := math.Inf(1)
+	for _, i := range near.stretches {
+		if s := &p.stretches[i]; s.deck {
+			distance, t := at.ToSegment(s.from, s.to)
+			beside := remoteness(max(distance-s.halfWidth-p.shoulder, 0), deckReach)
+			limit = min(limit, field.Mix(s.heights[0], s.heights[1], t)-underDeck+cutSlope*beside)
+		}
+	}
+	return limit
 }

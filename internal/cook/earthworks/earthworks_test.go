@@ -137,6 +137,25 @@ func TestARoadCrossesWaterOnACauseway(t *testing.T) {
 	}
 }
 
+func TestAnEmbankmentDoesNotBuryABridge(t *testing.T) {
+	high, bridge := road(100, 500, 900, 500), road(400, 513, 500, 513)
+	high.Heights, bridge.Bridge = []float64{12, 12}, 1
+	s := plan(func(_, _ float64) float64 { return 0 }, nil, []Road{high, bridge})
+	if bank := s.at(field.Point{X: 200, Z: 513}); len(s.Decks) == 0 || bank < 5 {
+		t.Fatalf("there are %d spans, and away from them the bank is %g m high", len(s.Decks), bank)
+	}
+	for _, d := range s.Decks {
+		for _, side := range []float64{-3, 0, 3} {
+			if ground := s.at(field.Point{X: d.Line[1].X, Z: 513 + side}); ground > d.Heights[0] {
+				t.Fatalf("at %v the deck is at %g m, and the ground at %g m", d.Line[1], d.Heights[0], ground)
+			}
+		}
+		if bed := s.at(field.Point{X: d.Line[1].X, Z: 501}); math.Abs(bed-12) > 0.01 {
+			t.Fatalf("beside %v the road has sunk to %g m", d.Line[1], bed)
+		}
+	}
+}
+
 func TestCurvesStayOnTheRoadAsItWasDrawn(t *testing.T) {
 	drawn := line(100, 100, 400, 120, 700, 300, 1000, 280, 1020, 285)
 	curved := roundCorners(drawn, 6, nil)

@@ -84,6 +84,7 @@ type stretch struct {
 	heights   [2]float64 // metres, at those two
 	halfWidth float64    // metres
 	graded    bool
+	deck      bool // it is part of a bridge, and so not graded
 
 	blend         float64     // as in pad
 	before, after field.Point // the stations next to its ends, or at the road's ends those themselves

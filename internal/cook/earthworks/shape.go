@@ -169,7 +169,11 @@ func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pu
 	if moved == 0 {
 		return natural, shaped
 	}
-	return max(ground+moved/weights, p.water), shaped
+	height = ground + moved/weights
+	if moved > 0 { // a road keeps its bed, but its embankment gives way to bridges
+		height = field.Mix(height, field.Clamp(p.fillLimit(near, at), ground, height), field.Smooth(-p.shoulder, 0, nearest))
+	}
+	return max(height, p.water), shaped
 }
 
 // narrow keeps in dst those of a bucket that can count within some metres of a point. It reports whether they can change ground
@@ -193,10 +197,13 @@ func (p *Plan) narrow(dst, from *bucket, at field.Point, radius, low, high float
 	lowestBed, highestBed := math.Inf(1), math.Inf(-1)
 	dst.stretches, dst.pads = dst.stretches[:0], dst.pads[:0]
 	for _, i := range from.stretches {
-		if s := &p.stretches[i]; s.graded && remoteness(outsideOf(s)-radius, s.reach()) < limit {
+		switch s := &p.stretches[i]; {
+		case s.graded && remoteness(outsideOf(s)-radius, s.reach()) < limit:
 			dst.stretches = append(dst.stretches, i)
 			before, after := 2*s.heights[0]-s.heights[1], 2*s.heights[1]-s.heights[0]
 			lowestBed, highestBed = min(lowestBed, before, after), max(highestBed, before, after)
+		case s.deck && outsideOf(s)-radius < deckReach:
+			dst.stretches = append(dst.stretches, i)
 		}
 	}
 	nearest -= radius

@@ -13,6 +13,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/earthworks"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 	"github.com/farfield/farfield/internal/cook/source"
+	"github.com/farfield/farfield/internal/cook/srgb"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -144,11 +145,8 @@ func (m *mason) quad(colour [3]uint8, corners ...mgl32.Vec3) {
 	}
 }
 
-func light(c [3]uint8) (linear [3]float32) {
-	for i, v := range c {
-		linear[i] = float32(math.Pow(float64(v)/255, 2.2))
-	}
-	return linear
+func light(c [3]uint8) [3]float32 {
+	return [3]float32{srgb.Light[c[0]], srgb.Light[c[1]], srgb.Light[c[2]]}
 }
 
 // sweep carries a line of the cross-section along a span. It has pairs of metres to the right and up, and runs clockwise seen from behind.

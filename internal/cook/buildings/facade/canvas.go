@@ -5,6 +5,9 @@ import (
 	"math"
 	"sync"
 
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/sample/colour"
 	"github.com/farfield/farfield/internal/cook/sample/field"
@@ -84,6 +87,20 @@ func (c *canvas) ledge(r rect, p paint) {
 func (c *canvas) outline(r rect, width float64, p paint) {
 	for _, side := range [...]rect{{r[0], r[1], r[0] + width, r[3]}, {r[2] - width, r[1], r[2], r[3]}, {r[0], r[1], r[2], r[1] + width}, {r[0], r[3] - width, r[2], r[3]}} {
 		c.fill(side, p)
+	}
+}
+
+// letter writes a word in a bitmap font whose dots are some metres wide. The word is centred on x, and stands on y. It is drawn
+// mirrored, because a wall's texture runs from right to left as seen from the street.
+func (c *canvas) letter(word string, x, y, dot float64, p paint) {
+	face := basicfont.Face7x13
+	dots := image.NewAlpha(image.Rect(0, -face.Ascent, face.Advance*len(word), 0))
+	(&font.Drawer{Dst: dots, Src: image.Opaque, Face: face}).DrawString(word)
+	width := dots.Rect.Dx()
+	for i, alpha := range dots.Pix {
+		if left, top := x-dot*float64(i%width-width/2), y+dot*float64(face.Ascent-i/width); alpha > 0 {
+			c.fill(rect{left, top - dot, left + 1.6*dot, top}, p) // wider dots make it bold
+		}
 	}
 }
 

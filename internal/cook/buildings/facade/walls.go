@@ -262,9 +262,7 @@ func shop(c *canvas, dice *field.Rand, number int) {
 	c.fill(rect{0.25, 0, 2.75, 2.7}, front)
 	window(c, dice, rect{0.35, 0.4, 1.7, 2.25}, 1, 1, front, 0.8)
 	window(c, dice, rect{1.75, 0.08, 2.65, 2.25}, 1, 2, front, 0.8)
-	for x := dice.Range(0.6, 0.9); x < 2.2; x += dice.Range(0.13, 0.2) { // lettering
-		c.outline(rect{x, 2.38, x + 0.09, 2.38 + dice.Range(0.12, 0.2)}, 0.025, paint{colour: colour.Hex(0xf0e0b0), glow: colour.Hex(0xf0e0b0)})
-	}
+	c.letter([...]string{1: "HOTEL", "CAFE", "BOUTIQUE"}[number], 1.5, 2.36, 0.025, paint{colour: colour.Hex(0xf0e0b0), glow: colour.Hex(0xf0e0b0)})
 	c.ledge(rect{0.2, 2.68, 2.8, DoorHead}, trim)
 }
 

@@ -43,6 +43,8 @@ vec4 trace(vec3 p, vec3 direction) {
         if (depthAt(from.xy + way.xy * t) > from.z + way.z * t) after = t; else before = t;
     }
     vec2 uv = from.xy + way.xy * after;
+    // Water does not mirror water. A ray that leaves the picture at once takes steps of less than a pixel, and meets its own start.
+    if (waterIn(texelFetch(picture, min(ivec2(2.0 * uv / frame.perPixel), textureSize(picture, 0) - 1), 0).a) > 0.0) return vec4(0.0);
     vec3 met = pointAt(2.0 * uv / frame.perPixel, depthAt(uv));
     vec3 light = textureLod(picture, uv, 0.0).rgb - hazeLost(hazeAlong(normalize(met), length(met)), textureLod(occlusion, uv, 0.0).z);
     return vec4(clamp(light, 0.0, 4.0), smoothstep(0.0, 0.08, uv.y));

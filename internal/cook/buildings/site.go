@@ -120,7 +120,7 @@ type surroundings struct {
 type district struct {
 	urban float64 // from 0, where they cover an eighth of the ground or less, to 1 for a third or more
 	grain float64 // their typical area, in square metres
-	old   float64 // from 0 to 1, the more the building is hemmed in by others, as in terraces and lanes
+	old   float64 // from 0 to 1, the more the building is hemmed in by others, as in terraces and lanes, or stands on a hilltop
 	steep float64 // from 0 on a plain to 1 on a hillside
 
 	// Those of a similar size whose heights are tagged have so many storeys. That says more the greater its weight.
@@ -143,10 +143,10 @@ func (a *surroundings) district(s *site) (d district) {
 	d.urban = field.Smooth(0.12, 0.33, covered/(math.Pi*neighbourhood*neighbourhood/2))
 	d.grain, d.storeys = math.Exp(d.grain/max(covered, 1e-9)), math.Exp(d.storeys/max(d.weight, 1e-9))
 	d.old = field.Smooth(0.25, 0.55, s.shareOf(a.facing(s, laneMetres)))
-	rise := func(way field.Point) float64 {
-		return a.ground(s.Box.Middle().Step(way, slopeMetres)) - a.ground(s.Box.Middle().Step(way, -slopeMetres))
-	}
-	d.steep = field.Smooth(0.03, 0.12, math.Hypot(rise(field.Point{X: 1}), rise(field.Point{Z: 1}))/(2*slopeMetres))
+	ground := func(x, z float64) float64 { return a.ground(s.Box.Middle().Step(field.Point{X: x, Z: z}, slopeMetres)) }
+	east, west, south, north := ground(1, 0), ground(-1, 0), ground(0, 1), ground(0, -1)
+	d.steep = field.Smooth(0.03, 0.12, math.Hypot(east-west, south-north)/(2*slopeMetres))
+	d.old = max(d.old, field.Smooth(6, 12, ground(0, 0)-(east+west+south+north)/4))
 	return d
 }
 

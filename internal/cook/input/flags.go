@@ -37,7 +37,7 @@ type Flags struct {
 	Lossless       bool       `help:"Store textures without the lossy codec, in a larger file."`
 }
 
-// Numbers is a flag's list of numbers, parted by commas or spaces; or by semicolons, and then a comma is a decimal mark.
+// Numbers is a flag's list of numbers, parted by commas; or by semicolons, and then a comma is a decimal mark.
 type Numbers []float64
 
 // UnmarshalText parses Numbers.
@@ -46,8 +46,8 @@ func (n *Numbers) UnmarshalText(text []byte) error {
 	if strings.Contains(list, ";") {
 		list = strings.NewReplacer(",", ".", ";", ",").Replace(list)
 	}
-	if !strings.ContainsAny(list, ",xm") {
-		list = strings.Join(strings.Fields(list), ",")
+	if sides := strings.Fields(list); len(sides) == 4 && !strings.Contains(list, ",") { // a box; "1 500" could be one number
+		list = strings.Join(sides, ",")
 	}
 	*n = nil
 	for part := range strings.SplitSeq(strings.ReplaceAll(list, "x", ","), ",") {

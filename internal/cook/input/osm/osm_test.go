@@ -1,12 +1,15 @@
 package osm
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/raster"
@@ -154,6 +157,24 @@ func TestDeletedElementsAreLeftOut(t *testing.T) {
 	d.rest.Reset()
 	d.rest.WriteString(text + "<node id='-399999'/>")
 	wantFeatures(t, d.read(t), "w3 to 40", "nodes without a position (1), parts of lines that lack nodes (1)")
+}
+
+func TestXMLAsItIsSaved(t *testing.T) {
+	const body = "<osm><node id='1' lon='-70' lat='-33'><tag k='place' v='town'/><tag k='name' v='Ñuble'/></node><remark> runtime error: Query timed out </remark></osm>"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("<?xml version='1.0' encoding='utf-16'?>\r\n" + body)
+	check(t, err)
+	for _, text := range []string{body, "\uFEFF" + body, wide} {
+		e, err := Read(t.Context(), strings.NewReader(text), newScratch(t))
+		check(t, err)
+		r, err := e.points.find(1)
+		check(t, err)
+		if _, tags := r.int(), r.tags(); tags.Get("name") != "Ñuble" || !strings.Contains(e.skipped.String(), "Overpass") {
+			t.Errorf("%.20q has the tags %q, and skips %q", text, tags, &e.skipped)
+		}
+	}
+	if _, err := Read(t.Context(), strings.NewReader("<?xml version='1.0' encoding='ISO-8859-1'?>"+body), newScratch(t)); !errors.Is(err, errCharset) {
+		t.Errorf("Latin-1 gave %v", err)
+	}
 }
 
 func TestAreasCutByTheBorder(t *testing.T) {

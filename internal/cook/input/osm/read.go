@@ -8,7 +8,6 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 
@@ -74,28 +73,22 @@ func Read(ctx context.Context, r io.Reader, scratch *raster.Scratch) (*Extract, 
 
 // read tells the format by the first bytes.
 func (e *Extract) read(ctx context.Context, in *bufio.Reader) error {
-	start, err := in.Peek(4096)
-	var text io.Reader
+	start, err := in.Peek(32)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return err
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
-		if text, err = gzip.NewReader(in); err != nil {
+		inflated, err := gzip.NewReader(in)
+		if err != nil {
 			return raster.Damaged(err)
 		}
+		return e.readXML(ctx, inflated)
 	case bytes.HasPrefix(start, []byte("BZh")):
-		text = bzip2.NewReader(in)
-	case bytes.Contains(start[:min(len(start), 32)], []byte("OSMHeader")):
+		return e.readXML(ctx, bzip2.NewReader(in))
+	case bytes.Contains(start, []byte("OSMHeader")):
 		return e.readPBF(ctx, in)
-	case bytes.Contains(start, []byte("<osm")) && !bytes.Contains(start, []byte("<osmChange")):
-		text = in
-	default:
-		return fmt.Errorf("it is no OpenStreetMap extract, as it starts with %.24q; give an .osm.pbf or an .osm file", start)
 	}
-	if err := e.readXML(ctx, text); err != nil {
-		return raster.Damaged(err)
-	}
-	return nil
+	return e.readXML(ctx, in)
 }
 
 func (e *Extract) readPBF(ctx context.Context, r io.Reader) error {

@@ -28,6 +28,11 @@ func (b *builder) shapeShores(ctx context.Context) error {
 		b.flags.WaterLevel = new(0.0)
 	}
 	b.world.Map.PaintedWater = heights.Sea || heights.Inland
+	if !heights.Sea {
+		if l.dryAtZero, err = landcover.IsDryAtZero(b.osm, heights); err != nil {
+			return err
+		}
+	}
 	l.stats, err = ground.Measure(ctx, heights)
 	return err
 }
@@ -43,6 +48,7 @@ func (b *builder) landCover(natural paint.Natural) source.Painter {
 	if b.land.hasCoast {
 		natural.Water, natural.Sea = nil, false // the map says where the beaches are
 	}
+	natural.Sea = natural.Sea && !b.land.dryAtZero
 	return paint.Layers{natural, landcover.Cover{Map: b.osm, Texel: natural.Canvas.Texel()}}
 }
 

@@ -112,6 +112,26 @@ func TestLakesLieLevel(t *testing.T) {
 	}
 }
 
+func TestWithoutACoastlineTheGroundAtZeroIsLandIfItIsBuiltOn(t *testing.T) {
+	ways := map[string][]float64{"building=yes": square(8, 8, 8.2, 8.2), "highway=primary": {5, 9, 19, 9}}
+	if !openSeaside(t, ways).isBlue(10, 18) {
+		t.Error("the sea beside a town is not blue")
+	}
+	ways["building=farm"] = square(15, 17, 15.2, 17.2)
+	if openSeaside(t, ways).isBlue(10, 18) {
+		t.Error("the polder is blue")
+	}
+}
+
+func TestACoastFarBelowALevelWorldCooks(t *testing.T) {
+	s := open(t, file(t, "h.tif", georeferenced(4326, -70.002, -32.99, 0.0004, func(_, _ float64) float32 { return 1120 })), input.Flags{
+		OSM: file(t, "m.osm", town(map[string][]float64{"natural=coastline": {0, 7, 20, 7}, "highway=path": {4, 4, 5, 5}})), BBox: input.Numbers{-69.996, -33.005, -69.995, -33.004},
+	})
+	if s.Water == nil || s.HeightBase/s.HeightStep > 1<<24 {
+		t.Errorf("the water is at %v, and the ground at %g m in steps of %g m", s.Water, s.HeightBase, s.HeightStep)
+	}
+}
+
 var countryside = map[string][]float64{
 	"landuse=forest": square(5, 5, 10, 10), "natural=water": square(6, 6, 7, 7), "building=yes": square(8, 8, 8.5, 8.5),
 	"highway=primary": {4.5, 9, 11, 9}, "natural=sand": square(8, 5.5, 9, 6.5), "landuse=meadow": square(15, 5, 18, 8),

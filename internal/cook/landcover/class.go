@@ -97,6 +97,11 @@ func (c *class) at(noise float64) colour.RGB {
 // quayWidth is how far the ground round a harbour is paved, in metres. It is less than widestLine.
 const quayWidth = 45
 
+// isHarbour reports whether a feature is one. Its outline is often that of its water.
+func isHarbour(f *osm.Feature) bool {
+	return f.Tags.Is("leisure", "marina") || f.Tags.Is("landuse", "harbour")
+}
+
 // A parcel is an area of one class.
 type parcel struct {
 	*class
@@ -118,7 +123,7 @@ func parcelsOn(g lattice, features []osm.Feature) []*parcel {
 		g.fill(p.Rings, func(i int) { top[i] = p })
 	}
 	for _, f := range features {
-		if f.Tags.Is("leisure", "marina") || f.Tags.Is("landuse", "harbour") { // whose outline is often that of its water
+		if isHarbour(&f) {
 			quay := &parcel{class: paving, Feature: &f}
 			g.depthIn(&f, 0, quayWidth, func(i int, depth float64) {
 				if depth > -quayWidth && (top[i] == nil || top[i].yields) {

@@ -6,6 +6,7 @@
 //	lattice.go  turns outlines into masks and distances
 //	coast.go    tells the sea from the land
 //	heights.go  the heights of shores and lakes
+//	lowland.go  tells a polder from the sea where there is no coastline
 //	class.go    what the map's tags mean
 //	cover.go    fields, parks, rock and towns
 //	water.go    the paint of the sea, lakes and rivers

@@ -63,6 +63,17 @@ func wetnessOn(g lattice, features []osm.Feature, reach float64) []wetness {
 	return all
 }
 
+// harboursOn returns how much each point belongs to a harbour, from 0 to 1. There the water is deep right up to the quay.
+func harboursOn(g lattice, features []osm.Feature) []float64 {
+	shares := make([]float64, g.count())
+	for _, f := range features {
+		if isHarbour(&f) {
+			g.depthIn(&f, 0, quayWidth, func(i int, depth float64) { shares[i] = max(shares[i], field.Smooth(-quayWidth, -quayWidth/2, depth)) })
+		}
+	}
+	return shares
+}
+
 // Paint implements source.Painter.
 func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) error {
 	g, texel := lattice{r, w.Texel, 0.5}, max(w.Texel[0], w.Texel[1])
@@ -71,7 +82,7 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 	if w.Sea && err == nil {
 		coast, err = bearings(w.Map, g, w.reach())
 	}
-	wet := wetnessOn(g, features, w.reach())
+	wet, dredged := wetnessOn(g, features, w.reach()), harboursOn(g, features)
 	share := func(depth float64) float64 { return field.Clamp(0.5+depth/texel, 0, 1) }
 	g.each(g, func(i int, p field.Point) {
 		c, normal := toRGB(dst[i]), &ground.Normal[i]
@@ -98,7 +109,7 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 				}
 				cover = share(offshore) * field.Smooth(-4, -2.5, depth) // a road's embankment may stand in the sea
 			}
-			lay(shallowSea.Mix(deepSea, field.Smooth(-2, 0.8*seaDepth, depth)), cover, assets.MaterialSand)
+			lay(shallowSea.Mix(deepSea, max(field.Smooth(-2, 0.8*seaDepth, depth), 0.85*dredged[i])), cover, assets.MaterialSand)
 		}
 		if inland := share(wet[i].water) * (1 - cover); inland > 0 {
 			colours := waterColours[wet[i].kind]

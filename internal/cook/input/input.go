@@ -16,6 +16,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/manifest"
 	"github.com/farfield/farfield/internal/cook/input/osm"
 	"github.com/farfield/farfield/internal/cook/input/raster"
+	"github.com/farfield/farfield/internal/cook/landcover"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
@@ -90,6 +91,7 @@ type builder struct {
 	world  source.World
 	land   land
 	osm    *osm.Map              // nil without map data
+	shores *landcover.Heights    // likewise
 	decks  []earthworks.DeckSpan // of its bridges
 }
 

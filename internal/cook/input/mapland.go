@@ -23,16 +23,11 @@ func (b *builder) shapeShores(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.field, l.scale, l.offset, l.hasCoast = heights, 1, 0, heights.Sea
+	l.field, l.scale, l.offset, b.shores = heights, 1, 0, heights
 	if heights.Sea {
 		b.flags.WaterLevel = new(0.0)
 	}
 	b.world.Map.PaintedWater = heights.Sea || heights.Inland
-	if !heights.Sea {
-		if l.dryAtZero, err = landcover.IsDryAtZero(b.osm, heights); err != nil {
-			return err
-		}
-	}
 	l.stats, err = ground.Measure(ctx, heights)
 	return err
 }
@@ -45,10 +40,10 @@ func (b *builder) latitude() float64 {
 // landCover paints the map's land over natural ground, whose tree line and snow line suit the latitude.
 func (b *builder) landCover(natural paint.Natural) source.Painter {
 	natural.Low, natural.Relief = 0, field.Mix(6400, 500, field.Smooth(15, 80, math.Abs(b.latitude())))
-	if b.land.hasCoast {
-		natural.Water, natural.Sea = nil, false // the map says where the beaches are
+	if b.shores.Sea {
+		natural.Water = nil // the map says where the beaches are
 	}
-	natural.Sea = natural.Sea && !b.land.dryAtZero
+	natural.Sea = natural.Sea && !b.shores.Sea && !b.shores.DryAtZero
 	return paint.Layers{natural, landcover.Cover{Map: b.osm, Texel: natural.Canvas.Texel()}}
 }
 
@@ -57,7 +52,7 @@ func (b *builder) addLand(_ context.Context, placer *place.Placer) error {
 	w := &b.world
 	if w.Map.PaintedWater {
 		w.Painter = paint.Layers{w.Painter, landcover.Water{
-			Map: b.osm, Texel: placer.Canvas.Texel(), Spacing: max(w.Spacing[0], w.Spacing[1]), Level: w.Water, Sea: b.land.hasCoast,
+			Map: b.osm, Texel: placer.Canvas.Texel(), Spacing: max(w.Spacing[0], w.Spacing[1]), Level: w.Water, Heights: b.shores,
 		}}
 	}
 	woods := &landcover.Woods{Map: b.osm, Ground: gradedGround{placer}, Clear: placer.Works.Clear, Latitude: b.latitude()}

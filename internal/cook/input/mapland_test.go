@@ -106,9 +106,17 @@ func TestLakesLieLevel(t *testing.T) {
 	if !s.isBlue(10, 18) {
 		t.Error("the heightmap's sea is not blue")
 	}
-	s.HeightBase = 85 // at which colour paints
-	if !s.isBlue(7, 5.5) || !s.isBlue(13, 9.5) || s.isBlue(8.05, 5.5) {
-		t.Error("the paint does not follow the lakes")
+	s.HeightBase = s.height(7, 5.5) // at which colour paints
+	if !s.isBlue(7, 5.5) || s.isBlue(8.05, 5.5) {
+		t.Error("the paint does not follow the upper lake")
+	}
+	s.HeightBase = s.height(13, 9.5)
+	if !s.isBlue(13, 9.5) {
+		t.Error("the lower lake is not painted")
+	}
+	s.HeightBase += 2
+	if s.isBlue(13, 9.5) {
+		t.Error("a bank that stands in the lake is painted as water")
 	}
 }
 

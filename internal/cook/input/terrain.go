@@ -22,8 +22,6 @@ type land struct {
 	field     ground.Field
 	stats     ground.Stats // of field, before its voids were filled
 	quantised bool         // every sample is a whole number of the first tile's steps
-	hasCoast  bool         // it follows a map's coastline
-	dryAtZero bool         // a map shows that its ground at 0 m is land, and not sea
 
 	// Metres are offset + scale × a value of field.
 	scale, offset float64
@@ -93,7 +91,7 @@ func (b *builder) readTerrain(ctx context.Context, paths []string) error {
 	w.Samples, w.Ground, w.Voids, w.Water = [2]int{l.Bounds().Dx(), l.Bounds().Dy()}, l, l.stats.Voids, b.flags.WaterLevel
 	w.Curved = *cmp.Or(b.flags.Curvature, new(l.geo != nil))
 	w.HeightBase, w.HeightStep = low, b.heightStep(high-low)
-	if l.hasCoast { // whose sea, at 0, may lie just outside the world
+	if b.shores != nil && b.shores.Sea { // whose sea, at 0, may lie just outside the world
 		w.HeightStep = b.heightStep(max(high, 0) - min(low, 0))
 	}
 	w.Places = map[string][2]float64{"summit": {float64(l.stats.Highest.X) * w.Spacing[0], float64(l.stats.Highest.Y) * w.Spacing[1]}}

@@ -35,9 +35,12 @@ const tileSide = 128
 type Heights struct {
 	Sea    bool // they follow a coastline
 	Inland bool // the map has lakes, rivers or pools
+	// DryAtZero says that there is no coastline, and that the map shows the ground at 0 m to be land.
+	DryAtZero bool
 
 	samples lattice
 	file    *os.File
+	levels  map[lakeID]float64
 }
 
 type lakeID struct {
@@ -55,8 +58,8 @@ type shaper struct {
 
 // Shape fits natural heights, in metres, to a map's lakes, and if sea is set to its coastline. It keeps the result in a file.
 func Shape(ctx context.Context, m *osm.Map, natural ground.Field, spacing [2]float64, sea bool, file *os.File) (h *Heights, err error) {
-	h = &Heights{samples: lattice{natural.Bounds(), spacing, 0}, file: file}
-	s := shaper{Map: m, spacing: max(spacing[0], spacing[1]), levels: map[lakeID]float64{}}
+	h = &Heights{samples: lattice{natural.Bounds(), spacing, 0}, file: file, levels: map[lakeID]float64{}}
+	s := shaper{Map: m, spacing: max(spacing[0], spacing[1]), levels: h.levels}
 	if sea {
 		if s.coast, err = findCoast(m, max(shoreWidth, 16*s.spacing)); err != nil {
 			return nil, err
@@ -75,7 +78,7 @@ func Shape(ctx context.Context, m *osm.Map, natural ground.Field, spacing [2]flo
 		return nil, err
 	}
 	tiles := h.tiles()
-	return h, parallel.Each(ctx, tiles.X*tiles.Y, func(i int) error {
+	err = parallel.Each(ctx, tiles.X*tiles.Y, func(i int) error {
 		g := h.samples
 		g.Rectangle = h.tile(i%tiles.X, i/tiles.X)
 		heights := make([]float32, g.count())
@@ -88,6 +91,10 @@ func Shape(ctx context.Context, m *osm.Map, natural ground.Field, spacing [2]flo
 		_, err := file.WriteAt(bytesOf(heights), int64(i)*4*tileSide*tileSide)
 		return raster.DiskError(err)
 	})
+	if err == nil && !h.Sea {
+		h.DryAtZero, err = isDryAtZero(m, h)
+	}
+	return h, err
 }
 
 // findLevel gives a lake the median of the heights in it, or the lowest of its shore if those are of its bed.

@@ -8,9 +8,9 @@ import (
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
-// IsDryAtZero reports whether the ground at 0 m is land, in a map without a coastline. Heights alone cannot tell a polder from the sea,
+// isDryAtZero reports whether the ground at 0 m is land, in a map without a coastline. Heights alone cannot tell a polder from the sea,
 // and an extract of only buildings or roads has no coastline even by the sea. But people build on the polder, and keep off the sea.
-func IsDryAtZero(m *osm.Map, h *Heights) (bool, error) {
+func isDryAtZero(m *osm.Map, h *Heights) (bool, error) {
 	const side = 32 // the square root of the number of points that are tried, on the ground and on each layer
 	probe := ground.Probe{Field: h}
 	var anywhere, built struct{ points, atZero float64 }

@@ -26,7 +26,7 @@ type Water struct {
 	Texel   [2]float64 // metres
 	Spacing float64    // metres between height samples
 	Level   *float64   // as in source.World
-	Sea     bool       // as in Heights
+	Heights *Heights   // before any roads
 }
 
 // reach is how far from a shore its outline decides the paint, in metres.
@@ -37,14 +37,14 @@ func (w Water) Depend(h *step.Hasher, r image.Rectangle) {
 	near := lattice{r, w.Texel, 0.5}.box().Grow(w.reach() + widestLine)
 	w.Map.Depend(h, osm.Land, near)
 	w.Map.Depend(h, osm.Coastline, near)
-	w.Map = nil
-	h.Add(w)
+	h.Add(w.Texel, w.Spacing, w.Level, w.Heights.Sea) // the ground under a lake stands for its level
 }
 
 // A wetness says how far a point is inside the nearest inland water and the nearest pier, in metres.
 type wetness struct {
 	water, pier float64
 	kind        waterKind
+	id          lakeID // of that water
 }
 
 func wetnessOn(g lattice, features []osm.Feature, reach float64) []wetness {
@@ -55,7 +55,7 @@ func wetnessOn(g lattice, features []osm.Feature, reach float64) []wetness {
 				if kind == pier {
 					all[i].pier = max(all[i].pier, depth)
 				} else if depth > all[i].water {
-					all[i].water, all[i].kind = depth, kind
+					all[i].water, all[i].kind, all[i].id = depth, kind, lakeID{f.ID, f.Piece}
 				}
 			})
 		}
@@ -79,7 +79,7 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 	g, texel := lattice{r, w.Texel, 0.5}, max(w.Texel[0], w.Texel[1])
 	features, err := w.Map.Within(osm.Land, g.box().Grow(w.reach()+widestLine))
 	var coast []bearing
-	if w.Sea && err == nil {
+	if w.Heights.Sea && err == nil {
 		coast, err = bearings(w.Map, g, w.reach())
 	}
 	wet, dredged := wetnessOn(g, features, w.reach()), harboursOn(g, features)
@@ -111,7 +111,11 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 			}
 			lay(shallowSea.Mix(deepSea, max(field.Smooth(-2, 0.8*seaDepth, depth), 0.85*dredged[i])), cover, assets.MaterialSand)
 		}
-		if inland := share(wet[i].water) * (1 - cover); inland > 0 {
+		inland := share(wet[i].water) * (1 - cover)
+		if level, ok := w.Heights.levels[wet[i].id]; ok && inland > 0 { // where a road's bank reaches into a lake, the shore gives way
+			inland *= field.Smooth(0.6, 0.3, math.Abs(float64(ground.Height[i])-level))
+		}
+		if inland > 0 {
 			colours := waterColours[wet[i].kind]
 			lay(colour.Hex(colours[0]).Mix(colour.Hex(colours[1]), field.Smooth(0, w.reach(), wet[i].water)), inland, assets.MaterialSand)
 			cover += inland

@@ -175,7 +175,8 @@ func (h *HUD) console() {
 	if h.Console {
 		widest = across
 	}
-	panel := h.panel(margin, h.height-2*margin-rows*h.font.height, widest*h.font.width)
+	credits := len(h.engine.World().Map.Credits) // which stay in view below it
+	panel := h.panel(margin, h.height-2*margin-(rows+credits)*h.font.height, widest*h.font.width)
 	h.quads[panel].colour[3] = 235
 	for _, line := range h.Log[first:] {
 		for ; len(line) > across; line = line[across:] {

@@ -123,7 +123,7 @@ func (c Cover) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 		if kind.plots {
 			noise = 0.2*noise + 4*field.Seed(0).At(int(parcels[i].ID.Number), 0).Unit(0) - 2
 		}
-		if kind != rock && kind != paving { // a cliff shows through
+		if kind != rock { // a cliff shows through
 			amount *= field.Smooth(0.6, 0.72, float64(ground.Normal[i][1])+0.03*noise)
 		}
 		grain := field.Seed(2).At(r.Min.X+i%r.Dx(), r.Min.Y+i/r.Dx()).Unit(0) - 0.5

@@ -107,7 +107,7 @@ func (w Water) Paint(dst [][3]uint8, r image.Rectangle, ground source.Surface) e
 				if m := ground.Material[i]; m == assets.MaterialGrass || m == assets.MaterialForest { // nothing grows in the spray
 					lay(rock.at(noiseAt(p)), field.Smooth(-11, -7, offshore+2*noiseAt(p)), rock.material)
 				}
-				cover = share(offshore) * field.Smooth(-4, -2.5, depth) // a road's embankment may stand in the sea
+				cover = share(offshore) * field.Smooth(-1.8, -1.1, depth) // a road's embankment may stand in the sea
 			}
 			lay(shallowSea.Mix(deepSea, max(field.Smooth(-2, 0.8*seaDepth, depth), 0.85*dredged[i])), cover, assets.MaterialSand)
 		}

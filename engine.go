@@ -203,6 +203,7 @@ func New(world World, o Options) (*Engine, error) {
 func (e *Engine) open() (err error) {
 	o, c := &e.options, &e.ctx
 	c.World = new(*e.world.World) // a copy, which Reload overwrites
+	go render.MakeTables()        // while the driver loads
 	if c.Device, err = gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate, Window: o.Window, NoVSync: o.NoVSync}); err != nil {
 		return err
 	}

@@ -27,6 +27,12 @@ type airConstants struct {
 	sunSine, altitude, skyline float32
 }
 
+// MakeTables computes the sky's tables, which the first Renderer of a process otherwise waits for. Any goroutine may call it.
+func MakeTables() {
+	sky.SunlightTable()
+	sky.CloudNoise()
+}
+
 func (a *air) open(b *feature.Builder) {
 	image := func(name string, width, height int, texels []sky.Texel) *gpu.Image {
 		m := b.Image(gpu.ImageDesc{Name: name, Pool: lightPool, Format: gpu.RGBA16Float, Width: width, Height: height, Storage: texels == nil})

@@ -58,7 +58,7 @@ func (s *texturedMesh) bake(card assets.Card) *[assets.ImpostorBytes]byte {
 func halve(pixels []sample, side int) []sample {
 	half := make([]sample, side*side/4)
 	for i, p := range pixels {
-		half[i/side/2*(side/2)+i%side/2].add(p, 0.25)
+		half[i/side/2*(side/2)+i%side/2].add(&p, 0.25)
 	}
 	return half
 }
@@ -76,7 +76,7 @@ func dilate(pixels []sample, side int) []sample {
 			x, y := i%side, i/side
 			for row := max(y-1, 0); row < min(y+2, side); row++ {
 				for _, neighbour := range pixels[row*side+max(x-1, 0) : row*side+min(x+2, side)] {
-					p.add(neighbour, 1)
+					p.add(&neighbour, 1)
 				}
 			}
 			if p.weight == 0 {

@@ -53,7 +53,7 @@ func (l *look) texel(index int, uv [2]float32) (vec, float32) {
 	return vec{srgb.Light[t[0]], srgb.Light[t[1]], srgb.Light[t[2]]}, float32(t[3]) / 255
 }
 
-func multiply(a, b vec) vec { return vec{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
+var white = [4]uint8{255, 255, 255, 255}
 
 // at returns the matte surface that looks, on average, like a point of a triangle, and how much of the background it hides.
 // It follows shaders/materials.
@@ -63,19 +63,26 @@ func (l *look) at(v [3]*assets.Vertex, weights vec) (point sample, opacity float
 		tint vec
 	)
 	for i, w := range weights {
-		n, c := v[i].Normal, v[i].Colour
-		uv[0], uv[1] = uv[0]+w*v[i].UV[0], uv[1]+w*v[i].UV[1]
-		point.add(sample{normal: vec{float32(n[0]), float32(n[1]), float32(n[2])}, ambient: float32(n[3])}, w/127)
+		n, c := &v[i].Normal, &v[i].Colour
 		if !l.VertexColours {
-			c = [4]uint8{255, 255, 255, 255}
+			c = &white
 		}
-		tint, opacity = tint.Add(vec{srgb.Light[c[0]], srgb.Light[c[1]], srgb.Light[c[2]]}.Mul(w)), opacity+w*float32(c[3])/255
+		uv[0], uv[1] = uv[0]+w*v[i].UV[0], uv[1]+w*v[i].UV[1]
+		for k := range 3 {
+			point.normal[k] += float32(n[k]) * (w / 127)
+			tint[k] += srgb.Light[c[k]] * w
+		}
+		point.ambient += float32(n[3]) * (w / 127)
+		opacity += w * float32(c[3]) / 255
 	}
 	colour, alpha := l.texel(assets.ColourMap, uv)
 	if l.Alpha != assets.Opaque {
 		colour = colour.Mul(1 / max(alpha, 0.004))
 	}
-	colour, opacity = multiply(multiply(colour, tint), vec(l.Colour[:3])), opacity*alpha*l.Colour[3]
+	for k := range colour {
+		colour[k] = colour[k] * tint[k] * l.Colour[k]
+	}
+	opacity = opacity * alpha * l.Colour[3]
 	surface, _ := l.texel(assets.SurfaceMap, uv)
 	roughness, metalness := l.Roughness*surface[1], l.Metalness*surface[2]
 	switch {
@@ -94,9 +101,11 @@ func (l *look) at(v [3]*assets.Vertex, weights vec) (point sample, opacity float
 	// A smooth surface gathers the sun into a glint that is too bright to show, so the rest of it has only the sky to mirror.
 	spread := min(0.3+1.2*roughness, 1)
 	sheen := l.Reflectance * spread
-	dielectric := colour.Mul(1 - l.Reflectance).Add(vec{sheen, sheen, sheen})
 	glow, _ := l.texel(assets.EmissionMap, uv)
-	point.colour = dielectric.Mul(1 - metalness).Add(colour.Mul(metalness * spread)).Add(multiply(glow, l.Emission).Mul(1.0 / meanDaylight))
+	for k, c := range &colour {
+		dielectric := c*(1-l.Reflectance) + sheen
+		point.colour[k] = dielectric*(1-metalness) + c*(metalness*spread) + glow[k]*l.Emission[k]/meanDaylight
+	}
 	point.ambient *= 1 + l.Occlusion*(surface[0]-1)
 	return point, opacity
 }

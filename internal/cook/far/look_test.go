@@ -34,7 +34,7 @@ func TestAStandInHasTheMeanLookOfItsMaterial(t *testing.T) {
 		}
 		var sum sample
 		for _, pixel := range mesh.draw(newCamera(vec{}, 0, 0, [2]float32{1, 1}), 64) {
-			sum.add(pixel, 1.0/64/64)
+			sum.add(&pixel, 1.0/64/64)
 		}
 		if got := sum.mean().colour; got.Sub(c.colour).Len() > 0.01 || max(sum.weight-c.cover, c.cover-sum.weight) > 0.01 {
 			t.Errorf("%s: %v over %g of the square, want %v over %g", name, got, sum.weight, c.colour, c.cover)

@@ -41,15 +41,19 @@ type sample struct {
 	ambient, weight float32
 }
 
-func (s *sample) add(t sample, share float32) {
-	s.colour, s.normal = s.colour.Add(t.colour.Mul(share)), s.normal.Add(t.normal.Mul(share))
+// add works in place, a number at a time, because Go copies every array that an operator of vec takes or returns.
+func (s *sample) add(t *sample, share float32) {
+	for k := range 3 {
+		s.colour[k] += t.colour[k] * share
+		s.normal[k] += t.normal[k] * share
+	}
 	s.ambient, s.weight = s.ambient+t.ambient*share, s.weight+t.weight*share
 }
 
 // mean returns the sample with a weight of 1, or of 0 if it is empty.
 func (s sample) mean() (m sample) {
 	if s.weight > 0 {
-		m.add(s, 1/s.weight)
+		m.add(&s, 1/s.weight)
 	}
 	return m
 }
@@ -96,8 +100,8 @@ func (c *canvas) triangle(corners [3]vec, twoSided bool, hit func(pixel int, wei
 			if b < slack || d < slack || 1-b-d < slack {
 				continue
 			}
-			weights, pixel := vec{1 - b - d, b, d}, row*c.side+column
-			if depth := z.Dot(weights); depth > c.depth[pixel] && hit(pixel, weights) {
+			pixel := row*c.side + column
+			if depth := z[0]*(1-b-d) + z[1]*b + z[2]*d; depth > c.depth[pixel] && hit(pixel, vec{1 - b - d, b, d}) {
 				c.depth[pixel] = depth
 			}
 		}

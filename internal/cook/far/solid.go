@@ -124,7 +124,8 @@ func colourShape(triangles [][3]vec, snapshots []snapshot) (shape assets.Shape, 
 				return true
 			})
 		}
-		for i, pixel := range p.pixels {
+		for i := range p.pixels {
+			pixel := &p.pixels[i]
 			if shown[i] > 0 || pixel.weight > 0 {
 				either++
 			}
@@ -140,7 +141,7 @@ func colourShape(triangles [][3]vec, snapshots []snapshot) (shape assets.Shape, 
 		var s sample
 		for k, other := range triangles {
 			if normal(t).Dot(normal(other)) > 0.995 && (slices.Contains(t[:], other[0]) || slices.Contains(t[:], other[1]) || slices.Contains(t[:], other[2])) {
-				s.add(sums[k], 1)
+				s.add(&sums[k], 1)
 			}
 		}
 		s = s.mean()

@@ -118,24 +118,43 @@ func (n *network) clearBridges(y []float64) {
 	for _, i := range n.decks {
 		layers = append(layers, n.roads[n.spans[i].road].Bridge)
 	}
+	if layers == nil {
+		return
+	}
 	slices.Sort(layers)
+	edges := slices.Concat(n.edges, n.links)
+	ramps := slices.Clone(edges)
+	for i := range ramps {
+		ramps[i].rise /= 2
+	}
+	// arch is how far a station can rise while all roads on the ground stay where they are.
+	arch := make([]float64, len(y))
+	for _, i := range n.decks {
+		arch[n.spans[i].ends[0]], arch[n.spans[i].ends[1]] = math.Inf(1), math.Inf(1)
+	}
+	arch = envelope(arch, 1, edges, pinnedHorizon)
 	for _, layer := range slices.Compact(layers) {
-		lack := make([]float64, len(y))
-		for _, i := range n.decks {
-			if n.roads[n.spans[i].road].Bridge == layer {
-				for _, station := range n.spans[i].ends {
-					lack[station] = max(lack[station], n.floorOf(i, station, y)-y[station])
-				}
-			}
-		}
-		ramps := slices.Concat(n.edges, n.links)
-		for i := range ramps {
-			ramps[i].rise /= 2
-		}
-		for i, lift := range envelope(lack, -1, ramps, pinnedHorizon) {
+		for i, lift := range envelope(n.shortfall(layer, y), -1, ramps, pinnedHorizon) {
 			y[i] += lift
 		}
+		// A ramp also lifts the roads that branch off it, and one of those may pass under the bridge. The deck alone makes up for that.
+		for i, lift := range envelope(n.shortfall(layer, y), -1, ramps, pinnedHorizon) {
+			y[i] += min(lift, arch[i])
+		}
 	}
+}
+
+// shortfall returns by how many metres each station of a layer's bridges is too low.
+func (n *network) shortfall(layer int, y []float64) []float64 {
+	metres := make([]float64, len(y))
+	for _, i := range n.decks {
+		if n.roads[n.spans[i].road].Bridge == layer {
+			for _, station := range n.spans[i].ends {
+				metres[station] = max(metres[station], n.floorOf(i, station, y)-y[station])
+			}
+		}
+	}
+	return metres
 }
 
 // floorOf returns the least height of a station of a bridge's stretch.

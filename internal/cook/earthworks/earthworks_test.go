@@ -286,3 +286,23 @@ func BenchmarkTown(b *testing.B) {
 		})
 	}
 }
+
+// headroom returns how far the lowest deck near a point is above the ground there.
+func (s site) headroom(at field.Point) float64 {
+	least := math.Inf(1)
+	for _, d := range s.Decks {
+		if distance, t := at.ToSegment(d.Line[1], d.Line[2]); distance < 1 {
+			least = min(least, field.Mix(d.Heights[0], d.Heights[1], t)-s.at(at))
+		}
+	}
+	return least
+}
+
+func TestABridgeClearsARoadThatBranchesOffItsRamp(t *testing.T) {
+	roads := []Road{road(100, 500, 470, 500), road(470, 500, 530, 500), road(530, 500, 900, 500), road(545, 500, 500, 520, 500, 300)}
+	roads[1].Bridge, roads[3].Smooth = 1, false
+	s := plan(func(_, _ float64) float64 { return 0 }, nil, roads)
+	if metres := s.headroom(field.Point{X: 500, Z: 500}); metres < 5 || metres > 7 {
+		t.Errorf("the deck is %.1f m above the road", metres)
+	}
+}

@@ -1,6 +1,7 @@
 package earthworks
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -110,6 +111,7 @@ func (n *network) raiseBridges() {
 			}
 		}
 	}
+	n.findUnderpasses()
 }
 
 // clearBridges lifts the bridges over what is below them, the lowest layer first, and ramps the roads up to them.
@@ -159,27 +161,61 @@ func (n *network) shortfall(layer int, y []float64) []float64 {
 
 // floorOf returns the least height of a station of a bridge's stretch.
 func (n *network) floorOf(stretch, station int32, y []float64) float64 {
-	own, road, here := &n.stretches[stretch], n.spans[stretch].road, &n.nodes[station]
-	points := n.roads[road].Points
-	taper := min(here.at.To(points[0]).Length(), here.at.To(points[len(points)-1]).Length()) / 12 // a culvert needs no hump
-	floor := max(n.natural(here.at)+overGround*min(taper, 1), n.water+overWater*min(taper, 1))
-	for _, i := range n.index.at(here.at).stretches {
-		s, other := &n.stretches[i], &n.spans[i]
-		below := &n.roads[other.road]
-		if other.ends[0] == other.ends[1] || below.Bridge >= n.roads[road].Bridge || n.joins[[2]int32{road, other.road}] {
-			continue
+	points, at := n.roads[n.spans[stretch].road].Points, n.nodes[station].at
+	taper := min(at.To(points[0]).Length(), at.To(points[len(points)-1]).Length()) / 12 // a culvert needs no hump
+	floor := max(n.natural(at)+overGround*min(taper, 1), n.water+overWater*min(taper, 1))
+	for below, t := range n.beneath(stretch, at) {
+		clearance := overRoad
+		if n.roads[below.road].Width < 3 {
+			clearance = overPath
 		}
-		const alongside = 0.94 // the cosine of the angle within which a road runs beside a bridge, and not under it
-		distance, t := here.at.ToSegment(s.from, s.to)
-		if distance < stationStep*0.75 && math.Abs(s.from.To(s.to).Unit().Dot(own.from.To(own.to).Unit())) < alongside {
-			clearance := overRoad
-			if below.Width < 3 {
-				clearance = overPath
-			}
-			floor = max(floor, field.Mix(y[other.ends[0]], y[other.ends[1]], t)+clearance)
-		}
+		floor = max(floor, field.Mix(y[below.ends[0]], y[below.ends[1]], t)+clearance)
 	}
 	return floor
+}
+
+// beneath visits the stretches that pass under a point of a bridge's stretch, each with the share of its length at which it does so.
+func (n *network) beneath(stretch int32, at field.Point) iter.Seq2[*span, float64] {
+	const alongside = 0.94 // the cosine of the angle within which a road runs beside a bridge, and not under it
+	own, road := &n.stretches[stretch], n.spans[stretch].road
+	return func(yield func(*span, float64) bool) {
+		for _, i := range n.index.at(at).stretches {
+			s, other := &n.stretches[i], &n.spans[i]
+			if other.ends[0] == other.ends[1] || n.roads[other.road].Bridge >= n.roads[road].Bridge || n.joins[[2]int32{road, other.road}] {
+				continue
+			}
+			distance, t := at.ToSegment(s.from, s.to)
+			if distance < stationStep*0.75 && math.Abs(s.from.To(s.to).Unit().Dot(own.from.To(own.to).Unit())) < alongside && !yield(other, t) {
+				return
+			}
+		}
+	}
+}
+
+// An underpass is a point at which a road passes under a bridge.
+type underpass struct {
+	at     field.Point
+	bridge int32
+}
+
+func (n *network) findUnderpasses() {
+	n.underpasses = map[int32][]underpass{}
+	for _, i := range n.decks {
+		for _, at := range [2]field.Point{n.stretches[i].from, n.stretches[i].to} {
+			for below := range n.beneath(i, at) {
+				n.underpasses[below.road] = append(n.underpasses[below.road], underpass{at, n.spans[i].road})
+			}
+		}
+	}
+}
+
+// passesUnder reports whether a road goes under a bridge near a point, and another road leads onto that bridge. A short bridge ends so
+// near to the lower road that the two beds touch, but they are no junction unless the roads share a point there.
+func (n *network) passesUnder(lower, approach int32, at field.Point) bool {
+	const reach = 20 // metres
+	isNear := func(p field.Point) bool { return at.To(p).Length() < reach }
+	return slices.ContainsFunc(n.underpasses[lower], func(u underpass) bool { return isNear(u.at) && n.joins[[2]int32{u.bridge, approach}] }) &&
+		!slices.ContainsFunc(n.roads[lower].Points, func(p field.Point) bool { return isNear(p) && slices.Contains(n.roads[approach].Points, p) })
 }
 
 // keepDecks lists the bridges' stretches in the plan.

@@ -306,3 +306,12 @@ func TestABridgeClearsARoadThatBranchesOffItsRamp(t *testing.T) {
 		t.Errorf("the deck is %.1f m above the road", metres)
 	}
 }
+
+func TestAShortBridgeLeavesTheRoadUnderItOnTheGround(t *testing.T) {
+	roads := []Road{road(100, 500, 494, 500), road(494, 500, 506, 500), road(506, 500, 900, 500), road(500, 300, 500, 700)}
+	roads[1].Bridge = 1
+	s, under := plan(func(_, _ float64) float64 { return 0 }, nil, roads), field.Point{X: 500, Z: 500}
+	if metres := s.headroom(under); metres < 5 || metres > 7 || s.at(under) > 0.5 {
+		t.Errorf("the deck is %.1f m above the road, which has risen by %.1f m", metres, s.at(under))
+	}
+}

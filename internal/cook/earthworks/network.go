@@ -31,6 +31,8 @@ type network struct {
 
 	decks []int32           // the stretches of bridges
 	joins map[[2]int32]bool // a bridge, and a road that shares a point with it
+
+	underpasses map[int32][]underpass // by the lower road
 }
 
 type node struct {
@@ -172,6 +174,9 @@ func (n *network) linkStation(id, station int32) {
 	for _, i := range near.stretches {
 		s, other := &n.stretches[i], &n.spans[i]
 		if offset, reach := here.at.To(s.from), bed+s.halfWidth+stationStep; !s.graded || offset.Dot(offset) > reach*reach {
+			continue
+		}
+		if n.passesUnder(place.road, other.road, here.at) || n.passesUnder(other.road, place.road, here.at) {
 			continue
 		}
 		for _, end := range other.ends {

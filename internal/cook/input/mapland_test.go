@@ -208,3 +208,28 @@ func TestLandKeysFollowEdits(t *testing.T) {
 		}
 	}
 }
+
+// mapProject returns a manifest that has a level village, the model "sign" and some more tables.
+func mapProject(t *testing.T, ways map[string][]float64, tables string) string {
+	t.Helper()
+	heights := georeferenced(4326, -70.002, -32.99, 0.0004, func(_, _ float64) float32 { return 50 })
+	const manifest = "[terrain]\nheightmap = 'h.tif'\nbbox = [-69.996, -33.008, -69.992, -33.004]\n[osm]\nfile = 'm.osm'\n[[model]]\nname = 'sign'\nfile = 'sign.glb'\n"
+	return project(t, manifest+tables, "h.tif", string(heights), "m.osm", town(ways))
+}
+
+func TestScatterAvoidsTheMapsBuildingsAndWater(t *testing.T) {
+	ways := map[string][]float64{"building=yes": square(5, 5, 6, 6), "natural=water": square(6.5, 5, 7.5, 6), "waterway=canal width=30": {4, 7, 8, 7}}
+	w, signs := open(t, mapProject(t, ways, "[[scatter]]\nmodel = 'sign'\ndensity = 50"), input.Flags{}), 0
+	for _, o := range w.objects() {
+		if o.Model != 0 {
+			continue
+		}
+		signs++
+		longitude, latitude := w.Location.Degrees(float64(o.Position[0]), float64(o.Position[2]))
+		east, south := 1000*(longitude+70), -1000*(latitude+33)
+		if math.Abs(south-5.5) < 0.49 && (math.Abs(east-5.5) < 0.49 || math.Abs(east-7) < 0.49) || math.Abs(south-7) < 0.12 && math.Abs(east-6) < 2 {
+			t.Fatalf("a sign stands at %.2f, %.2f", east, south)
+		}
+	}
+	near(t, "the count", float64(signs), 680, 50)
+}

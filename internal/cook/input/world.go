@@ -19,6 +19,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/input/place"
 	"github.com/farfield/farfield/internal/cook/input/spelling"
+	"github.com/farfield/farfield/internal/cook/landcover"
 )
 
 // readManifest builds the whole world that a world.toml describes.
@@ -53,6 +54,9 @@ func (b *builder) readManifest(ctx context.Context, path string) error {
 func (b *builder) furnish(ctx context.Context, m *manifest.Manifest, path string) error {
 	w := &b.world
 	placer := &place.Placer{Name: path, Ground: &b.land, Spacing: w.Spacing, Canvas: paint.Canvas{Size: b.size()}, CellSize: w.CellSize, Water: w.Water}
+	if b.osm != nil {
+		placer.Obstacles = landcover.Obstacles{Map: b.osm}
+	}
 	for _, p := range m.Places {
 		if err := placer.Check(p.At); err != nil {
 			return p.Errorf("%w", err)

@@ -42,6 +42,9 @@ func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 			continue
 		}
 		footprint = max(footprint, r.reach)
+		if p.Obstacles != nil {
+			p.Obstacles.Depend(h, low, high, r.reach)
+		}
 		if r.mask != nil {
 			source.Depend(h, r.mask, covering(p.Canvas.Texel(), 0))
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/model"
 	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/step"
 )
 
 // A Placer is a source.Placer. Set its exported fields, then add to it; after that it is safe for concurrent use.
@@ -28,6 +29,8 @@ type Placer struct {
 	CellSize float64
 	Water    *float64
 	Works    earthworks.Works
+	// Obstacles, if not nil, are what the rules avoid besides roads, pads and the sea.
+	Obstacles Obstacles
 
 	listed  map[image.Point][]object   // by cell
 	named   map[field.Seed]image.Point // the cells of those that have an id
@@ -35,6 +38,14 @@ type Placer struct {
 	edited  map[uint64]image.Point     // the cells in which they have listed them again
 	rules   []rule
 	taken   map[field.Seed]int // how often each description has come up
+}
+
+// Obstacles are places where nothing is scattered.
+type Obstacles interface {
+	// Within returns a function that reports whether a disc is clear. Its centre must lie between two corners, and its radius be at most reach metres.
+	Within(low, high field.Point, reach float64) (isClear func(at field.Point, radius float64) bool, err error)
+	// Depend adds to h all that Within reads.
+	Depend(h *step.Hasher, low, high field.Point, reach float64)
 }
 
 type object struct {

@@ -66,6 +66,10 @@ func (c *cell) scatter(r *rule) error {
 	if low.X > high.X || low.Z > high.Z {
 		return nil
 	}
+	isClear, err := c.clearing(low, high, r.reach)
+	if err != nil {
+		return err
+	}
 	mask, texel := ground.Probe{Field: r.mask}, c.Canvas.Texel()
 	for j := int(low.Z / r.pitch); j <= int(high.Z/r.pitch); j++ {
 		for i := int(low.X / r.pitch); i <= int(high.X/r.pitch); i++ {
@@ -77,7 +81,7 @@ func (c *cell) scatter(r *rule) error {
 				continue
 			}
 			model, yaw, scale := field.Pick(dice, r.models...), dice.Range(0, 2*math.Pi), dice.Range(r.Scale[0], r.Scale[1])
-			if r.mask != nil && !dice.Chance(mask.At(at.X/texel[0]-0.5, at.Z/texel[1]-0.5)) || !c.suits(r, at) || !c.Works.Clear(at, model.Radius*scale) {
+			if r.mask != nil && !dice.Chance(mask.At(at.X/texel[0]-0.5, at.Z/texel[1]-0.5)) || !c.suits(r, at) || !isClear(at, model.Radius*scale) {
 				continue
 			}
 			o := c.stand(object{id, model, at, nil, assets.Transform{Scale: [3]float64{scale, scale, scale}, Align: r.Align, Lift: r.Lift}, 0})
@@ -89,6 +93,15 @@ func (c *cell) scatter(r *rule) error {
 		}
 	}
 	return mask.Err
+}
+
+// clearing is as Obstacles.Within, and avoids roads and pads too.
+func (p *Placer) clearing(low, high field.Point, reach float64) (func(at field.Point, radius float64) bool, error) {
+	if p.Obstacles == nil {
+		return p.Works.Clear, nil
+	}
+	isClear, err := p.Obstacles.Within(low, high, reach)
+	return func(at field.Point, radius float64) bool { return p.Works.Clear(at, radius) && isClear(at, radius) }, err
 }
 
 // lean returns a pitch and a roll that lean an object by at most some radians. All directions within that cone are equally likely.

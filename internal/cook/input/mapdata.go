@@ -52,7 +52,7 @@ func (b *builder) readMap(ctx context.Context) error {
 	return b.shapeShores(ctx)
 }
 
-// addMapContent adds what stands on the finished ground, after all that a manifest adds.
+// addMapContent adds what stands on the finished ground, after the models and roads of a manifest.
 func (b *builder) addMapContent(ctx context.Context, placer *place.Placer) error {
 	if b.osm == nil {
 		return nil

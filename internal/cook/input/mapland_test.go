@@ -1,12 +1,15 @@
 package input_test
 
 import (
+	"fmt"
 	"image"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input"
 	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
@@ -232,4 +235,28 @@ func TestScatterAvoidsTheMapsBuildingsAndWater(t *testing.T) {
 		}
 	}
 	near(t, "the count", float64(signs), 680, 50)
+}
+
+func TestEditsChangeTheMapsObjects(t *testing.T) {
+	ways := map[string][]float64{"building=yes": square(5, 5, 5.2, 5.2), "natural=wood": square(6.5, 5, 7, 5.5)}
+	w := open(t, mapProject(t, ways, ""), input.Flags{})
+	before := w.objects()
+	var house, tree assets.Object
+	for _, o := range before {
+		if strings.HasPrefix(w.Models[o.Model].Name, "buildings") {
+			house = o
+		} else if o.ID > tree.ID {
+			tree = o
+		}
+	}
+	edit := func(o assets.Object, change string) string {
+		return fmt.Sprintf("[[edit]]\nobject = '%016x'\nwas = [%f, %f]\n%s\n", o.ID, o.Position[0], o.Position[2], change)
+	}
+	after := open(t, mapProject(t, ways, edit(tree, "remove = true")+edit(house, "at = [300.0, 400.0]")), input.Flags{}).objects()
+	if _, stands := after[tree.ID]; stands || len(after) != len(before)-1 {
+		t.Errorf("%d of %d objects are left, and the removed tree stands: %v", len(after), len(before), stands)
+	}
+	if moved := after[house.ID]; moved.Model != house.Model || moved.Position != [3]float32{300, 50, 400} {
+		t.Errorf("the house %+v has become %+v", house, moved)
+	}
 }

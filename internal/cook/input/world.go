@@ -95,17 +95,21 @@ func (b *builder) furnish(ctx context.Context, m *manifest.Manifest, path string
 			b.opener.Say(s.Errorf("warning: the rule scatters nothing, as the ground lies from %.6g to %.6g m; change its height", low, high).Error())
 		}
 	}
+	if err := b.addMapContent(ctx, placer); err != nil {
+		return err
+	}
+	placer.Mapped = w.Placer
 	if err := placer.Edit(m.Edits, b.opener.Say); err != nil {
 		return err
 	}
-	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 {
+	if len(m.Placements)+len(m.Lists)+len(m.Scatters) > 0 || placer.Mapped != nil && len(m.Edits) > 0 {
 		w.Placer = placer
 	}
 	if m.Sun != nil && !m.SunLatitude && w.Sun != nil {
 		m.Sun.Latitude = w.Sun.Latitude
 	}
 	w.ID, w.Named, w.Sun = spelling.Fold(m.ID), placer.Named(), cmp.Or(m.Sun, w.Sun)
-	return b.addMapContent(ctx, placer)
+	return nil
 }
 
 func (b *builder) readText(path string, read func(io.Reader) error) error {

@@ -14,6 +14,9 @@ import (
 // Depend implements source.Dependent. It must add all that Place reads.
 func (p *Placer) Depend(h *step.Hasher, cells image.Rectangle) {
 	h.Add(p.Spacing, p.Canvas, p.CellSize, p.Water)
+	if p.Mapped != nil {
+		source.Depend(h, p.Mapped, cells)
+	}
 	low := field.Point{X: float64(cells.Min.X) * p.CellSize, Z: float64(cells.Min.Y) * p.CellSize}
 	high := field.Point{X: float64(cells.Max.X) * p.CellSize, Z: float64(cells.Max.Y) * p.CellSize}
 	// covering returns the samples of a grid that are read within some metres of the cells.

@@ -8,6 +8,7 @@ import (
 	"github.com/farfield/farfield/assets"
 	"github.com/farfield/farfield/internal/cook/input/ground"
 	"github.com/farfield/farfield/internal/cook/input/manifest"
+	"github.com/farfield/farfield/internal/cook/input/model"
 	"github.com/farfield/farfield/internal/cook/sample/field"
 )
 
@@ -18,7 +19,7 @@ import (
 // sameSpot is how near, in metres, an object must be to where an edit expects it.
 const sameSpot = 0.02
 
-// Edit applies edits in their order. It follows all calls of Add and Scatter. warn hears of those that do not apply.
+// Edit applies edits in their order. It follows all calls of Add and Scatter, and the setting of Mapped. warn hears of those that do not apply.
 func (p *Placer) Edit(edits []manifest.Edit, warn func(string)) error {
 	var order []uint64
 	byObject := map[uint64][]manifest.Edit{}
@@ -52,7 +53,7 @@ func (p *Placer) Edit(edits []manifest.Edit, warn func(string)) error {
 type finder struct {
 	*Placer
 	cellOfListed map[uint64]image.Point
-	scattered    map[image.Point][]assets.Object // what the rules put into the cells that have been searched
+	scattered    map[image.Point][]assets.Object // what the rules and the map put into the cells that have been searched
 }
 
 func (f *finder) edit(id uint64, edits []manifest.Edit, warn func(string)) error {
@@ -141,12 +142,12 @@ func (p *Placer) cellAt(index image.Point) cell {
 	return cell{Placer: p, index: index, corner: field.Point{X: float64(index.X) * p.CellSize, Z: float64(index.Y) * p.CellSize}, probe: ground.Probe{Field: p.Ground}}
 }
 
-// fill gives a cell what the rules scatter in it.
+// fill gives a cell what the rules and the map put in it.
 func (f *finder) fill(c *cell) error {
 	objects, known := f.scattered[c.index]
 	c.objects = objects
-	for i := 0; i < len(f.rules) && !known; i++ {
-		if err := c.scatter(&f.rules[i]); err != nil {
+	if !known {
+		if err := c.generate(); err != nil {
 			return err
 		}
 	}
@@ -161,7 +162,7 @@ func (f *finder) fill(c *cell) error {
 // listing returns what would list one of a cell's scattered objects.
 func (c *cell) listing(scattered *assets.Object) object {
 	o := object{
-		editedID: scattered.ID, Transform: scattered.Transform(),
+		editedID: scattered.ID, model: model.Entry{Index: int(scattered.Model)}, Transform: scattered.Transform(),
 		at: field.Point{X: c.corner.X + float64(scattered.Position[0]), Z: c.corner.Z + float64(scattered.Position[2])},
 	}
 	for _, r := range c.rules {

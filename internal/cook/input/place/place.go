@@ -17,6 +17,7 @@ import (
 	"github.com/farfield/farfield/internal/cook/input/model"
 	"github.com/farfield/farfield/internal/cook/input/paint"
 	"github.com/farfield/farfield/internal/cook/sample/field"
+	"github.com/farfield/farfield/internal/cook/source"
 	"github.com/farfield/farfield/internal/cook/step"
 )
 
@@ -31,6 +32,8 @@ type Placer struct {
 	Works    earthworks.Works
 	// Obstacles, if not nil, are what the rules avoid besides roads, pads and the sea.
 	Obstacles Obstacles
+	// Mapped, if not nil, places the objects of map data. They are placed through this Placer so that edits can change them.
+	Mapped source.Placer
 
 	listed  map[image.Point][]object   // by cell
 	named   map[field.Seed]image.Point // the cells of those that have an id
@@ -157,10 +160,8 @@ func (p *Placer) Place(dst []assets.Object, x, z int) ([]assets.Object, error) {
 		c.objects = append(c.objects, c.stand(o))
 	}
 	listed := len(c.objects)
-	for i := range p.rules {
-		if err := c.scatter(&p.rules[i]); err != nil {
-			return nil, err
-		}
+	if err := c.generate(); err != nil {
+		return nil, err
 	}
 	if omitted := p.omitted[c.index]; omitted != nil {
 		kept := slices.DeleteFunc(c.objects[listed:], func(o assets.Object) bool { return slices.Contains(omitted, o.ID) })
@@ -171,6 +172,19 @@ func (p *Placer) Place(dst []assets.Object, x, z int) ([]assets.Object, error) {
 			p.Name, c.corner.X, c.corner.Z, n, limit)
 	}
 	return c.objects, c.probe.Err
+}
+
+// generate adds the objects that are not listed: those of the rules, and then those of the map.
+func (c *cell) generate() (err error) {
+	for i := range c.rules {
+		if err := c.scatter(&c.rules[i]); err != nil {
+			return err
+		}
+	}
+	if c.Mapped != nil {
+		c.objects, err = c.Mapped.Place(c.objects, c.index.X, c.index.Y)
+	}
+	return err
 }
 
 // height is the natural ground.

@@ -23,7 +23,7 @@ import (
 
 // Version changes whenever the same source would cook to other bytes, and so retires the whole worlds in the cache. Steps do not
 // rely on it: see step.Program.
-const Version = 36
+const Version = 37
 
 var le = binary.LittleEndian
 

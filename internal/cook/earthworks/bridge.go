@@ -18,6 +18,9 @@ const (
 // Embankments stay underDeck metres below a bridge's surface, and return to their own height within deckReach metres of it.
 const underDeck, deckReach = 0.2, 12
 
+// bedUnderDeck is the least distance from a road's bed up to a deck, in metres. More would make a step at the bridge's end.
+const bedUnderDeck = 0.05
+
 // A DeckSpan is a straight piece of a bridge.
 type DeckSpan struct {
 	// Line has the station before it, its two ends, and the station after it. At the bridge's ends those repeat.
@@ -238,15 +241,19 @@ func (n *network) keepDecks(y []float64) {
 	}
 }
 
-// fillLimit returns how high an embankment may be at a point without burying one of the decks near it.
-func (p *Plan) fillLimit(near *bucket, at field.Point) float64 {
-	limit := math.Inf(1)
+// deckLimits returns how high an embankment and a road's bed may be at a point without burying one of the decks near it. A bed is
+// limited only right under a deck, where that of an approach runs on beyond its end.
+func (p *Plan) deckLimits(near *bucket, at field.Point) (fill, bed float64) {
+	fill, bed = math.Inf(1), math.Inf(1)
 	for _, i := range near.stretches {
 		if s := &p.stretches[i]; s.deck {
 			distance, t := at.ToSegment(s.from, s.to)
-			beside := remoteness(max(distance-s.halfWidth-p.shoulder, 0), deckReach)
-			limit = min(limit, field.Mix(s.heights[0], s.heights[1], t)-underDeck+cutSlope*beside)
+			surface, beside := field.Mix(s.heights[0], s.heights[1], t), remoteness(max(distance-s.halfWidth-p.shoulder, 0), deckReach)
+			fill = min(fill, surface-underDeck+cutSlope*beside)
+			if distance < s.halfWidth && t > 0 && t < 1 {
+				bed = min(bed, surface-bedUnderDeck)
+			}
 		}
 	}
-	return limit
+	return fill, bed
 }

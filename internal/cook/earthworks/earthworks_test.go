@@ -315,3 +315,15 @@ func TestAShortBridgeLeavesTheRoadUnderItOnTheGround(t *testing.T) {
 		t.Errorf("the deck is %.1f m above the road, which has risen by %.1f m", metres, s.at(under))
 	}
 }
+
+// A walker on the deck could not climb the top of the steep bank that came through it.
+func TestAnApproachDoesNotComeThroughItsBridge(t *testing.T) {
+	roads := []Road{road(100, 500, 493, 500), road(493, 500, 507, 500), road(507, 500, 900, 500), road(500, 300, 500, 700)}
+	roads[1].Bridge = 1
+	s := plan(func(x, _ float64) float64 { return 0.05 * x }, nil, roads)
+	for x := 494.5; x < 506; x += 0.5 {
+		if metres := s.headroom(field.Point{X: x, Z: 500}); metres <= 0 {
+			t.Errorf("at %g the ground is %.2f m above the deck", x, -metres)
+		}
+	}
+}

@@ -170,8 +170,9 @@ func (p *Plan) shapeBy(near *bucket, at field.Point, natural float64, pulls []pu
 		return natural, shaped
 	}
 	height = ground + moved/weights
-	if moved > 0 { // a road keeps its bed, but its embankment gives way to bridges
-		height = field.Mix(height, field.Clamp(p.fillLimit(near, at), ground, height), field.Smooth(-p.shoulder, 0, nearest))
+	if moved > 0 { // an embankment gives way to bridges sooner than a bed does
+		fill, bed := p.deckLimits(near, at)
+		height = field.Mix(field.Clamp(bed, ground, height), field.Clamp(fill, ground, height), field.Smooth(-p.shoulder, 0, nearest))
 	}
 	return max(height, p.water), shaped
 }

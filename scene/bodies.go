@@ -106,7 +106,7 @@ func (c *Scene) mesh(m *assets.Model, priority float32) *collide.Mesh {
 // hasMesh reports whether an object collides by its triangles. Any other has a shape.
 func (c *Scene) hasMesh(cell *Cell, o *Object) bool {
 	m := c.modelIn(cell.models, o.Model)
-	return !cell.plain(o) || m.Whole != nil || m.reach*o.Scale > LargeObject
+	return !cell.plain(o) || m.Whole != nil || m.Far == assets.FarMerged || m.reach*o.Scale > LargeObject
 }
 
 // bodyOf leaves the shape to the caller.

@@ -83,20 +83,27 @@ func (g *session) onGround(p mgl64.Vec3) bool {
 	return math.Abs(p[1]-must(g.world.Height(p[0], p[2]))) < 0.02
 }
 
-func TestASaveOfTheFirstReleaseOpensWhole(t *testing.T) {
-	var seen struct {
-		Objects []struct {
-			ID           scene.ID
-			Model, State string
-			Pos          mgl64.Vec3
-			Yaw          float64
-		}
-		Quests []game.Quest
-		Coins  int
+// answers are those of a release to the console's objects and quests. The first release's objects have only a yaw.
+type answers struct {
+	Objects []struct {
+		ID                     scene.ID
+		Model, State           string
+		Pos, Scale             mgl64.Vec3
+		Yaw, Pitch, Roll, Lift float64
 	}
-	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(release1, "seen.jsonl"))))) {
+	Quests []game.Quest
+	Coins  int
+}
+
+func readSeen(release string) (seen answers) {
+	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(release, "seen.jsonl"))))) {
 		check(json.Unmarshal([]byte(line), &seen))
 	}
+	return seen
+}
+
+func TestASaveOfTheFirstReleaseOpensWhole(t *testing.T) {
+	seen := readSeen(release1)
 	raised := func(i, j float64) float64 { return island(i, j) + 8 }
 	for name, c := range map[string]struct {
 		world *assets.World

@@ -130,8 +130,13 @@ func race() error {
 
 func runOurs(r *result) error {
 	// The peer has no colour. Ours cannot be left out, so it is made coarse.
+	// It gets an empty cache, or it would reuse the steps of the run before.
+	cache := filepath.Join(*work, "cache")
+	if err := os.RemoveAll(cache); err != nil {
+		return err
+	}
 	start := time.Now()
-	if err := output[result](nil, nil, *cook, "build", filepath.Join(*work, "terrain.r16"), "-o", worldFile(),
+	if err := output[result](nil, []string{"FARFIELD_CACHE=" + cache}, *cook, "build", filepath.Join(*work, "terrain.r16"), "-o", worldFile(),
 		"--spacing=2", "--height-range=0,4000", "--texel-size=16"); err != nil {
 		return err
 	}

@@ -98,7 +98,9 @@ func writeWorld(ctx context.Context, src *source.World, store *step.Store, path 
 // every step before it is reused.
 func withCooker(ctx context.Context, src *source.World, store *step.Store, progress Progress, work func(*cooker) error) error {
 	if slices.ContainsFunc(src.Models, isFetched) { // whose file stays in memory
-		defer process.CollectOften()()
+		defer process.CollectAfter(process.LargeArrays)()
+	} else if src.Buildings > 0 { // whose models keep a record each
+		defer process.CollectAfter(process.ManyRecords)()
 	}
 	for {
 		c, err := newCooker(ctx, src, store)

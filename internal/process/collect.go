@@ -2,30 +2,44 @@ package process
 
 import (
 	"runtime/debug"
+	"slices"
 	"sync"
+)
+
+// These are percentages for CollectAfter.
+const (
+	// LargeArrays costs little while the heap is mostly large arrays without pointers.
+	LargeArrays = 10
+	// ManyRecords suits a heap of small things, which takes longer to scan.
+	ManyRecords = 50
 )
 
 var collector struct {
 	sync.Mutex
-	callers, percentBefore int
+	wanted        []int // a percentage for each caller
+	percentBefore int
 }
 
-// CollectOften has garbage collected whenever the heap has grown by a tenth, and not doubled, until restore is called. That costs
-// little while the heap is mostly large arrays without pointers.
-func CollectOften() (restore func()) {
+// CollectAfter has garbage collected whenever the heap has grown by some percentage, and not doubled, until restore is called. Of
+// several callers, the one with the least percentage decides.
+func CollectAfter(percent int) (restore func()) {
 	c := &collector
 	c.Lock()
 	defer c.Unlock()
-	if c.callers == 0 {
-		c.percentBefore = debug.SetGCPercent(10)
+	c.wanted = append(c.wanted, percent)
+	before := debug.SetGCPercent(slices.Min(c.wanted))
+	if len(c.wanted) == 1 {
+		c.percentBefore = before
 	}
-	c.callers++
 	return func() {
 		c.Lock()
 		defer c.Unlock()
-		c.callers--
-		if c.callers == 0 {
+		own := slices.Index(c.wanted, percent)
+		c.wanted = slices.Delete(c.wanted, own, own+1)
+		if len(c.wanted) == 0 {
 			debug.SetGCPercent(c.percentBefore)
+		} else {
+			debug.SetGCPercent(slices.Min(c.wanted))
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (m wholeMesh) Corners(triangle int, _ *cluster.Mesh) (*cluster.Mesh, []uint
 // BuildFrom is Build for triangles that need not be in memory, on the grid that they call for.
 func BuildFrom(ctx context.Context, grid cluster.Grid, source Source) (*cluster.Model, error) {
 	if source.Triangles() > manyTriangles {
-		defer process.CollectOften()()
+		defer process.CollectAfter(process.LargeArrays)()
 	}
 	b := &builder{grid: grid}
 	if err := b.splitSource(ctx, source); err != nil {

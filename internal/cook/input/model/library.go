@@ -79,7 +79,7 @@ func (l *Library) Add(ctx context.Context, name string, scenes []*gltf.Scene, sc
 func (l *Library) level(name string, scene *gltf.Scene, scale float32, mayFetch bool) source.Level {
 	fetched := mayFetch && scene.Triangles.Len() > fetchedTriangles
 	if fetched {
-		defer process.CollectOften()()
+		defer process.CollectAfter(process.LargeArrays)()
 	}
 	var w welder
 	for i, triangles := range scene.ByMaterial() {

@@ -127,10 +127,14 @@ func TestWindowFliesByKeysAndMouseAndRecordsIt(t *testing.T) {
 			t.Errorf("%s moved the camera by %v", move.key, went)
 		}
 	}
-	for range 2 { // the first motion only tells the window where the mouse is
-		v.Do("mousemove_relative", "--", "40", "30")
+	// Motion counts only once the console has closed and the window has the mouse again, which may be a frame after the key.
+	xtest.Until(t, "the camera to turn", func() bool {
+		for range 2 { // the first motion only tells the window where the mouse is
+			v.Do("mousemove_relative", "--", "40", "30")
+		}
 		at = v.pose()
-	}
+		return at.Yaw != start.Yaw
+	})
 	if at.Yaw <= start.Yaw || at.Pitch >= 0 {
 		t.Errorf("the mouse went right and down, and the camera to %v", at)
 	}
